@@ -1,0 +1,72 @@
+//! What happens to a whole frame: the lamp, the gate's sway and stray light.
+
+use std::f32::consts::PI;
+
+use glam::{Vec2, Vec3};
+
+use super::Stock;
+use super::reel::{Part, Reel};
+
+const MAX_WEAVE: f32 = 0.01;
+/// Drift and leaks stay slow at any setting; the flash limit relies on that.
+const DRIFT_RATE: f64 = 0.4;
+const LEAK_PERIOD: f64 = 6.0;
+
+/// Lengths are in picture heights, from the picture's centre.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Exposure {
+    /// Multiplies sRGB values; never above 1.
+    pub gain: f32,
+    pub grain_seed: i32,
+    /// The point `p` shows the picture at `p * weave_scale + weave_offset`.
+    pub weave_offset: Vec2,
+    pub weave_scale: f32,
+    pub leak: Option<Leak>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Leak {
+    pub center: Vec2,
+    pub radius: Vec2,
+    pub color: Vec3,
+}
+
+impl Exposure {
+    pub(super) fn new(stock: &Stock, reel: &Reel, aspect: f32) -> Self {
+        let flicker = reel
+            .event(Part::Flicker, stock.flicker_rate, stock.flicker_chance)
+            .map_or(0.0, |mut dice| dice.between(0.2, 1.0) * stock.flicker_strength as f32);
+        let drift = reel.glide(Part::Drift, DRIFT_RATE) * stock.drift_strength as f32;
+
+        let mut jitter = reel.dice(Part::Jitter, reel.frame);
+        let sway = Vec2::new(reel.glide(Part::WeaveX, 1.7), reel.glide(Part::WeaveY, 2.9));
+        // The claw lands each frame a little high or low; sideways the film only sways.
+        let place = sway + (Vec2::new(jitter.unit(), jitter.unit()) - sway) * Vec2::new(0.12, 0.35);
+        let reach = stock.weave_strength as f32 * MAX_WEAVE * aspect.min(1.0);
+
+        Self {
+            gain: (1.0 - flicker) * (1.0 - drift),
+            grain_seed: (reel.dice(Part::Grain, reel.frame).unit() * (1 << 24) as f32) as i32,
+            weave_offset: (place * 2.0 - 1.0) * reach,
+            weave_scale: 1.0 - 2.0 * reach / aspect.min(1.0),
+            leak: leak(stock, reel, aspect),
+        }
+    }
+}
+
+fn leak(stock: &Stock, reel: &Reel, aspect: f32) -> Option<Leak> {
+    let mut dice = reel.event(Part::Leak, 1.0 / LEAK_PERIOD, stock.leak_chance)?;
+    let length = dice.between(2.5, 4.5);
+    let start = dice.between(0.0, LEAK_PERIOD as f32 - length);
+    let progress = (reel.time.rem_euclid(LEAK_PERIOD) as f32 - start) / length;
+    if stock.leak_strength == 0.0 || !(0.0..1.0).contains(&progress) {
+        return None;
+    }
+    let side = if dice.chance(0.5) { 1.0 } else { -1.0 };
+    let brightness = (progress * PI).sin().powi(2) * dice.between(0.7, 1.0) * stock.leak_strength as f32;
+    Some(Leak {
+        center: Vec2::new(side * aspect * dice.between(0.48, 0.58), dice.between(-0.35, 0.35) + (progress - 0.5) * 0.3),
+        radius: Vec2::new(dice.between(0.35, 0.75), dice.between(0.7, 1.5)),
+        color: Vec3::new(1.0, dice.between(0.3, 0.6), dice.between(0.08, 0.2)) * brightness,
+    })
+}

@@ -1,0 +1,63 @@
+//! Keeps the film's own brightness changes under WCAG 2.3.1's general flash threshold.
+//!
+//! A flash is a pair of opposing changes of 0.1 in relative luminance. More than three in a second
+//! fail, if they cover over 21,824 pixels of a 1024x768 screen. Each part is held off one of those
+//! conditions, with no memory of earlier frames, so that seeking stays exact:
+//!
+//! - Flicker and grain are fast and everywhere, so together they stay under 0.1.
+//! - Drift and leaks are large but turn round less than once a second. While they move one way,
+//!   flicker cannot make a change of 0.1 the other way.
+//! - Marks are fast and strong, so they stay under the area.
+
+use std::f32::consts::FRAC_PI_4;
+
+use super::mask_layout::MaskLayout;
+use super::{Mark, MarkShape, REFERENCE_HEIGHT, Stock};
+
+/// White loses 0.089 of its luminance at this loss of sRGB gain.
+const FAST_SWING: f64 = 0.04;
+const GRAIN_SWING: f64 = 0.016;
+/// WCAG exempts noise finer than 0.1 degrees: 4.8 pixels at the reference height.
+const LARGEST_GRAIN: f64 = 4.0;
+/// One degree of view, over which grain is averaged to find what remains of it.
+const DEGREE: f64 = 45.0;
+
+/// Shares of the screen. A passing mark changes its pixels twice, coming and going, so these
+/// add up to 0.012 + 2 * (0.0055 + 0.002) = 0.027, under the threshold's 0.0277.
+const SCRATCH_AREA: f32 = 0.012;
+const BLOTCH_AREA: f32 = 0.0055;
+const DIRT_AREA: f32 = 0.002;
+
+pub(super) fn limit_stock(stock: &mut Stock) {
+    stock.grain_size = stock.grain_size.min(LARGEST_GRAIN);
+    let response = stock.grain_shadows.max(stock.grain_midtones).max(stock.grain_highlights).max(1.0);
+    let swing_per_strength = 4.0 * response * stock.grain_size.max(1.5) / DEGREE;
+    stock.grain_strength = stock.grain_strength.min(GRAIN_SWING / swing_per_strength);
+    stock.flicker_strength = stock.flicker_strength.min(FAST_SWING - stock.grain_strength * swing_per_strength);
+    // A scratch counts once, as it stays in place.
+    stock.scratch_duration = stock.scratch_duration.max(2.0);
+}
+
+pub(super) fn limit_marks(marks: &mut Vec<Mark>, mask: &MaskLayout, aspect: f32) {
+    let screen = aspect.min(4.0 / 3.0);
+    let (mut scratch_room, mut dirt_room) = (SCRATCH_AREA * screen, DIRT_AREA * screen);
+    let fits = |room: &mut f32, area: f32| {
+        let fits = area <= *room;
+        if fits {
+            *room -= area;
+        }
+        fits
+    };
+    marks.retain_mut(|mark| {
+        let quad = mark.size.element_product().abs();
+        match mark.shape {
+            MarkShape::Scratch => fits(&mut scratch_room, quad * mask.scratch_coverage),
+            MarkShape::GreenBlotch | MarkShape::BlueBlotch => {
+                mark.size *= (BLOTCH_AREA * screen / (quad * FRAC_PI_4)).sqrt().min(1.0);
+                true
+            }
+            MarkShape::DarkSpeck | MarkShape::LightSpeck => fits(&mut dirt_room, quad * FRAC_PI_4),
+            MarkShape::Hair => fits(&mut dirt_room, mark.size.y * 5.0 / REFERENCE_HEIGHT),
+        }
+    });
+}

@@ -1,0 +1,84 @@
+//! Where in a damage mask the scratches and blotches are.
+
+use glam::Vec2;
+
+use super::MarkShape;
+use super::mask::{CELLS_ACROSS, SCRATCHES, SIZE};
+
+const STRIP: usize = 12;
+/// The width of the strip of mask that one scratch shows, in UV.
+pub const SCRATCH_WINDOW: f32 = STRIP as f32 / SIZE as f32;
+/// The side of the square of mask that one blotch shows, in UV.
+pub const BLOTCH_WINDOW: f32 = 1.0 / CELLS_ACROSS as f32;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct MaskLayout {
+    pub scratches: Vec<f32>,
+    /// The largest share of a scratch's strip that is damaged.
+    pub scratch_coverage: f32,
+    pub blotches: Vec<(MarkShape, Vec2)>,
+}
+
+fn cells() -> impl Iterator<Item = (MarkShape, usize, usize)> {
+    (0..CELLS_ACROSS * CELLS_ACROSS).flat_map(|cell| {
+        [MarkShape::GreenBlotch, MarkShape::BlueBlotch].map(|shape| (shape, cell % CELLS_ACROSS, cell / CELLS_ACROSS))
+    })
+}
+
+impl MaskLayout {
+    pub fn built_in() -> Self {
+        Self {
+            scratches: (0..SCRATCHES).map(|index| (index as f32 + 0.5) / SCRATCHES as f32).collect(),
+            scratch_coverage: 0.25,
+            blotches: cells()
+                .map(|(shape, x, y)| (shape, (Vec2::new(x as f32, y as f32) + 0.5) * BLOTCH_WINDOW))
+                .collect(),
+        }
+    }
+
+    /// Finds the damage in a user's mask, given as [`SIZE`] rows of [`SIZE`] RGB8 pixels.
+    pub fn survey(pixels: &[u8]) -> Self {
+        let ink = |x: usize, y: usize, channel: usize| {
+            let value = pixels.get((y * SIZE + x % SIZE) * 3 + channel).copied().unwrap_or(u8::MAX);
+            // Compression leaves faint noise on clean film.
+            if value > 248 { 0.0 } else { 1.0 - f32::from(value) / 255.0 }
+        };
+
+        let columns: Vec<f32> = (0..SIZE).map(|x| (0..SIZE).map(|y| ink(x, y, 0)).sum()).collect();
+        let strip = |x: usize| (x + SIZE - STRIP / 2..x + SIZE + STRIP / 2).map(|x| x % SIZE);
+        let peaks: Vec<usize> =
+            (0..SIZE).filter(|&x| columns[x] > 2.0 && strip(x).all(|other| columns[other] <= columns[x])).collect();
+        let damaged = |&x: &usize| strip(x).flat_map(|x| (0..SIZE).filter(move |&y| ink(x, y, 0) > 0.0)).count();
+
+        let side = SIZE / CELLS_ACROSS;
+        let blotches = cells().filter_map(|(shape, left, top)| {
+            let (mut total, mut moment) = (0.0, Vec2::ZERO);
+            for y in top * side..(top + 1) * side {
+                for x in left * side..(left + 1) * side {
+                    let ink = ink(x, y, shape as usize);
+                    total += ink;
+                    moment += Vec2::new(x as f32, y as f32) * ink;
+                }
+            }
+            (total > 4.0).then(|| (shape, moment / total / SIZE as f32))
+        });
+
+        Self {
+            scratches: peaks.iter().map(|&x| (x as f32 + 0.5) / SIZE as f32).collect(),
+            scratch_coverage: peaks.iter().map(damaged).max().unwrap_or(0) as f32 / (STRIP * SIZE) as f32,
+            blotches: blotches.collect(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_white_mask_has_no_damage_and_a_black_one_is_all_damage() {
+        let white = MaskLayout::survey(&vec![255; SIZE * SIZE * 3]);
+        assert!(white.scratches.is_empty() && white.blotches.is_empty());
+        assert_eq!(MaskLayout::survey(&vec![0; SIZE * SIZE * 3]).scratch_coverage, 1.0);
+    }
+}

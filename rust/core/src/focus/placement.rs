@@ -1,0 +1,110 @@
+//! A target's place on the screen, in UV.
+
+use glam::{Vec2, Vec4};
+
+const CENTER: Vec2 = Vec2::splat(0.5);
+/// Far enough to be off any screen, near enough for a shader's floats.
+const FARTHEST: f32 = 100.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Placement {
+    /// Where the target is drawn, or would be on a larger screen.
+    pub uv: Vec2,
+    /// The same, held to the screen's edges.
+    pub clamped: Vec2,
+    pub on_screen: bool,
+}
+
+impl Placement {
+    /// `None` where a broken transform gives no place at all.
+    pub fn flat(uv: Vec2) -> Option<Self> {
+        let clamped = uv.clamp(Vec2::ZERO, Vec2::ONE);
+        uv.is_finite().then(|| Self {
+            uv: uv.clamp(Vec2::splat(-FARTHEST), Vec2::splat(FARTHEST)),
+            clamped,
+            on_screen: clamped == uv,
+        })
+    }
+
+    /// Places a point from a camera's clip space. Off screen it is held to the edge that the
+    /// player would turn towards, so that nothing jumps as it passes behind the camera.
+    pub fn projected(clip: Vec4, in_front: bool) -> Option<Self> {
+        let side = Vec2::new(clip.x, -clip.y);
+        let extent = side.abs().max_element();
+        let edge = CENTER + if extent > 1e-6 { side / extent } else { Vec2::Y } * 0.5;
+        if !in_front || clip.w <= 1e-6 {
+            return clip.is_finite().then_some(Self { uv: edge, clamped: edge, on_screen: false });
+        }
+        let placement = Self::flat(CENTER + side / clip.w * 0.5)?;
+        Some(if placement.on_screen { placement } else { Self { clamped: edge, ..placement } })
+    }
+
+    /// The same place on another screen that shows this one.
+    pub fn mapped(self, map: impl Fn(Vec2) -> Vec2) -> Option<Self> {
+        let outer = Self::flat(map(self.uv))?;
+        Some(Self {
+            uv: outer.uv,
+            clamped: Self::flat(map(self.clamped))?.clamped,
+            on_screen: self.on_screen && outer.on_screen,
+        })
+    }
+}
+
+/// Closes all but 1/e of the gap in `lag` seconds, at any frame rate.
+pub fn approach(from: Vec2, to: Vec2, lag: f32, seconds: f32) -> Vec2 {
+    if lag <= 0.0 || from.abs_diff_eq(to, 1e-5) {
+        return to;
+    }
+    to + (from - to) * (-seconds / lag).exp()
+}
+
+/// A parallax layer draws `times + 1` copies, `period` apart. Gives the step to the copy that is
+/// nearest to a point `gap` away from the original.
+pub fn nearest_repeat(gap: f32, period: f32, times: i32) -> f32 {
+    if period == 0.0 {
+        return 0.0;
+    }
+    let first = -(times.max(0) / 2) as f32;
+    (gap / period).round().clamp(first, first + times.max(0) as f32) * period
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Mat4, Vec3};
+
+    use super::*;
+
+    #[test]
+    fn a_point_circling_the_camera_never_jumps_or_leaves_a_ghost() {
+        let projection = Mat4::perspective_rh_gl(1.2, 1.6, 0.05, 100.0);
+        let mut last: Option<Vec2> = None;
+        for step in 0..=3600 {
+            let angle = (step as f32 * 0.1).to_radians();
+            let point = Vec3::new(angle.sin(), 0.2, -angle.cos());
+            let placement = Placement::projected(projection * point.extend(1.0), point.z < 0.0).unwrap();
+            assert!(point.z < 0.0 || !placement.on_screen);
+            assert!((placement.clamped.x - 0.5) * point.x >= 0.0);
+            assert!(last.is_none_or(|last| last.distance(placement.clamped) < 0.02));
+            last = Some(placement.clamped);
+        }
+    }
+
+    #[test]
+    fn degenerate_points_are_finite_or_absent() {
+        assert_eq!(Placement::projected(Vec4::ZERO, false).unwrap().uv, Vec2::new(0.5, 1.0));
+        assert_eq!(Placement::projected(Vec4::NAN, true), None);
+        assert_eq!(Placement::flat(Vec2::INFINITY), None);
+    }
+
+    #[test]
+    fn smoothing_ignores_the_frame_rate() {
+        let after =
+            |frames: u8| (0..frames).fold(Vec2::ZERO, |at, _| approach(at, Vec2::ONE, 0.5, 1.0 / f32::from(frames)));
+        assert!(after(20).abs_diff_eq(after(240), 1e-4));
+    }
+
+    #[test]
+    fn only_drawn_copies_are_chosen() {
+        assert_eq!([-900.0, 140.0, 900.0].map(|gap| nearest_repeat(gap, 100.0, 3)), [-100.0, 100.0, 200.0]);
+    }
+}

@@ -1,0 +1,9 @@
+//! The projector: the shape of its frame, when it redraws, and how its light meets a tonemapper.
+
+mod frame;
+mod pacing;
+mod tone_curve;
+
+pub use frame::{Frame, FrameSettings};
+pub use pacing::{Pacer, Refresh};
+pub use tone_curve::ToneCurve;

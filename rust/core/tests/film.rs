@@ -1,0 +1,189 @@
+//! Properties of the film timeline, over seeded random stocks.
+
+use glam::Vec2;
+use limelight_core::film::mask_layout::MaskLayout;
+use limelight_core::film::{FilmFrame, MarkShape, Screening, Stock};
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg32;
+
+const SCREENING: Screening =
+    Screening { seed: 7, aspect: 4.0 / 3.0, intensity: 1.0, limit_flashes: false, steady: false };
+
+fn frames(stock: &Stock, screening: &Screening, first: i64, count: i64) -> Vec<FilmFrame> {
+    let mask = MaskLayout::built_in();
+    (first..first + count).map(|number| FilmFrame::new(stock, screening, &mask, number)).collect()
+}
+
+/// Half of the values are at their maximum, where the trouble is.
+fn random_stock(random: &mut Pcg32) -> Stock {
+    let mut stock = Stock::default();
+    for (parameter, value) in stock.parameters() {
+        *value = if random.random() { *parameter.range.end() } else { random.random_range(parameter.range) };
+    }
+    stock
+}
+
+fn is_blotch(shape: MarkShape) -> bool {
+    matches!(shape, MarkShape::GreenBlotch | MarkShape::BlueBlotch)
+}
+
+#[test]
+fn chance_means_chance_in_the_first_minute_and_the_hundredth_hour() {
+    for first in [0, 100 * 3600 * 18] {
+        for chance in [0.0, 0.2, 0.8, 1.0] {
+            let stock = Stock {
+                flicker_rate: 18.0,
+                flicker_chance: chance,
+                blotch_rate: 18.0,
+                blotch_chance: chance,
+                ..Stock::default()
+            };
+            let frames = frames(&stock, &SCREENING, first, 3000);
+            let share = |happens: fn(&&FilmFrame) -> bool| frames.iter().filter(happens).count() as f64 / 3000.0;
+            assert!((share(|frame| frame.exposure.gain < 1.0) - chance).abs() < 0.025);
+            assert!((share(|frame| frame.marks.iter().any(|mark| is_blotch(mark.shape))) - chance).abs() < 0.025);
+        }
+    }
+}
+
+#[test]
+fn one_parts_amount_leaves_the_others_alone() {
+    let mut random = Pcg32::seed_from_u64(1);
+    for _ in 0..30 {
+        let stock = random_stock(&mut random);
+        let without = Stock { blotch_strength: 0.0, grain_strength: 0.0, ..stock.clone() };
+        for (mut all, rest) in frames(&stock, &SCREENING, 50, 40).into_iter().zip(frames(&without, &SCREENING, 50, 40))
+        {
+            all.marks.retain(|mark| !is_blotch(mark.shape));
+            assert_eq!((all.marks, all.exposure), (rest.marks, rest.exposure));
+        }
+    }
+}
+
+#[test]
+fn damage_lands_evenly_across_a_wide_picture() {
+    let screening = Screening { aspect: 2.4, ..SCREENING };
+    let stock = Stock { scratch_rate: 4.0, blotch_chance: 1.0, dust_density: 1.0, ..Stock::default() };
+    let frames = frames(&stock, &screening, 0, 20_000);
+    for shape in [MarkShape::Scratch, MarkShape::GreenBlotch, MarkShape::BlueBlotch, MarkShape::DarkSpeck] {
+        let mut quarters = [0.0_f32; 4];
+        for mark in frames.iter().flat_map(|frame| &frame.marks).filter(|mark| mark.shape == shape) {
+            quarters[(((mark.center.x / 2.4 + 0.5) * 4.0) as usize).min(3)] += 1.0;
+        }
+        let total: f32 = quarters.iter().sum();
+        assert!(quarters.iter().all(|count| (count / total - 0.25).abs() < 0.04), "{shape:?}: {quarters:?}");
+    }
+}
+
+#[test]
+fn weave_never_shows_past_the_pictures_edge() {
+    for aspect in [0.4, 1.0, 2.4] {
+        let stock = Stock { weave_strength: 1.0, ..Stock::default() };
+        let corner = Vec2::new(aspect, 1.0) / 2.0;
+        for frame in frames(&stock, &Screening { aspect, ..SCREENING }, 0, 2000) {
+            assert!(
+                (corner * frame.exposure.weave_scale + frame.exposure.weave_offset.abs()).cmple(corner + 1e-6).all()
+            );
+        }
+    }
+}
+
+#[test]
+fn the_ends_of_time_are_safe() {
+    let mut random = Pcg32::seed_from_u64(2);
+    for time in [f64::MAX, f64::MIN, -1.0, 1e17] {
+        let stock = random_stock(&mut random);
+        let frame = FilmFrame::new(&stock, &SCREENING, &MaskLayout::built_in(), stock.frame_at(time));
+        assert!((0.0..=1.0).contains(&frame.exposure.gain));
+    }
+}
+
+/// Relative luminance at a point, with every mark as a solid shape.
+fn luminance(frame: &FilmFrame, point: Vec2, background: f32, grain: f32) -> f32 {
+    let mut value = background;
+    for mark in &frame.marks {
+        let offset = point - mark.center;
+        if offset.x.abs() > mark.size.x.abs() {
+            continue;
+        }
+        let local = Vec2::from_angle(-mark.angle).rotate(offset) / mark.size * 2.0;
+        let covered = match mark.shape {
+            MarkShape::Scratch => local.x.abs() < 0.25,
+            MarkShape::Hair => local.x.abs() < 1.0 && (local.y * mark.size.y).abs() < 0.004,
+            _ => local.length() < 1.0,
+        };
+        if covered {
+            value += (f32::from(mark.shape == MarkShape::LightSpeck) - value) * mark.opacity;
+        }
+    }
+    if let Some(leak) = &frame.exposure.leak {
+        value += (1.0 - value) * leak.color.x * (-((point - leak.center) / leak.radius).length_squared() * 2.0).exp();
+    }
+    // What is left of the grain after averaging over one degree of view.
+    value += grain
+        * (frame.stock.grain_strength * frame.stock.grain_midtones.max(1.0) * frame.stock.grain_size / 45.0) as f32;
+    (((value * frame.exposure.gain).clamp(0.0, 1.0) + 0.055) / 1.055).powf(2.4)
+}
+
+/// WCAG 2.3.1's count of flashes in the worst second.
+fn flashes(luminances: &[f32], frame_rate: f64) -> usize {
+    let (mut low, mut high, mut rising) = (luminances[0], luminances[0], None);
+    let mut changes = Vec::new();
+    for (frame, &value) in luminances.iter().enumerate() {
+        let rose = rising != Some(true) && value - low >= 0.1 && low < 0.8;
+        let fell = rising != Some(false) && high - value >= 0.1 && value < 0.8;
+        if rose || fell {
+            changes.push(frame as f64 / frame_rate);
+            (low, high, rising) = (value, value, Some(rose));
+        }
+        (low, high) = (low.min(value), high.max(value));
+    }
+    let within_a_second = |start: &f64| changes.iter().filter(|time| (*start..start + 1.0).contains(time)).count();
+    changes.iter().map(within_a_second).max().unwrap_or(0) / 2
+}
+
+/// The pixels of a 1024x768 screen that flash more than three times in some second.
+fn flashing_area(stock: &Stock, limit_flashes: bool, random: &mut Pcg32) -> usize {
+    const POINTS: usize = 400;
+    let screening = Screening { seed: random.random(), limit_flashes, ..SCREENING };
+    let frames = frames(stock, &screening, 0, (stock.frame_rate * 4.0) as i64);
+    let areas = [1.0, 0.88, 0.5].map(|background| {
+        let flashing = (0..POINTS).filter(|_| {
+            let point = (Vec2::new(random.random(), random.random()) - 0.5) * Vec2::new(4.0 / 3.0, 1.0);
+            let series: Vec<f32> = frames
+                .iter()
+                .map(|frame| luminance(frame, point, background, random.random_range(-2.0..2.0)))
+                .collect();
+            flashes(&series, stock.frame_rate) > 3
+        });
+        flashing.count() * 1024 * 768 / POINTS
+    });
+    areas.into_iter().max().unwrap_or(0)
+}
+
+#[test]
+fn no_stock_passes_the_flash_threshold_with_the_limit_on() {
+    let mut random = Pcg32::seed_from_u64(3);
+    for _ in 0..60 {
+        let stock = random_stock(&mut random);
+        let area = flashing_area(&stock, true, &mut random);
+        assert!(area <= 21_824, "{area} pixels flash with {stock:?}");
+    }
+}
+
+#[test]
+fn the_same_count_catches_harsh_flicker_and_harsh_blotches_with_the_limit_off() {
+    let mut random = Pcg32::seed_from_u64(4);
+    let blotched = Stock {
+        frame_rate: 60.0,
+        blotch_rate: 60.0,
+        blotch_chance: 1.0,
+        blotch_size: 600.0,
+        blotch_strength: 1.0,
+        ..Stock::default()
+    };
+    for harsh in [Stock { flicker_strength: 0.5, flicker_rate: 18.0, ..Stock::default() }, blotched] {
+        assert!(flashing_area(&harsh, false, &mut random) > 21_824);
+        assert!(flashing_area(&harsh, true, &mut random) <= 21_824);
+    }
+}
