@@ -1,0 +1,106 @@
+extends SceneTree
+## Runs the tests that fit this process: headless, drawn or editor.
+## Usage: godot -s tests/run.gd -- [FILTER] [--key=value]
+
+const Log = preload("res://tests/support/log.gd")
+
+var _log = Log.new()
+var _filter = ""
+var _options = {}
+var _passed = 0
+var _failed = 0
+
+
+func _initialize():
+	for argument in OS.get_cmdline_user_args():
+		if argument.begins_with("--"):
+			_options[argument.get_slice("=", 0).trim_prefix("--")] = argument.substr(argument.find("=") + 1)
+		else:
+			_filter = argument
+	_run.call_deferred()
+
+
+func _run():
+	await process_frame
+	if Engine.is_editor_hint():
+		await _editor_settled()
+	OS.add_logger(_log)
+	for path in _test_files("res://tests"):
+		await _run_file(path)
+	OS.remove_logger(_log)
+	print("%d passed, %d failed" % [_passed, _failed])
+	quit(1 if _failed > 0 else 0)
+
+
+func _editor_settled():
+	var files = Engine.get_singleton("EditorInterface").get_resource_filesystem()
+	var quiet_frames = 0
+	while quiet_frames < 20:
+		quiet_frames = 0 if files.is_scanning() else quiet_frames + 1
+		await process_frame
+
+
+func _place():
+	if Engine.is_editor_hint():
+		return "editor"
+	return "headless" if DisplayServer.get_name() == "headless" else "drawn"
+
+
+func _test_files(folder):
+	var paths = []
+	for child in DirAccess.get_directories_at(folder):
+		paths += _test_files(folder.path_join(child))
+	for file in DirAccess.get_files_at(folder):
+		if file.ends_with("_test.gd"):
+			paths.append(folder.path_join(file))
+	return paths
+
+
+func _run_file(path):
+	var prefix = path.trim_prefix("res://tests/").trim_suffix("_test.gd") + "/"
+	if not _filter in prefix + FileAccess.get_file_as_string(path) and not _filter.begins_with(prefix):
+		return
+	var script = load(path)
+	if script == null or script.get_instance_base_type() != "Node" or not _log.peek().is_empty():
+		_report(prefix, ["the script does not load"] + _log.take(), 0)
+		return
+	for method in script.get_script_method_list():
+		var test_name = prefix + method.name.trim_prefix("test_")
+		if method.name.begins_with("test_") and (_filter.is_empty() or _filter in test_name):
+			await _run_test(script, method.name, test_name)
+
+
+func _run_test(script, method, test_name):
+	var test = script.new()
+	if not _place() in test.runs_in():
+		test.free()
+		return
+	var start = Time.get_ticks_msec()
+	test.engine_log = _log
+	test.options = _options
+	root.add_child(test)
+	await test.before()
+	await test.call(method)
+	await test.after()
+	var faults = test.failures
+	var skipped = test.skipped
+	if test.checks == 0 and not skipped:
+		faults.append("nothing was checked")
+	paused = false
+	Engine.time_scale = 1.0
+	test.queue_free()
+	# Helpers of a freed node go one frame after it.
+	await process_frame
+	await process_frame
+	faults += _log.take()
+	if not skipped or not faults.is_empty():
+		_report(test_name, faults, Time.get_ticks_msec() - start)
+
+
+func _report(test_name, faults, milliseconds):
+	if faults.is_empty():
+		_passed += 1
+		print("PASS %s (%d ms)" % [test_name, milliseconds])
+	else:
+		_failed += 1
+		print("FAIL %s: %s" % [test_name, "; ".join(faults.slice(0, 6))])

@@ -1,0 +1,103 @@
+extends Node
+## The base of every test script. Each `test_` method runs on a new instance under the root, which is
+## freed with its children afterwards. An engine message that the test did not expect fails it.
+
+var engine_log
+## The `--key=value` arguments of the run.
+var options = {}
+var failures = []
+var checks = 0
+var skipped = false
+
+
+## Any of "headless", "drawn" and "editor".
+func runs_in():
+	return ["drawn"]
+
+
+func before():
+	pass
+
+
+func after():
+	pass
+
+
+## Leaves the test uncounted, such as on a renderer where it does not apply. Return after calling it.
+func skip():
+	skipped = true
+
+
+func check(condition, what):
+	checks += 1
+	if not condition:
+		failures.append(what)
+	return condition
+
+
+func check_equal(actual, expected, what):
+	return check(actual == expected, "%s is %s, not %s" % [what, actual, expected])
+
+
+## For numbers, vectors and colours.
+func check_near(actual, expected, tolerance, what):
+	var gap = actual - expected
+	if gap is Color:
+		gap = Vector4(gap.r, gap.g, gap.b, gap.a)
+	var distance = absf(gap) if gap is float or gap is int else gap.length()
+	return check(distance <= tolerance, "%s is %s, not within %s of %s" % [what, actual, tolerance, expected])
+
+
+func check_between(actual, low, high, what):
+	return check(actual >= low and actual <= high, "%s is %s, not from %s to %s" % [what, actual, low, high])
+
+
+## Checks that exactly one message containing `part` has been logged, and returns it.
+func check_logged(part):
+	var messages = excuse_logged(part)
+	check_equal(messages.size(), 1, 'the number of messages with "%s"' % part)
+	return "".join(messages)
+
+
+## Takes the messages containing `part` out of the log, and tells whoever reads the output so.
+func excuse_logged(part):
+	var messages = engine_log.take(part)
+	for message in messages:
+		print("EXPECTED: ", message.get_slice("\n", 0))
+	return messages
+
+
+## "forward_plus", "mobile" or "gl_compatibility".
+func renderer():
+	return RenderingServer.get_current_rendering_method()
+
+
+## Adds `node` with these properties, and returns it.
+func add(node, properties = {}, parent = self):
+	for property in properties:
+		if not property in node:
+			failures.append("%s has no %s" % [node.get_class(), property])
+		node.set(property, properties[property])
+	parent.add_child(node)
+	return node
+
+
+## A viewport that draws on every frame and has a 3D world of its own.
+func add_screen(size = Vector2i(320, 180), properties = {}):
+	var defaults = {size = size, own_world_3d = true, render_target_update_mode = SubViewport.UPDATE_ALWAYS}
+	return add(SubViewport.new(), defaults.merged(properties, true))
+
+
+## Waits until `count` more frames are drawn; headless or in the editor, until they are processed.
+func frames(count = 1):
+	for frame in count:
+		if DisplayServer.get_name() == "headless" or Engine.is_editor_hint():
+			await get_tree().process_frame
+		else:
+			await RenderingServer.frame_post_draw
+
+
+## The viewport's picture after `count` more frames.
+func capture(viewport, count = 1):
+	await frames(count)
+	return viewport.get_texture().get_image()
