@@ -1,1 +1,16 @@
-use godot::prelude::*;
+//! Limelight's Godot classes. Each node reads its properties once a frame, hands them to
+//! `limelight-core`, and passes what changed to the rendering server.
+
+mod node;
+mod projector;
+mod render;
+
+#[allow(unsafe_code, reason = "gdext's entry point is an unsafe trait")]
+mod entry {
+    use godot::prelude::*;
+
+    struct Limelight;
+
+    #[gdextension]
+    unsafe impl ExtensionLibrary for Limelight {}
+}

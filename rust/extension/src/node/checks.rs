@@ -1,0 +1,71 @@
+//! Properties hold whatever they are given. They are checked where they are read, and each fault
+//! is reported once.
+
+use std::cell::RefCell;
+use std::ops::RangeInclusive;
+
+use godot::classes::{Shader, shader};
+use godot::prelude::*;
+
+pub struct Checks {
+    class: &'static str,
+    reported: RefCell<Vec<&'static str>>,
+}
+
+impl Checks {
+    pub fn new(class: &'static str) -> Self {
+        Self { class, reported: RefCell::default() }
+    }
+
+    pub fn warn_once(&self, topic: &'static str, message: impl FnOnce() -> String) {
+        if !self.reported.borrow().contains(&topic) {
+            self.reported.borrow_mut().push(topic);
+            godot_warn!("{}: {}", self.class, message());
+        }
+    }
+
+    pub fn number(&self, name: &'static str, value: f32, range: RangeInclusive<f32>) -> f32 {
+        if range.contains(&value) {
+            return value;
+        }
+        let (min, max) = range.into_inner();
+        let used = if value.is_nan() { 0.0 } else { value }.clamp(min, max);
+        self.warn_once(name, || format!("{name} is {value:?}, so {used} is used. Set it from {min} to {max}."));
+        used
+    }
+
+    /// An easing may overshoot 0 and 1, so that is no fault.
+    pub fn intensity(&self, value: f32) -> f32 {
+        self.number("intensity", value.clamp(0.0, 1.0), 0.0..=1.0)
+    }
+
+    pub fn vector(&self, name: &'static str, value: Vector2, limit: f32) -> glam::Vec2 {
+        value.to_array().map(|part| self.number(name, part, -limit..=limit)).into()
+    }
+
+    pub fn color(&self, name: &'static str, value: Color) -> Color {
+        let [r, g, b] = [value.r, value.g, value.b].map(|part| self.number(name, part, 0.0..=1000.0));
+        Color::from_rgba(r, g, b, self.number(name, value.a, 0.0..=1.0))
+    }
+
+    /// The option that an enum property names; the first if it names none.
+    pub fn choice<T: Copy>(&self, name: &'static str, value: i32, options: &[T]) -> T {
+        usize::try_from(value).ok().and_then(|index| options.get(index)).copied().unwrap_or_else(|| {
+            self.warn_once(name, || {
+                format!("{name} is {value}, so 0 is used. Set it to one of the class's constants.")
+            });
+            options[0]
+        })
+    }
+
+    pub fn shader_override(&self, shader: &Option<Gd<Shader>>) -> Option<Gd<Shader>> {
+        let shader = shader.clone()?;
+        if shader.get_mode() == shader::Mode::CANVAS_ITEM {
+            return Some(shader);
+        }
+        self.warn_once("shader_override", || {
+            "shader_override is ignored. Start it with `shader_type canvas_item;`.".into()
+        });
+        None
+    }
+}

@@ -1,0 +1,43 @@
+//! Keeps a node's warnings and visible fields current in the editor.
+
+use godot::classes::Time;
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+
+/// Warnings depend on other nodes too, so they are polled.
+const WARNING_INTERVAL_MSEC: u64 = 400;
+
+#[derive(Default)]
+pub struct InspectorWatch {
+    hidden: Vec<&'static str>,
+    warnings: PackedStringArray,
+    next_poll: u64,
+}
+
+impl InspectorWatch {
+    pub fn warnings_are_due(&self) -> bool {
+        Time::singleton().get_ticks_msec() >= self.next_poll
+    }
+
+    /// Tells the editor only about changes, which lets it idle.
+    pub fn update(&mut self, mut node: Gd<Node>, hidden: Vec<&'static str>, warnings: Option<PackedStringArray>) {
+        if hidden != self.hidden {
+            self.hidden = hidden;
+            node.call_deferred("notify_property_list_changed", &[]);
+        }
+        let Some(warnings) = warnings else { return };
+        self.next_poll = Time::singleton().get_ticks_msec() + WARNING_INTERVAL_MSEC;
+        if warnings != self.warnings {
+            self.warnings = warnings;
+            node.call_deferred("update_configuration_warnings", &[]);
+        }
+    }
+}
+
+/// Hides the property if its name starts with one of `prefixes`. Its value is still saved.
+pub fn hide(property: &mut PropertyInfo, prefixes: &[&str]) {
+    let name = property.property_name.to_string();
+    if prefixes.iter().any(|prefix| name.starts_with(prefix)) {
+        property.usage = PropertyUsageFlags::from_ord(property.usage.ord() & !PropertyUsageFlags::EDITOR.ord());
+    }
+}

@@ -1,0 +1,44 @@
+//! References to nodes that may be freed at any time.
+
+use godot::classes::node::InternalMode;
+use godot::prelude::*;
+
+/// A user's node. It remembers having been set after the node is gone.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct WeakNode(pub Option<InstanceId>);
+
+impl WeakNode {
+    pub fn new<T: GodotClass>(node: Option<&Gd<T>>) -> Self {
+        Self(node.map(Gd::instance_id))
+    }
+
+    pub fn get<T: Inherits<Node>>(self) -> Option<Gd<T>> {
+        Gd::try_from_instance_id(self.0?).ok()
+    }
+}
+
+/// A node of ours: never saved, duplicated or listed among its parent's children, and freed with this.
+pub struct Helper<T: Inherits<Node>>(Gd<T>);
+
+impl<T: Inherits<Node>> Helper<T> {
+    pub fn new(node: Gd<T>) -> Self {
+        Self(node)
+    }
+
+    /// Users' signal handlers run during this.
+    pub fn attach(node: &Gd<T>, parent: &Gd<Node>) {
+        parent.clone().add_child_ex(&node.clone().upcast::<Node>()).internal(InternalMode::BACK).done();
+    }
+
+    pub fn get(&self) -> Option<Gd<T>> {
+        self.0.is_instance_valid().then(|| self.0.clone())
+    }
+}
+
+impl<T: Inherits<Node>> Drop for Helper<T> {
+    fn drop(&mut self) {
+        if let Some(node) = self.get() {
+            node.upcast::<Node>().queue_free();
+        }
+    }
+}

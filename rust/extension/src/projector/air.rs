@@ -1,0 +1,79 @@
+//! The fog and tonemap that added light has to follow, as uniforms of `projector_volume.gdshaderinc`.
+
+use godot::classes::environment::{FogMode, ToneMapper};
+use godot::classes::{Environment, Viewport};
+use godot::prelude::*;
+use limelight_core::blur::Renderer;
+use limelight_core::projector::ToneCurve;
+
+use crate::render::{Material, renderer};
+
+pub struct Air {
+    fog_density: Vector3,
+    fog_depth: Vector4,
+    fog_height: Vector2,
+    curve: ToneCurve,
+    exposure: f32,
+}
+
+impl Air {
+    pub fn of(viewport: &Gd<Viewport>) -> Self {
+        let mut air = Self {
+            fog_density: Vector3::ZERO,
+            fog_depth: Vector4::ZERO,
+            fog_height: Vector2::ZERO,
+            curve: ToneCurve::LINEAR,
+            exposure: 1.0,
+        };
+        let of_camera = viewport.get_camera_3d().and_then(|camera| camera.get_environment());
+        let of_world =
+            || viewport.find_world_3d().and_then(|world| world.get_environment().or(world.get_fallback_environment()));
+        let Some(environment) = of_camera.or_else(of_world) else { return air };
+
+        if environment.is_fog_enabled() {
+            air.fog_height = Vector2::new(environment.get_fog_height(), environment.get_fog_height_density());
+            if environment.get_fog_mode() == FogMode::DEPTH {
+                let (begin, end) = (environment.get_fog_depth_begin(), environment.get_fog_depth_end());
+                air.fog_depth = Vector4::new(
+                    begin,
+                    end.max(begin + 0.001),
+                    environment.get_fog_depth_curve(),
+                    environment.get_fog_density(),
+                );
+            } else {
+                air.fog_density.x = environment.get_fog_density();
+            }
+        }
+        if environment.is_volumetric_fog_enabled() && renderer() == Renderer::ForwardPlus {
+            air.fog_density.y = environment.get_volumetric_fog_density();
+            air.fog_density.z = environment.get_volumetric_fog_length();
+        }
+        air.curve = curve_before_blending(&environment);
+        air.exposure = environment.get_tonemap_exposure().max(0.001);
+        air
+    }
+
+    pub fn apply(&self, material: &mut Material) {
+        material.set("fog_density", self.fog_density);
+        material.set("fog_depth", self.fog_depth);
+        material.set("fog_height", self.fog_height);
+        material.set("tone_numerator", Vector2::from_array(self.curve.numerator));
+        material.set("tone_denominator", Vector3::from_array(self.curve.denominator));
+        material.set("tone_exposure", self.exposure);
+    }
+}
+
+fn curve_before_blending(environment: &Gd<Environment>) -> ToneCurve {
+    // Any of these moves Compatibility's tonemapping to a pass of its own, after blending.
+    if environment.is_glow_enabled() || environment.is_ssao_enabled() || environment.is_adjustment_enabled() {
+        return ToneCurve::LINEAR;
+    }
+    let white = environment.get_tonemap_white();
+    match environment.get_tonemapper() {
+        ToneMapper::REINHARDT => ToneCurve::reinhard(white),
+        ToneMapper::FILMIC => ToneCurve::filmic(white),
+        ToneMapper::ACES => ToneCurve::aces(white),
+        ToneMapper::AGX => ToneCurve::AGX,
+        _ => ToneCurve::LINEAR,
+    }
+}

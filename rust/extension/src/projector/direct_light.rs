@@ -1,0 +1,62 @@
+//! The direct back end: a shader that adds the picture's light to the scene.
+
+use glam::{Mat3, Vec2};
+use godot::prelude::*;
+use limelight_core::projector::Refresh;
+
+use super::air::Air;
+use super::feed::Picture;
+use super::gate::{Gate, GatePlan, set_frame};
+use super::lens_view::{GAME_LAYERS, LensView};
+use super::shot::{Shot, Source};
+use super::volume::{Volume, pyramid_mesh};
+use crate::render::Program;
+
+pub struct DirectLight {
+    volume: Volume,
+    gate: Option<Gate>,
+    texture: Rid,
+}
+
+impl DirectLight {
+    pub fn new() -> Self {
+        // First among transparent things, so that glass and particles draw over the lit wall.
+        Self { volume: Volume::new(pyramid_mesh(), Program::ProjectorDirect, -128), gate: None, texture: Rid::Invalid }
+    }
+
+    pub fn draw_picture(&mut self, shot: &Shot, picture: Picture, parent: Rid) {
+        let framing = &shot.framing;
+        // A user's viewport can change between refreshes, and can't be read while it is drawn into.
+        let must_hold = matches!(&shot.source, Source::Viewport(viewport)
+            if shot.refresh != Refresh::EveryFrame || viewport.get_camera_3d().is_some());
+        if must_hold || framing.defocus > 0.0 || framing.shader_override.is_some() {
+            Gate::draw(&mut self.gate, &GatePlan::frame(framing), framing, picture, parent);
+        } else {
+            self.gate = None;
+        }
+        self.texture = self.gate.as_ref().map_or(picture.texture, Gate::texture);
+    }
+
+    pub fn hide(&mut self) {
+        self.volume.instance.show(false);
+    }
+
+    pub fn show(&mut self, shot: &Shot, air: &Air, lens: Option<&LensView>) {
+        let framing = &shot.framing;
+        self.volume.show(shot, self.texture, lens);
+        let material = &mut self.volume.material;
+        air.apply(material);
+        material.set("masked", shot.pose.cull_mask & GAME_LAYERS != GAME_LAYERS);
+        material.set("picture_size", self.gate.as_ref().map_or(framing.picture_size, Gate::size));
+        if self.gate.is_some() {
+            // The gate has framed the picture already.
+            material.set("lens_to_picture", Mat3::from_scale(Vec2::new(1.0, -1.0) / framing.frame.extent));
+            material.set("proportions", Vec2::ONE);
+            material.set("round_frame", false);
+            material.set("softness", 0.0);
+            material.set("evening", Vec2::from(framing.evening));
+        } else {
+            set_frame(material, framing, framing.evening);
+        }
+    }
+}

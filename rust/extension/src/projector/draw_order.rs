@@ -1,0 +1,41 @@
+//! Makes the source draw before the gate, and both before any camera that sees the light.
+//!
+//! The renderer draws the most deeply nested viewports first. A chain of empty ones gives the
+//! projector's viewports their depth, wherever the user's are in the scene.
+
+use godot::classes::rendering_server::ViewportUpdateMode;
+use godot::prelude::*;
+
+use crate::render::{Owned, server};
+
+/// Cameras in viewports nested this deep, or deeper, may see the picture a frame late.
+const DEPTH: usize = 4;
+
+pub struct DrawOrder([Owned; DEPTH + 1]);
+
+impl DrawOrder {
+    pub fn new() -> Self {
+        let mut parent = Rid::Invalid;
+        Self(std::array::from_fn(|_| {
+            let viewport = server().viewport_create();
+            server().viewport_set_update_mode(viewport, ViewportUpdateMode::DISABLED);
+            server().viewport_set_parent_viewport(viewport, std::mem::replace(&mut parent, viewport));
+            server().viewport_set_active(viewport, true);
+            Owned(viewport)
+        }))
+    }
+
+    pub fn source_parent(&self) -> Rid {
+        self.0[DEPTH].0
+    }
+
+    pub fn helper_parent(&self) -> Rid {
+        self.0[DEPTH - 1].0
+    }
+
+    /// The renderer sorts its viewports only when one is switched on or off.
+    pub fn sort(&self) {
+        server().viewport_set_active(self.source_parent(), false);
+        server().viewport_set_active(self.source_parent(), true);
+    }
+}

@@ -1,0 +1,116 @@
+//! Things that the projector puts into the 3D world.
+
+use godot::classes::ArrayMesh;
+use godot::classes::mesh::{ArrayType, PrimitiveType};
+use godot::classes::rendering_server::ShadowCastingSetting;
+use godot::prelude::*;
+
+use super::lens_view::LensView;
+use super::shot::{Pose, Shot};
+use crate::render::{Material, Owned, Program, Sent, server, shared, vector3};
+
+pub struct Instance {
+    instance: Owned,
+    place: Sent<(Rid, Transform3D, u32)>,
+    visible: Sent<bool>,
+}
+
+impl Instance {
+    pub fn new(base: Rid) -> Self {
+        let instance = Owned(server().instance_create());
+        server().instance_set_base(instance.0, base);
+        Self { instance, place: Sent::default(), visible: Sent::default() }
+    }
+
+    pub fn place(&mut self, pose: &Pose, layers: u32) {
+        let (old_scenario, _, _) = self.place.last().copied().unwrap_or((Rid::Invalid, pose.transform, 0));
+        if self.place.changes_to(&(pose.scenario, pose.transform, layers)) {
+            if old_scenario != pose.scenario {
+                server().instance_set_scenario(self.instance.0, pose.scenario);
+            }
+            server().instance_set_transform(self.instance.0, pose.transform);
+            server().instance_set_layer_mask(self.instance.0, layers);
+        }
+    }
+
+    pub fn show(&mut self, visible: bool) {
+        if self.visible.changes_to(&visible) {
+            server().instance_set_visible(self.instance.0, visible);
+        }
+    }
+}
+
+/// A mesh that its vertex shader shapes.
+pub struct Volume {
+    pub instance: Instance,
+    pub material: Material,
+    bounds: Sent<Aabb>,
+    _mesh: Gd<ArrayMesh>,
+}
+
+impl Volume {
+    pub fn new(mesh: Gd<ArrayMesh>, program: Program, priority: i32) -> Self {
+        let (instance, mut material) = (Instance::new(mesh.get_rid()), Material::new(program));
+        material.set_priority(priority);
+        server().instance_geometry_set_material_override(instance.instance.0, material.rid());
+        server().instance_geometry_set_cast_shadows_setting(instance.instance.0, ShadowCastingSetting::OFF);
+        Self { instance, material, bounds: Sent::default(), _mesh: mesh }
+    }
+
+    pub fn set_bounds(&mut self, bounds: Aabb) {
+        if self.bounds.changes_to(&bounds) {
+            server().instance_set_custom_aabb(self.instance.instance.0, bounds);
+        }
+    }
+
+    /// Fills the frame's pyramid, and sets the uniforms of `projector_light.gdshaderinc`.
+    pub fn show(&mut self, shot: &Shot, picture: Rid, lens: Option<&LensView>) {
+        let (extent, range) = (shot.framing.frame.extent, shot.pose.range);
+        self.instance.place(&shot.pose, shot.pose.layers);
+        self.instance.show(true);
+        self.set_bounds(Aabb::new(vector3(-extent.extend(1.0) * range), vector3((extent * 2.0).extend(1.0) * range)));
+
+        let color = shot.color.srgb_to_linear();
+        let material = &mut self.material;
+        material.set("picture", picture);
+        material.set("light_color", Vector3::new(color.r, color.g, color.b) * shot.energy);
+        material.set("light_range", range);
+        material.set("light_attenuation", shot.attenuation);
+        material.set("extent", extent);
+        material.set("occlusion", lens.is_some());
+        material.set("lens_view", lens.map_or(Rid::Invalid, |lens| lens.texture));
+        material.set("lens_to_pixel", lens.map_or(Vector4::ONE, |lens| lens.to_pixel));
+    }
+}
+
+fn mesh(key: &'static str, triangles: impl FnOnce() -> PackedVector3Array) -> Gd<ArrayMesh> {
+    shared(key, || {
+        let mut arrays = VarArray::new();
+        arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
+        arrays.set(ArrayType::VERTEX.ord() as usize, &triangles().to_variant());
+        let mut mesh = ArrayMesh::new_gd();
+        mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
+        mesh
+    })
+}
+
+fn square(z: f32) -> [Vector3; 4] {
+    [(-1.0, 1.0), (1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)].map(|(x, y)| Vector3::new(x, y, z))
+}
+
+pub fn pyramid_mesh() -> Gd<ArrayMesh> {
+    mesh("pyramid", || {
+        let far = square(-1.0);
+        let sides = (0..4).flat_map(|index| [Vector3::ZERO, far[index], far[(index + 1) % 4]]);
+        sides.chain([0, 2, 1, 0, 3, 2].map(|index| far[index])).collect()
+    })
+}
+
+/// Squares from -1 to 1, numbered from 0 to 1 in z.
+pub fn quads_mesh(key: &'static str, count: u16) -> Gd<ArrayMesh> {
+    mesh(key, || {
+        (0..count)
+            .flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|index| square(f32::from(quad) / f32::from(count))[index]))
+            .collect()
+    })
+}

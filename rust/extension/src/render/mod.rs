@@ -1,0 +1,77 @@
+//! What the three nodes share for drawing. They draw through the rendering server, so there is
+//! nothing of theirs to select, save or duplicate.
+
+mod canvas;
+mod material;
+mod shaders;
+
+pub use canvas::{Item, Offscreen, canvas_to_pixels, is_linear, pixel_size};
+pub use material::{Material, ToUniform};
+pub use shaders::{Program, shared};
+
+use godot::classes::RenderingServer;
+use godot::prelude::*;
+use limelight_core::blur::Renderer;
+
+pub fn server() -> Gd<RenderingServer> {
+    RenderingServer::singleton()
+}
+
+/// The renderer in use, which after a fallback is not the one in the project's settings.
+pub fn renderer() -> Renderer {
+    static RENDERER: std::sync::OnceLock<Renderer> = std::sync::OnceLock::new();
+    *RENDERER.get_or_init(|| match server().get_current_rendering_method().to_string().as_str() {
+        "gl_compatibility" => Renderer::Compatibility,
+        "mobile" => Renderer::Mobile,
+        _ => Renderer::ForwardPlus,
+    })
+}
+
+/// Asks for a frame in the editor and in low-processor mode, which draw only after a change.
+pub fn request_frame() {
+    server().set_default_clear_color(server().get_default_clear_color());
+}
+
+/// Something in the rendering server that is freed with this.
+pub struct Owned(pub Rid);
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        server().free_rid(self.0);
+    }
+}
+
+/// The last value that was passed on, to pass on only changes.
+pub struct Sent<T>(Option<T>);
+
+impl<T> Default for Sent<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: PartialEq + Clone> Sent<T> {
+    pub fn last(&self) -> Option<&T> {
+        self.0.as_ref()
+    }
+
+    pub fn changes_to(&mut self, value: &T) -> bool {
+        let changed = self.0.as_ref() != Some(value);
+        if changed {
+            self.0 = Some(value.clone());
+        }
+        changed
+    }
+}
+
+pub fn vec2(vector: Vector2) -> glam::Vec2 {
+    vector.to_array().into()
+}
+
+pub fn vector2(vector: glam::Vec2) -> Vector2 {
+    Vector2::from_array(vector.to_array())
+}
+
+pub fn vector3(vector: glam::Vec3) -> Vector3 {
+    Vector3::from_array(vector.to_array())
+}

@@ -1,0 +1,66 @@
+// The shafts in the air: gathers the picture's light along each ray through the frame's pyramid.
+shader_type spatial;
+render_mode unshaded, blend_add, fog_disabled, cull_front, depth_test_disabled, depth_draw_never;
+
+#include "projector_volume.gdshaderinc"
+
+uniform float density;
+uniform float dust;
+uniform int steps;
+// Runs from 0 to TAU and starts again, so every motion turns a whole number of times in it.
+uniform float drift;
+// Whether the wall's light is drawn after the screen's copy.
+uniform bool direct;
+
+// Narrows a span of the ray to the side of a plane where `height + slope * t` is positive.
+vec2 clipped(vec2 span, float height, float slope) {
+	float crossing = -height / (abs(slope) < 1e-6 ? 1e-6 : slope);
+	return slope > -1e-6 ? vec2(max(span.x, crossing), span.y) : vec2(span.x, min(span.y, crossing));
+}
+
+float haze(vec3 position) {
+	vec3 wave = sin(position.yzx * vec3(2.3, 1.3, 1.9) + drift * vec3(23.0, 17.0, -29.0));
+	wave = sin(position * vec3(2.9, 4.1, 1.7) + wave * 1.6 + drift * vec3(-19.0, 31.0, 13.0));
+	return 1.0 + dust * 0.33 * (wave.x + wave.y + wave.z);
+}
+
+void fragment() {
+	vec3 start = position_at(clip_to_light, SCREEN_UV, 1.0);
+	vec3 surface = position_at(clip_to_light, SCREEN_UV, max(textureLod(depth_texture, SCREEN_UV, 0.0).r, 1e-6));
+	vec3 ray = normalize(surface - start);
+	float surface_reach = distance(surface, start);
+
+	vec2 span = clipped(vec2(0.0, surface_reach), light_range + start.z, ray.z);
+	span = clipped(span, -start.z * extent.x - start.x, -ray.z * extent.x - ray.x);
+	span = clipped(span, -start.z * extent.x + start.x, -ray.z * extent.x + ray.x);
+	span = clipped(span, -start.z * extent.y - start.y, -ray.z * extent.y - ray.y);
+	span = clipped(span, -start.z * extent.y + start.y, -ray.z * extent.y + ray.y);
+
+	ALBEDO = vec3(0.0);
+	if (span.y > span.x) {
+		// Equal steps across the picture, which crowd near the lens, where the light is.
+		vec2 depth = max(-start.z - ray.z * span, 0.0) + 0.15;
+		float stagger = fract(52.98 * fract(dot(FRAGCOORD.xy, vec2(0.06711, 0.00584))));
+		vec3 light = vec3(0.0);
+		for (int i = 0; i < steps; i++) {
+			float share = (float(i) + stagger) / float(steps);
+			float here = 1.0 / mix(1.0 / depth.x, 1.0 / depth.y, share);
+			vec3 position = start + ray * mix(span.x, span.y, share * here / depth.y);
+			position.z = min(position.z, -1e-3);
+			// Air scatters mostly forwards, so the beam is brightest seen against the lens.
+			float scatter = 1.0 / (1.35 + 0.85 * dot(ray, normalize(position)));
+			light += light_in_air(position) * (haze(position) * scatter * here * here / (0.25 + here));
+		}
+		light *= light_color * density * (span.y - span.x) / (depth.x * depth.y * float(steps));
+		vec3 middle = start + ray * (span.x + span.y) / 2.0;
+		light *= fog_clearness(distance(middle, eye), dot(light_to_height, vec4(middle, 1.0)));
+
+		vec3 wall_light = vec3(0.0);
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+		if (direct && span.y >= surface_reach) {
+			wall_light = light_in_air(surface * 0.97) * light_color * 0.6;
+		}
+#endif
+		ALBEDO = added_light(light, wall_light, SCREEN_UV);
+	}
+}

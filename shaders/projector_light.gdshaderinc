@@ -1,0 +1,54 @@
+// What the direct light, the beam and its dust share. Positions are in the light's own space.
+
+#include "color.gdshaderinc"
+#include "projector_lens_format.gdshaderinc"
+
+uniform sampler2D picture : source_color, filter_linear, repeat_disable;
+// Linear, with the energy in it.
+uniform vec3 light_color;
+uniform float light_range;
+uniform float light_attenuation;
+// Half the frame's size on the lens plane.
+uniform vec2 extent;
+
+uniform sampler2D lens_view : filter_nearest, repeat_disable;
+// From the lens plane to the lens view's pixels: a scale, then an offset.
+uniform vec4 lens_to_pixel;
+uniform bool occlusion;
+
+vec3 picture_light(vec2 point) {
+	vec3 color = textureLod(picture, point * 0.5 + 0.5, 0.0).rgb;
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	color = to_linear(color);
+#endif
+	return color;
+}
+
+float falloff(float reach) {
+	float share = reach * reach / (light_range * light_range);
+	float window = max(1.0 - share * share, 0.0);
+	return window * window * pow(max(reach, 0.01), -light_attenuation);
+}
+
+// The lens view's even squares form a grid turned by 45 degrees.
+vec2 lens_grid(vec2 lens_point) {
+	vec2 pixel = lens_point * lens_to_pixel.xy + lens_to_pixel.zw;
+	return vec2(pixel.x + pixel.y, pixel.x - pixel.y) * 0.5;
+}
+
+ivec2 lens_pixel(vec2 grid_point) {
+	return ivec2(vec2(grid_point.x + grid_point.y, grid_point.x - grid_point.y));
+}
+
+float lens_depth(ivec2 pixel) {
+	return decode_depth(texelFetch(lens_view, ivec2(pixel.x ^ 1, pixel.y), 0).rgb);
+}
+
+// The light in the air at `position`, from a picture that spans `extent`.
+vec3 light_in_air(vec3 position) {
+	vec2 lens_point = clamp(position.xy / -position.z, -extent, extent);
+	if (occlusion && lens_depth(lens_pixel(round(lens_grid(lens_point)))) < -position.z) {
+		return vec3(0.0);
+	}
+	return picture_light(lens_point / vec2(extent.x, -extent.y)) * falloff(length(position) + 0.1);
+}
