@@ -12,7 +12,7 @@ bool is_lens_camera(uint visible_layers) {
 
 vec3 encode_depth(float depth) {
 	int code = int(clamp((log2(depth) + 7.0) * CODES_PER_OCTAVE + 0.5, 0.0, 32767.0));
-	return (vec3(ivec3(code >> 10, code >> 5, code) & 31) + 0.5) * DIGIT_STEP + DIGIT_BASE;
+	return (vec3(ivec3(code >> 10, code >> 5, code) & ivec3(31)) + 0.5) * DIGIT_STEP + DIGIT_BASE;
 }
 
 float decode_depth(vec3 color) {

@@ -5,6 +5,7 @@
 
 use godot::classes::RenderingServer;
 use godot::classes::notify::NodeNotification;
+use godot::obj::WithBaseField;
 use godot::prelude::*;
 
 pub enum Lifecycle {
@@ -13,12 +14,14 @@ pub enum Lifecycle {
 }
 
 /// Call with every notification. A hot reload counts as a start: it resets the node's fields.
-pub fn lifecycle(node: &Gd<Node>, notification: i32) -> Option<Lifecycle> {
+pub fn lifecycle<T: WithBaseField + Inherits<Node>>(node: &T, notification: i32) -> Option<Lifecycle> {
     let starting = match NodeNotification::from(notification) {
         NodeNotification::ENTER_TREE | NodeNotification::EXTENSION_RELOADED => true,
         NodeNotification::EXIT_TREE => false,
         _ => return None,
     };
+    // Not earlier: `to_gd` panics during the notifications of construction and deletion.
+    let node = node.to_gd().upcast::<Node>();
     let hooks = [
         (node.get_tree_or_null()?.upcast::<Object>(), "process_frame", "_limelight_tick"),
         (RenderingServer::singleton().upcast(), "frame_pre_draw", "_limelight_pre_draw"),

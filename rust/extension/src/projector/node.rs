@@ -123,26 +123,29 @@ pub struct ProjectorSpotLight {
     dust_time: f64,
     outline: Sent<Vec<Vector3>>,
     watch: InspectorWatch,
+    #[init(val = set_light_defaults(base.to_init_gd()))]
+    _light_defaults: (),
     base: Base<SpotLight3D>,
+}
+
+/// At SpotLight3D's own defaults the frame's corners are out of range on any wall.
+fn set_light_defaults(mut light: Gd<SpotLight3D>) {
+    light.set_param(Param::SPOT_ANGLE, 30.0);
+    light.set_param(Param::RANGE, 12.0);
+    light.set_shadow(true);
 }
 
 #[godot_api]
 impl ISpotLight3D for ProjectorSpotLight {
     fn on_notification(&mut self, what: Node3DNotification) {
-        use Node3DNotification::{ENTER_TREE, EXIT_WORLD, EXTENSION_RELOADED, POSTINITIALIZE, VISIBILITY_CHANGED};
-        if what == POSTINITIALIZE {
-            // At SpotLight3D's own defaults the frame's corners are out of range on any wall.
-            let mut light = self.base_mut();
-            light.set_param(Param::SPOT_ANGLE, 30.0);
-            light.set_param(Param::RANGE, 12.0);
-            light.set_shadow(true);
-        } else if matches!(what, ENTER_TREE | VISIBILITY_CHANGED | EXTENSION_RELOADED) {
+        use Node3DNotification::{ENTER_TREE, EXIT_WORLD, EXTENSION_RELOADED, VISIBILITY_CHANGED};
+        if matches!(what, ENTER_TREE | VISIBILITY_CHANGED | EXTENSION_RELOADED) {
             // The rig draws in its place, so no property of the user's has to be changed.
             server().instance_set_visible(self.base().get_instance(), false);
         } else if what == EXIT_WORLD {
             self.rig = None;
         }
-        if let Some(Lifecycle::Start) = lifecycle(&self.to_gd().upcast(), what.into()) {
+        if let Some(Lifecycle::Start) = lifecycle(self, what.into()) {
             self.host_content();
         }
     }
