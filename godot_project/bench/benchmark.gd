@@ -1,0 +1,108 @@
+extends Node
+## The base of every benchmark: times whole frames, and prints them as ratios to baselines.
+
+## A batch draws frames for at least this long, which makes the wait for the GPU at its end small.
+const BATCH_SECONDS: float = 0.25
+const MOST_ROUNDS: int = 15
+
+## Frames that are drawn between building a case and timing it.
+var warm_up_frames: int = 2
+
+
+## Override this: build a scene, `await measure()` and `print_table()`.
+func run() -> void:
+	pass
+
+
+## A viewport that draws on every frame.
+func add_screen(size: Vector2i) -> SubViewport:
+	var screen := SubViewport.new()
+	screen.size = size
+	screen.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	add_child(screen)
+	return screen
+
+
+## The median milliseconds a frame of each case. A case is a Callable that returns a new Node, which
+## is a child of `parent` while it is timed. The cases take turns, so that a change in the machine's
+## speed reaches them all, for as many rounds as fit in `seconds`.
+func measure(parent: Node, cases: Dictionary[String, Callable], seconds: float = 15.0) -> Dictionary[String, float]:
+	var samples: Dictionary[String, Array] = {}
+	var start: float = now()
+	for rounds: int in range(1, MOST_ROUNDS + 1):
+		for title: String in cases:
+			var node: Node = cases[title].call()
+			parent.add_child(node)
+			samples.get_or_add(title, []).append(await _time_batch())
+			node.free()
+		if (now() - start) / rounds * (rounds + 1) > seconds:
+			break
+	var times: Dictionary[String, float] = {}
+	for title: String in samples:
+		times[title] = median(samples[title])
+	return times
+
+
+## One row for each case: its time, and its ratio to each of the cases named in `baselines`.
+func print_table(title: String, times: Dictionary[String, float], baselines: Array[String]) -> void:
+	var rows: Array[Array] = []
+	for case: String in times:
+		var ratios: Array = baselines.map(func(baseline: String) -> float: return times[case] / times[baseline])
+		rows.append([case, times[case]] + ratios)
+	print_rows(title, ["", "ms"] + baselines.map(func(baseline: String) -> String: return "÷ " + baseline), rows)
+
+
+## Any other table. Floats get three significant digits or more.
+func print_rows(title: String, header: Array, rows: Array[Array]) -> void:
+	print("### %s\n" % title)
+	var rule: Array = ["---"] + header.slice(1).map(func(_cell: Variant) -> String: return "--:")
+	for row: Array in [header, rule] + rows:
+		print("| %s |" % " | ".join(row.map(_cell_text)))
+	print("")
+
+
+## Processes and draws `count` frames, and returns when the GPU has finished them.
+func draw_frames(count: int) -> void:
+	for frame: int in count:
+		await _draw_frame()
+	_wait_for_gpu()
+
+
+## In seconds.
+func now() -> float:
+	return Time.get_ticks_usec() / 1e6
+
+
+func median(values: Array) -> float:
+	var sorted: Array = values.duplicate()
+	sorted.sort()
+	return (sorted[(sorted.size() - 1) >> 1] + sorted[sorted.size() >> 1]) / 2.0
+
+
+func _time_batch() -> float:
+	await draw_frames(warm_up_frames)
+	var start: float = now()
+	var count: int = 0
+	while now() - start < BATCH_SECONDS:
+		await _draw_frame()
+		count += 1
+	_wait_for_gpu()
+	return (now() - start) * 1000.0 / count
+
+
+func _draw_frame() -> void:
+	await get_tree().process_frame
+	# That signal comes before `_process`. A timer comes after it, as a real frame's drawing does.
+	await get_tree().create_timer(0.0).timeout
+	RenderingServer.force_draw(false)
+
+
+## The small root viewport is drawn last, so reading it waits for everything else.
+func _wait_for_gpu() -> void:
+	get_tree().root.get_texture().get_image()
+
+
+func _cell_text(cell: Variant) -> String:
+	if cell is float:
+		return ("%.3f" if absf(cell) < 1.0 else "%.2f") % cell
+	return str(cell)
