@@ -1,1 +1,116 @@
-fn main(){}
+//! Builds, shows, tests, installs and packages Limelight. Run it as `cargo xtask`.
+
+mod addon;
+mod files;
+mod gallery;
+mod godot;
+mod sample;
+mod test;
+mod tools;
+mod workspace;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::Parser;
+
+use addon::install::{self, OnConflict};
+use addon::library::{self, Platform, Profile};
+use workspace::{VERSION, Workspace};
+
+/// Godot comes from $GODOT, then PATH, then, on Debian, from Debian's packages.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Opens the sample, or with no display renders each demo to a picture
+    Demo {
+        /// Opens the sample in the editor
+        #[arg(long)]
+        editor: bool,
+    },
+    /// Runs the linters and the unit, engine, editor and shipping tests
+    Test(test::Options),
+    /// Puts the addon into a Godot project, or upgrades it there
+    Install {
+        /// The folder that holds project.godot
+        project: PathBuf,
+        /// Installs the debug library, which builds sooner
+        #[arg(long, conflicts_with = "target")]
+        debug: bool,
+        /// Installs libraries for these platforms too, built as for the zip
+        #[arg(long, value_delimiter = ',')]
+        target: Vec<Platform>,
+        /// Replaces files that you edited, and keeps yours as .bak files
+        #[arg(long)]
+        force: bool,
+    },
+    /// Writes target/package/limelight-VERSION.zip
+    Package {
+        /// The platforms to build; by default this machine's
+        #[arg(long, value_delimiter = ',')]
+        target: Vec<Platform>,
+        /// Packs the libraries in this folder and builds none
+        #[arg(long, value_name = "FOLDER", conflicts_with = "target")]
+        libraries: Option<PathBuf>,
+    },
+    /// Times the release library against the baselines, on each renderer
+    Bench {
+        /// Runs only the benchmarks whose name contains this
+        filter: Option<String>,
+        /// Runs on this renderer only
+        #[arg(long, value_parser = godot::RENDERERS)]
+        renderer: Option<String>,
+        /// Options for bench/run.gd
+        #[arg(last = true)]
+        options: Vec<String>,
+    },
+    /// Renders the pictures in docs/images
+    Gallery {
+        /// Encodes the frames in this folder, such as target/gallery, and renders none
+        #[arg(long, value_name = "FOLDER")]
+        rendered: Option<PathBuf>,
+    },
+}
+
+fn main() -> ExitCode {
+    perform(Task::parse()).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
+}
+
+fn perform(task: Task) -> Result<ExitCode> {
+    let workspace = &Workspace::locate()?;
+    match task {
+        Task::Demo { editor } => sample::demo(workspace, editor)?,
+        Task::Test(options) => return Ok(test::test(workspace, &options)),
+        Task::Install { project, debug, mut target, force } => {
+            install::ensure_project(&project)?;
+            let libraries = if target.is_empty() {
+                library::for_host(workspace, if debug { Profile::Debug } else { Profile::Release })?
+            } else {
+                target.push(Platform::host()?);
+                library::for_release(workspace, &target)?
+            };
+            let on_conflict = if force { OnConflict::BackUp } else { OnConflict::Refuse };
+            let installed = install::install(&addon::stage(workspace, &libraries)?, &project, on_conflict)?;
+            installed.notes.iter().for_each(|note| println!("{note}"));
+            println!("Limelight {VERSION} is in {}. There is no plugin to enable.", installed.folder.display());
+        }
+        Task::Package { target, libraries } => {
+            let libraries = match libraries {
+                Some(folder) => library::from_folder(&folder)?,
+                None if target.is_empty() => library::for_release(workspace, &[Platform::host()?])?,
+                None => library::for_release(workspace, &target)?,
+            };
+            addon::package::package(workspace, &libraries)?;
+        }
+        Task::Bench { filter, renderer, mut options } => {
+            options.extend(filter);
+            sample::bench(workspace, renderer.as_deref(), &options)?;
+        }
+        Task::Gallery { rendered } => gallery::gallery(workspace, rendered)?,
+    }
+    Ok(ExitCode::SUCCESS)
+}

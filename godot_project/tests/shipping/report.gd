@@ -1,0 +1,18 @@
+extends RefCounted
+## Prints results as tests/run.gd does, for scripts that run in projects without it.
+
+var _passed = 0
+var _failed = 0
+
+
+func check(condition, what):
+	print("PASS " if condition else "FAIL ", what)
+	if condition:
+		_passed += 1
+	else:
+		_failed += 1
+
+
+func close(tree):
+	print("%d passed, %d failed" % [_passed, _failed])
+	tree.quit(1 if _failed > 0 else 0)

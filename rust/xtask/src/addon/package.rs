@@ -1,0 +1,76 @@
+//! The zip that users download.
+
+use std::io::{Cursor, Write};
+
+use anyhow::{Result, ensure};
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
+use super::library::Libraries;
+use super::{FOLDER, stage};
+use crate::files::{self, Files};
+use crate::workspace::{VERSION, Workspace};
+
+const LIBRARY_LIMIT: usize = 5_000_000;
+const GLIBC_LIMIT: u32 = 31;
+
+pub fn package(workspace: &Workspace, libraries: &Libraries) -> Result<()> {
+    let folder = workspace.target.join("package");
+    for (platform, library) in libraries {
+        let name = platform.file_name();
+        println!("{name}: {}", check_release(&name, library)?);
+        files::write_one(&folder.join("bin").join(name), library)?;
+    }
+    let path = folder.join(format!("limelight-{VERSION}.zip"));
+    files::write_one(&path, zip(workspace, &stage(workspace, libraries)?)?)?;
+    println!("Wrote {}", path.display());
+    Ok(())
+}
+
+/// The addon with the demos beside it, laid out as in a project.
+pub fn zip(workspace: &Workspace, addon: &Files) -> Result<Vec<u8>> {
+    let mut content = files::under("demos", files::read(&workspace.sample().join("demos"))?);
+    // These differ between checkouts, and would replace the ones that the user's scenes refer to.
+    content.retain(|path, _| !path.ends_with(".uid"));
+    content.extend(files::under(FOLDER, addon.clone()));
+
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, bytes) in content {
+        let mode = if path.contains("/bin/") { 0o755 } else { 0o644 };
+        zip.start_file(path, SimpleFileOptions::default().unix_permissions(mode))?;
+        zip.write_all(&bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
+}
+
+/// Refuses a library that is too large or too new, and otherwise describes it.
+fn check_release(name: &str, library: &[u8]) -> Result<String> {
+    let size = format!("{:.2} MB", library.len() as f64 / 1e6);
+    ensure!(library.len() < LIBRARY_LIMIT, "{name} is {size}, and must be under {} MB", LIBRARY_LIMIT / 1_000_000);
+    let Some(glibc) = newest_glibc(library) else { return Ok(size) };
+    ensure!(glibc <= GLIBC_LIMIT, "{name} needs glibc 2.{glibc}, and must load on 2.{GLIBC_LIMIT}");
+    Ok(format!("{size}, needs glibc 2.{glibc}"))
+}
+
+/// The highest minor number among the symbol versions in an ELF file's string table.
+fn newest_glibc(library: &[u8]) -> Option<u32> {
+    let minor = |string| str::from_utf8(string).ok()?.strip_prefix("GLIBC_2.")?.split('.').next()?.parse().ok();
+    library.split(|&byte| byte == 0).filter_map(minor).max()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_library_for_a_newer_glibc_is_refused() {
+        assert!(check_release("a", b"\0GLIBC_2.2.5\0GLIBC_2.31\0GLIBC_2.4\0").unwrap().ends_with("glibc 2.31"));
+        assert!(check_release("a", b"\0GLIBC_2.34\0GLIBC_2.4\0").is_err());
+    }
+
+    #[test]
+    fn a_library_of_five_megabytes_is_refused() {
+        assert!(check_release("a", &vec![1; 4_999_999]).is_ok());
+        assert!(check_release("a", &vec![1; 5_000_000]).is_err());
+    }
+}

@@ -1,0 +1,59 @@
+//! A folder's content, held in memory.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use walkdir::WalkDir;
+
+/// Contents by relative path, with forward slashes on every system.
+pub type Files = BTreeMap<String, Vec<u8>>;
+
+pub fn read(folder: &Path) -> Result<Files> {
+    read_except(folder, &[])
+}
+
+/// Leaves out the files and folders with these names.
+pub fn read_except(folder: &Path, names: &[&str]) -> Result<Files> {
+    let mut files = Files::new();
+    let entries = WalkDir::new(folder).min_depth(1).into_iter();
+    for entry in entries.filter_entry(|entry| names.iter().all(|&name| entry.file_name() != name)) {
+        let entry = entry?;
+        if entry.path().is_file() {
+            let content = fs::read(entry.path()).with_context(|| format!("cannot read {}", entry.path().display()))?;
+            files.insert(relative(entry.path(), folder)?, content);
+        }
+    }
+    Ok(files)
+}
+
+pub fn relative(path: &Path, folder: &Path) -> Result<String> {
+    Ok(path.strip_prefix(folder)?.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
+}
+
+pub fn under(folder: &str, files: Files) -> Files {
+    files.into_iter().map(|(path, content)| (format!("{folder}/{path}"), content)).collect()
+}
+
+pub fn write(folder: &Path, files: &Files) -> Result<()> {
+    files.iter().try_for_each(|(path, content)| write_one(&folder.join(path), content))
+}
+
+/// Replaces the file rather than writing into it, which would crash an editor that has the library loaded.
+pub fn write_one(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    let draft = path.with_added_extension("part");
+    path.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| fs::write(&draft, content))
+        .and_then(|()| fs::rename(&draft, path))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Makes sure that nothing of an earlier run is left in the folder.
+pub fn clear(folder: &Path) -> Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder).with_context(|| format!("cannot remove {}", folder.display()))?;
+    }
+    Ok(fs::create_dir_all(folder)?)
+}

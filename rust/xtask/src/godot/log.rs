@@ -1,0 +1,86 @@
+//! Judges what Godot printed.
+
+const LEVELS: [&str; 4] = ["ERROR: ", "WARNING: ", "SCRIPT ERROR: ", "SHADER ERROR: "];
+/// Trouble that is printed with no level.
+const SIGNS: [&str; 6] = ["panicked at", "[panic", "leaked", "Leaked instance", "Orphan StringName", "handle_crash"];
+/// The engine's remarks on how it was started, which no project can prevent.
+const HARMLESS: [&str; 3] =
+    ["Could not set V-Sync mode", "The requested V-Sync mode", "The separate rendering thread feature is experimental"];
+
+/// What a test script reported.
+#[derive(Debug, Default, PartialEq)]
+pub struct Results {
+    pub passed: usize,
+    pub failures: Vec<String>,
+    /// Whether the closing count is there and agrees.
+    pub complete: bool,
+}
+
+pub fn is_result(line: &str) -> bool {
+    line.starts_with("PASS ") || line.starts_with("FAIL ")
+}
+
+pub fn results(log: &str) -> Results {
+    let passed = log.lines().filter(|line| line.starts_with("PASS ")).count();
+    let failures: Vec<_> = log.lines().filter_map(|line| line.strip_prefix("FAIL ")).map(str::to_owned).collect();
+    let closing = format!("{passed} passed, {} failed", failures.len());
+    Results { passed, failures, complete: log.lines().any(|line| line == closing) }
+}
+
+/// The errors, warnings, panics and leaks. Each `EXPECTED: text` line excuses one message with that text.
+pub fn complaints(log: &str) -> Vec<String> {
+    let mut excuses: Vec<_> = log.lines().filter_map(|line| line.strip_prefix("EXPECTED: ")).map(str::trim).collect();
+    let mut is_complaint = |line: &str| {
+        let Some(message) = LEVELS.iter().find_map(|level| line.split_once(level)).map(|(_, text)| text.trim()) else {
+            return SIGNS.iter().any(|sign| line.contains(sign));
+        };
+        let excuse = excuses.iter().position(|&excuse| excuse == message).map(|index| excuses.swap_remove(index));
+        excuse.is_none() && !HARMLESS.iter().any(|remark| message.starts_with(remark))
+    };
+    let engine_lines = log.lines().filter(|line| !is_result(line) && !line.starts_with("EXPECTED: "));
+    engine_lines.filter(|line| is_complaint(line)).map(str::to_owned).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_kind_of_trouble_is_a_complaint() {
+        for line in [
+            "ERROR: Parameter \"t\" is null.",
+            "WARNING: ObjectDB instances leaked at exit (run with --verbose for details).",
+            "SCRIPT ERROR: Invalid call.",
+            "SHADER ERROR: Unknown identifier.",
+            "\u{1b}[1;31mERROR: coloured",
+            "thread '<unnamed>' panicked at src/lib.rs:1:1:",
+            "Leaked instance: Node:123",
+            "handle_crash: Program crashed with signal 11",
+        ] {
+            assert_eq!(complaints(&format!("Godot Engine\n{line}\n   at: somewhere\n1 passed, 0 failed")), [line]);
+        }
+    }
+
+    #[test]
+    fn test_names_and_harmless_remarks_are_no_complaints() {
+        let log = "PASS fuzz/nothing_is_leaked (3 ms)\nWARNING: Could not set V-Sync mode, as changing is unsupported.";
+        assert!(complaints(log).is_empty());
+    }
+
+    #[test]
+    fn an_excuse_covers_one_message_with_the_same_text() {
+        assert!(complaints("WARNING: too big\r\nEXPECTED: too big\r\n").is_empty());
+        assert_eq!(complaints("WARNING: too big\nERROR: too big\nEXPECTED: too big"), ["ERROR: too big"]);
+        assert_eq!(complaints("WARNING: too big by far\nEXPECTED: too big").len(), 1);
+        assert_eq!(complaints("WARNING: too big\nEXPECTED: \n").len(), 1);
+    }
+
+    #[test]
+    fn results_are_complete_only_with_a_closing_count_that_agrees() {
+        let lines = "PASS a (1 ms)\nFAIL b: why\n";
+        let expected = Results { passed: 1, failures: vec!["b: why".into()], complete: true };
+        assert_eq!(results(&format!("{lines}1 passed, 1 failed\n")), expected);
+        assert!(!results(lines).complete);
+        assert!(!results(&format!("{lines}2 passed, 0 failed\n")).complete);
+    }
+}

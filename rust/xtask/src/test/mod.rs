@@ -1,0 +1,119 @@
+//! `cargo xtask test`: every check of the project, counted into one closing line.
+
+mod engine;
+mod shipping;
+mod source;
+mod tally;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Mutex;
+use std::thread;
+
+use anyhow::Result;
+use clap::ValueEnum;
+
+use crate::addon::{self, library};
+use crate::files::{self, Files};
+use crate::godot::{Godot, OLDEST_FOR_TESTS};
+use crate::sample;
+use crate::tools::Tool;
+use crate::workspace::Workspace;
+use tally::Tally;
+
+/// Each keeps more than one core busy only part of the time.
+const PASSES_AT_ONCE: usize = 2;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Runs only the tests whose name contains this
+    filter: Option<String>,
+    /// Runs only these passes
+    #[arg(long, value_delimiter = ',')]
+    pass: Vec<Pass>,
+    /// Tests the library in this folder, such as target/package/bin, in place of a debug build
+    #[arg(long, value_name = "FOLDER")]
+    libraries: Option<PathBuf>,
+    /// Options for the engine tests, such as --operations=100000. They lift the time limit
+    #[arg(last = true)]
+    engine_options: Vec<String>,
+}
+
+/// Slow ones first, so that none is left to run alone at the end.
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[value(rename_all = "snake_case")]
+enum Pass {
+    Source,
+    ForwardPlus,
+    Mobile,
+    GlCompatibility,
+    Shipping,
+    Editor,
+    Headless,
+    Threaded,
+}
+
+/// What the passes share.
+struct Suite<'a> {
+    workspace: &'a Workspace,
+    options: &'a Options,
+    tally: &'a Tally,
+    godot: Godot,
+    addon: Files,
+    /// The imported sample, of which each pass takes a copy.
+    sample: Files,
+}
+
+impl Suite<'_> {
+    fn filter(&self) -> &str {
+        self.options.filter.as_deref().unwrap_or_default()
+    }
+
+    /// Runs and counts one named check, if the filter lets it through.
+    fn check(&self, name: &str, check: impl FnOnce() -> Result<()>) {
+        if name.contains(self.filter()) {
+            self.tally.check(name, check);
+        }
+    }
+}
+
+pub fn test(workspace: &Workspace, options: &Options) -> ExitCode {
+    let tally = Tally::default();
+    if let Err(error) = run_passes(workspace, options, &tally) {
+        tally.fail("set-up", &error);
+    }
+    if tally.close() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn run_passes(workspace: &Workspace, options: &Options, tally: &Tally) -> Result<()> {
+    let passes = if options.pass.is_empty() { Pass::value_variants() } else { &options.pass };
+    let draws = passes.iter().any(|pass| !matches!(pass, Pass::Source | Pass::Headless));
+    let tools = [&[Tool::Git, Tool::Python][..], if draws { &[Tool::Xvfb, Tool::Xdotool] } else { &[] }].concat();
+    let (godot, libraries) = sample::side_by_side(
+        || Godot::find(OLDEST_FOR_TESTS, &tools),
+        || match &options.libraries {
+            Some(folder) => library::from_folder(folder),
+            None => library::for_host(workspace, library::Profile::Debug),
+        },
+    )?;
+    let addon = addon::stage(workspace, &libraries)?;
+    let sample = files::read(sample::imported_copy(workspace, &godot, &addon)?.path())?;
+    let suite = Suite { workspace, options, tally, godot, addon, sample };
+
+    let queue = Mutex::new(passes.iter().copied());
+    let next = || queue.lock().ok()?.next();
+    thread::scope(|scope| {
+        for _ in 0..PASSES_AT_ONCE {
+            scope.spawn(|| {
+                while let Some(pass) = next() {
+                    match pass {
+                        Pass::Source => source::run(&suite),
+                        Pass::Shipping => shipping::run(&suite),
+                        _ => engine::run(&suite, pass),
+                    }
+                }
+            });
+        }
+    });
+    Ok(())
+}

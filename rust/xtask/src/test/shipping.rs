@@ -1,0 +1,159 @@
+//! Follows a user's steps outside the checkout, and measures what the game then draws.
+
+use std::fs;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use tempfile::TempDir;
+use zip::ZipArchive;
+
+use super::Suite;
+use crate::addon::install::{OnConflict, install};
+use crate::addon::{FOLDER, package, record};
+use crate::files;
+use crate::godot::run::Run;
+use crate::godot::{Godot, Screen, log};
+use crate::workspace::{output, scratch};
+
+/// A game whose script doesn't compile would wait for ever.
+const TIME_LIMIT: Duration = Duration::from_secs(300);
+/// The user's game, which keeps this path in their project.
+const GAME: &str = "tests/shipping";
+
+pub fn run(suite: &Suite) {
+    suite.check("shipping/zip_and_moved_folder", || zip_and_moved_folder(suite));
+    suite.check("shipping/upgrade", || upgrade(suite));
+    if cfg!(target_os = "linux") {
+        suite.check("shipping/export_all_resources", || export(suite, "All resources", "forward_plus"));
+        suite.check("shipping/export_selected_scenes", || export(suite, "Selected scenes", "gl_compatibility"));
+    }
+}
+
+fn zip_and_moved_folder(suite: &Suite) -> Result<()> {
+    let project = Project::new(suite, "zip")?;
+    let mut zip = ZipArchive::new(Cursor::new(package::zip(suite.workspace, &suite.addon)?))?;
+    zip.extract(project.path())?;
+    project.open_in_editor()?;
+    project.play()?;
+    let demos = zip.file_names().filter(|path| path.starts_with("demos/") && path.ends_with(".tscn"));
+    let run = suite.godot.headless(project.path(), project.log("demos"));
+    ensure_passes(run.args(["-s", &format!("{GAME}/load.gd"), "--"]).args(demos))?;
+
+    // As a teammate gets it from version control, which leaves out .godot.
+    fs::rename(project.path().join(FOLDER), project.path().join("moved effects"))?;
+    fs::remove_dir_all(project.path().join(".godot"))?;
+    project.open_in_editor()?;
+    project.play()
+}
+
+fn upgrade(suite: &Suite) -> Result<()> {
+    let project = Project::new(suite, "upgrade")?;
+    let mut older = suite.addon.clone();
+    for (_, content) in older.iter_mut().filter(|(path, _)| !record::is_sidecar(path)) {
+        content.push(b'\n');
+    }
+    older.insert("shaders/retired.gdshader".into(), "shader_type canvas_item;\n".into());
+    record::add(&mut older);
+    install(&older, project.path(), OnConflict::Refuse)?;
+    suite.godot.import(project.path(), project.log("import"))?;
+
+    let users_files = || files::read_except(project.path(), &[".godot", "addons"]);
+    let before = users_files()?;
+    let installed = install(&suite.addon, project.path(), OnConflict::Refuse)?;
+    ensure!(installed.notes.len() == 1, "only the retired shader deserves a note: {:?}", installed.notes);
+    let present = files::read(&installed.folder)?;
+    let stale =
+        present.iter().find(|&(path, content)| !record::is_sidecar(path) && suite.addon.get(path) != Some(content));
+    ensure!(stale.is_none(), "{:?} is left from the older copy", stale.map(|(path, _)| path));
+    suite.godot.import(project.path(), project.log("import again"))?;
+    ensure!(users_files()? == before, "the upgrade changed the user's files");
+    project.play()
+}
+
+fn export(suite: &Suite, preset: &str, renderer: &str) -> Result<()> {
+    let (godot, template) = suite.godot.with_template()?;
+    let project = Project::new(suite, preset)?;
+    install(&suite.addon, project.path(), OnConflict::Refuse)?;
+    fs::copy(template, project.path().join("template"))?;
+    fs::rename(project.path().join(GAME).join("export_presets.cfg"), project.path().join("export_presets.cfg"))?;
+    godot.import(project.path(), project.log("import"))?;
+
+    let exported = scratch()?;
+    let game = exported.path().join("game.x86_64");
+    let run = godot.headless(project.path(), project.log("export")).args(["--export-release", preset]);
+    run.args([&game]).finish(|_| ())?.ensure_clean()?;
+    let log = project.log("game");
+    drop(project);
+    play(&godot.exported(game), exported.path(), log, renderer)
+}
+
+/// Tests the last commit, so it also finds a file that was never added.
+pub fn clone_and_install(suite: &Suite) -> Result<()> {
+    let project = Project::new(suite, "clone")?;
+    let clone = scratch()?;
+    let url = format!("file://{}", suite.workspace.root.display());
+    output(Command::new("git").args(["clone", "--depth=1", &url]).arg(clone.path()))?;
+
+    // Starting from our built dependencies saves minutes. The clone's own crates are newer, so they are rebuilt.
+    let build = clone.path().join("target/debug");
+    fs::create_dir_all(&build)?;
+    let built = [".fingerprint", "build", "deps"].map(|folder| suite.workspace.target.join("debug").join(folder));
+    output(Command::new("cp").arg("-Rp").args(built).arg(build))?;
+    let mut install = suite.workspace.cargo(&["xtask", "install", "--debug"]);
+    output(install.arg(project.path()).current_dir(clone.path()).env("CARGO_TARGET_DIR", clone.path().join("target")))?;
+    drop(clone);
+    // With no import first: `install` leaves a project that runs as it is.
+    project.play()
+}
+
+/// A user's project with one scene and no addon yet.
+struct Project<'a> {
+    suite: &'a Suite<'a>,
+    name: &'a str,
+    folder: TempDir,
+}
+
+impl<'a> Project<'a> {
+    fn new(suite: &'a Suite, name: &'a str) -> Result<Self> {
+        let folder = scratch()?;
+        files::write(&folder.path().join(GAME), &files::read(&suite.workspace.sample().join(GAME))?)?;
+        let settings = format!("config_version=5\n\n[application]\n\nrun/main_scene=\"res://{GAME}/game.tscn\"\n");
+        files::write_one(&folder.path().join("project.godot"), settings)?;
+        Ok(Self { suite, name, folder })
+    }
+
+    fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    fn log(&self, step: &str) -> PathBuf {
+        self.suite.workspace.log(&format!("shipping {} {step}", self.name.to_lowercase()))
+    }
+
+    /// `--import` won't do for an extension that the editor has yet to find: Godot quits too soon, and crashes.
+    fn open_in_editor(&self) -> Result<()> {
+        let run = self.suite.godot.headless(self.path(), self.log("editor")).with_time_limit(TIME_LIMIT);
+        run.args(["--editor", "-s", &format!("{GAME}/first_scan.gd")]).finish(|_| ())?.ensure_clean()
+    }
+
+    fn play(&self) -> Result<()> {
+        play(&self.suite.godot, self.path(), self.log("game"), "gl_compatibility")
+    }
+}
+
+fn play(godot: &Godot, folder: &Path, log: PathBuf, renderer: &str) -> Result<()> {
+    ensure_passes(godot.drawn(folder, log, Screen::Private, renderer).args(["--resolution", "320x180"]))
+}
+
+/// For a script that reports as `tests/run.gd` does, counted as one check.
+pub fn ensure_passes(run: Run) -> Result<()> {
+    let finished = run.with_time_limit(TIME_LIMIT).finish(|_| ())?;
+    finished.ensure_clean()?;
+    let results = log::results(&finished.text);
+    ensure!(results.failures.is_empty(), "{}", results.failures.join("; "));
+    ensure!(results.complete && results.passed > 0, "Godot quit before anything was checked:\n{}", finished.text);
+    Ok(())
+}

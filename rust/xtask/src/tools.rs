@@ -1,0 +1,94 @@
+//! Installs the programs that a task needs, or names the one command that does.
+
+use std::env;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail};
+
+use crate::files;
+use crate::workspace::output;
+
+/// A program from the system's packages.
+#[derive(Clone, Copy)]
+pub enum Tool {
+    Git,
+    Patchelf,
+    Python,
+    Xdotool,
+    Xvfb,
+}
+
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
+impl Tool {
+    fn package(self) -> &'static str {
+        match self {
+            Self::Git => "git",
+            Self::Patchelf => "patchelf",
+            Self::Python => "python3-venv",
+            Self::Xdotool => "xdotool",
+            Self::Xvfb => "xvfb",
+        }
+    }
+
+    fn is_missing(self) -> bool {
+        match self {
+            Self::Python => output(Command::new(PYTHON).args(["-c", "import ensurepip"])).is_err(),
+            Self::Xdotool | Self::Xvfb if !cfg!(target_os = "linux") => false,
+            Self::Xvfb => which::which("Xvfb").is_err(),
+            _ => which::which(self.package()).is_err(),
+        }
+    }
+}
+
+pub fn require(tools: &[Tool]) -> Result<()> {
+    let missing: Vec<_> = tools.iter().filter(|tool| tool.is_missing()).map(|tool| tool.package()).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let names = missing.join(" ");
+    if which::which("apt-get").is_err() {
+        bail!("install these (by their names in Debian), then run this again: {names}");
+    }
+    if output(Command::new("id").arg("-u"))?.trim() != "0" {
+        bail!("some programs are missing. Install them, then run this again:\n\n    sudo apt-get install {names}");
+    }
+    println!("Installing {names}");
+    output(Command::new("apt-get").arg("update"))?;
+    let install = ["install", "--yes", "--no-install-recommends"];
+    output(Command::new("apt-get").args(install).args(missing).env("DEBIAN_FRONTEND", "noninteractive"))?;
+    Ok(())
+}
+
+/// The folder with the programs of these Python packages, in an environment of their own.
+pub fn python_programs(requirements: &[&str]) -> Result<PathBuf> {
+    let programs = if cfg!(windows) { "Scripts" } else { "bin" };
+    let environment = cached(&requirements.join("_").replace("==", "-"), |environment| {
+        require(&[Tool::Python])?;
+        println!("Installing {} into {}", requirements.join(" "), environment.display());
+        output(Command::new(PYTHON).args(["-m", "venv"]).arg(environment))?;
+        output(Command::new(environment.join(programs).join("pip")).arg("install").args(requirements))?;
+        Ok(())
+    })?;
+    Ok(environment.join(programs))
+}
+
+/// A folder in the user's cache that `fill` has filled to the end, in this run or an earlier one.
+pub fn cached(name: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    let caches = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    let caches = caches.or_else(|| Some(env::home_dir()?.join(".cache"))).context("set XDG_CACHE_HOME to a folder")?;
+    let cache = caches.join("limelight");
+    fs::create_dir_all(&cache).with_context(|| format!("cannot make {}", cache.display()))?;
+    let lock = File::create(cache.join(format!("{name}.lock")))?;
+    lock.lock()?;
+    let folder = cache.join(name);
+    let complete = folder.join("complete");
+    if !complete.exists() {
+        files::clear(&folder)?;
+        fill(&folder)?;
+        File::create(complete)?;
+    }
+    Ok(folder)
+}
