@@ -4,6 +4,7 @@ uniform vec4 color : source_color;
 uniform vec4 border_color : source_color;
 uniform float softness;
 uniform float border;
+uniform bool shut;
 
 void fragment() {
 	float beyond = beyond_edge(pixel - target * screen_size);
@@ -11,6 +12,9 @@ void fragment() {
 		beyond = min(beyond, beyond_edge(pixel - targets[i] * screen_size));
 	}
 	COLOR = mix(color, border_color, clamp(softness + border - beyond + 0.5, 0.0, min(border, 1.0)));
-	// A hole of radius 0 must leave no pixel open, even the one on its centre.
-	COLOR.a *= smoothstep(-0.5, softness + 0.5, beyond + max(0.5 - radius, 0.0));
+	COLOR.a *= smoothstep(-0.5, softness + 0.5, beyond);
+	// Antialiasing would leave the pixel on the centre ajar.
+	if (shut) {
+		COLOR = color;
+	}
 }

@@ -1,6 +1,9 @@
 //! Limelight's Godot classes. Each node reads its properties once a frame, hands them to
 //! `limelight-core`, and passes what changed to the rendering server.
 
+mod editor;
+mod film;
+mod focus;
 mod node;
 mod projector;
 mod render;

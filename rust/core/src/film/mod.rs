@@ -4,6 +4,7 @@ mod built_in;
 mod exposure;
 mod flash_limit;
 mod grade;
+mod grain;
 mod marks;
 pub mod mask;
 pub mod mask_layout;
@@ -14,6 +15,7 @@ mod stock;
 pub use built_in::BUILT_IN_NAMES;
 pub use exposure::{Exposure, Leak};
 pub use grade::Grade;
+pub use grain::Grain;
 pub use marks::{MAX_MARKS, Mark, MarkShape};
 pub use stock::{Parameter, Stock};
 
@@ -63,5 +65,27 @@ impl FilmFrame {
             flash_limit::limit_marks(&mut marks, mask, screening.aspect);
         }
         Self { exposure: Exposure::new(&stock, &reel, screening.aspect), marks, stock }
+    }
+
+    /// False if only marks show, which need no pass over the picture.
+    pub fn changes_whole_picture(&self) -> bool {
+        let stock = &self.stock;
+        let amounts = [
+            stock.grain_strength,
+            stock.weave_strength,
+            stock.vignette_strength,
+            stock.gate_strength,
+            stock.halation_strength,
+            stock.tone_contrast,
+        ];
+        amounts.iter().any(|&amount| amount > 0.0)
+            || self.exposure.gain < 1.0
+            || self.exposure.leak.is_some()
+            || Grade::new(stock).changes_colors()
+    }
+
+    /// In picture heights, and no more than fits.
+    pub fn gate_radius(&self, aspect: f32) -> f32 {
+        (self.stock.gate_radius as f32 / REFERENCE_HEIGHT).min(0.47 * aspect.min(1.0))
     }
 }

@@ -1,5 +1,6 @@
 //! Focus: where a target lands on the screen, and the shapes drawn round it.
 
+pub mod cover;
 mod hole_mask;
 mod placement;
 mod wipe;

@@ -13,6 +13,11 @@ pub enum HoleShape<'a> {
 }
 
 impl HoleShape<'_> {
+    /// Half the side of a square that a hole of this radius leaves untouched.
+    pub fn clear_square(self, radius: f32) -> f32 {
+        if matches!(self, Self::Mask(_)) { 0.0 } else { (radius - 1.0) / self.radius_to(Vec2::ONE) }
+    }
+
     /// The radius at which the hole's edge reaches `offset`.
     fn radius_to(self, offset: Vec2) -> f32 {
         match self {

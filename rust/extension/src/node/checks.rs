@@ -58,10 +58,13 @@ impl Checks {
         })
     }
 
+    pub fn is_unusable_override(shader: &Option<Gd<Shader>>) -> bool {
+        shader.as_ref().is_some_and(|shader| shader.get_mode() != shader::Mode::CANVAS_ITEM)
+    }
+
     pub fn shader_override(&self, shader: &Option<Gd<Shader>>) -> Option<Gd<Shader>> {
-        let shader = shader.clone()?;
-        if shader.get_mode() == shader::Mode::CANVAS_ITEM {
-            return Some(shader);
+        if !Self::is_unusable_override(shader) {
+            return shader.clone();
         }
         self.warn_once("shader_override", || {
             "shader_override is ignored. Start it with `shader_type canvas_item;`.".into()

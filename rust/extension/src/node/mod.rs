@@ -3,11 +3,13 @@
 mod checks;
 mod hooks;
 mod inspector;
+mod object_list;
 mod references;
 
 pub use checks::Checks;
 pub use hooks::{Lifecycle, lifecycle};
 pub use inspector::{InspectorWatch, hide};
+pub use object_list::ObjectList;
 pub use references::{Helper, WeakNode};
 
 use godot::classes::Engine;

@@ -3,13 +3,15 @@
 
 mod canvas;
 mod material;
+mod screen;
 mod shaders;
 
 pub use canvas::{Item, Offscreen, canvas_to_pixels, is_linear, pixel_size};
-pub use material::{Material, ToUniform};
+pub use material::Material;
+pub use screen::Screen;
 pub use shaders::{Program, shared};
 
-use godot::classes::RenderingServer;
+use godot::classes::{Image, Os, RenderingServer, Texture2D};
 use godot::prelude::*;
 use limelight_core::blur::Renderer;
 
@@ -30,6 +32,27 @@ pub fn renderer() -> Renderer {
 /// Asks for a frame in the editor and in low-processor mode, which draw only after a change.
 pub fn request_frame() {
     server().set_default_clear_color(server().get_default_clear_color());
+}
+
+/// Whether frames are drawn only after a change, so that a change must not wait for a frame.
+pub fn draws_on_demand() -> bool {
+    crate::node::in_editor() || Os::singleton().is_in_low_processor_usage_mode()
+}
+
+/// On Compatibility the screen texture of a small viewport is black.
+pub fn can_read_screen(target_size: Vector2) -> bool {
+    renderer() != Renderer::Compatibility || target_size.x.min(target_size.y) > 40.0
+}
+
+/// An uncompressed copy of the texture's pixels, if it has any.
+pub fn readable_image(texture: &Gd<Texture2D>) -> Option<Gd<Image>> {
+    let mut image = Image::new_gd();
+    image.copy_from(&texture.get_image().filter(|image| !image.is_empty())?);
+    if image.is_compressed() {
+        image.decompress();
+    }
+    image.clear_mipmaps();
+    (!image.is_compressed()).then_some(image)
 }
 
 /// Something in the rendering server that is freed with this.

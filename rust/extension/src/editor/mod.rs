@@ -1,0 +1,34 @@
+//! What only the editor loads. The plugin registers itself, so there is nothing to enable.
+
+mod projector_gizmo;
+mod stock_picker;
+
+use godot::classes::{EditorPlugin, IEditorPlugin};
+use godot::prelude::*;
+use projector_gizmo::LimelightProjectorGizmos;
+use stock_picker::LimelightFilmInspector;
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorPlugin)]
+struct LimelightEditorPlugin {
+    parts: Option<(Gd<LimelightProjectorGizmos>, Gd<LimelightFilmInspector>)>,
+    base: Base<EditorPlugin>,
+}
+
+#[godot_api]
+impl IEditorPlugin for LimelightEditorPlugin {
+    fn enter_tree(&mut self) {
+        crate::film::register_setting();
+        let (gizmos, inspector) = (LimelightProjectorGizmos::new_gd(), LimelightFilmInspector::new_gd());
+        self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
+        self.base_mut().add_inspector_plugin(&inspector);
+        self.parts = Some((gizmos, inspector));
+    }
+
+    fn exit_tree(&mut self) {
+        if let Some((gizmos, inspector)) = self.parts.take() {
+            self.base_mut().remove_node_3d_gizmo_plugin(&gizmos);
+            self.base_mut().remove_inspector_plugin(&inspector);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! Shows a projector's frame as a pyramid in the 3D editor.
+
+use godot::classes::{EditorNode3DGizmo, EditorNode3DGizmoPlugin, IEditorNode3DGizmoPlugin};
+use godot::prelude::*;
+
+use crate::projector::ProjectorSpotLight;
+
+const MATERIAL: &str = "frame";
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorNode3DGizmoPlugin)]
+pub struct LimelightProjectorGizmos {
+    has_material: bool,
+    base: Base<EditorNode3DGizmoPlugin>,
+}
+
+#[godot_api]
+impl IEditorNode3DGizmoPlugin for LimelightProjectorGizmos {
+    fn get_gizmo_name(&self) -> GString {
+        "ProjectorSpotLight".into()
+    }
+
+    fn has_gizmo(&self, node: Option<Gd<Node3D>>) -> bool {
+        node.is_some_and(|node| node.try_cast::<ProjectorSpotLight>().is_ok())
+    }
+
+    fn redraw(&mut self, gizmo: Option<Gd<EditorNode3DGizmo>>) {
+        let Some(mut gizmo) = gizmo else { return };
+        gizmo.clear();
+        if !std::mem::replace(&mut self.has_material, true) {
+            self.base_mut().create_material(MATERIAL, Color::from_rgb(0.75, 1.0, 0.35));
+        }
+        let projector = gizmo.get_node_3d().and_then(|node| node.try_cast::<ProjectorSpotLight>().ok());
+        let material = self.base_mut().get_material_ex(MATERIAL).gizmo(&gizmo).done();
+        if let Some((projector, material)) = projector.zip(material) {
+            let lines = PackedVector3Array::from(projector.bind().outline());
+            gizmo.add_lines(&lines, &material);
+        }
+    }
+}

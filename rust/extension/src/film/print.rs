@@ -1,0 +1,181 @@
+//! Draws a frame of film: the marks first, then one pass over the picture, which sways and tones them too.
+
+use glam::{Vec2, Vec3};
+use godot::classes::{Shader, Texture2D};
+use godot::prelude::*;
+use limelight_core::blur::BlurPlan;
+use limelight_core::film::mask_layout::{BLOTCH_WINDOW, SCRATCH_WINDOW};
+use limelight_core::film::{FilmFrame, Grade, Grain, MAX_MARKS, Mark, MarkShape, Screening, Stock};
+
+use super::damage_mask::DamageMask;
+use crate::node::Checks;
+use crate::render::{Item, Material, Program, Sent, renderer, server, vec2, vector2};
+
+/// In picture heights.
+const HALATION_SIGMA: f32 = 0.011;
+
+/// All that the picture depends on.
+#[derive(Clone, PartialEq)]
+pub struct Showing {
+    pub stock: Stock,
+    pub damage_mask: Option<Gd<Texture2D>>,
+    pub screening: Screening,
+    pub frame: i64,
+    pub multiply: bool,
+    pub shader_override: Option<Gd<Shader>>,
+    pub size: Vector2,
+    /// From the picture to the node.
+    pub transform: Transform2D,
+    /// The picture's height and the render target's size, in the render target's pixels.
+    pub pixel_height: f32,
+    pub target_size: Vector2,
+    pub linear: bool,
+    pub copy_after: bool,
+}
+
+pub struct Print {
+    dark_marks: Layer,
+    light_marks: Layer,
+    copy_before: Item,
+    pass: Layer,
+    copy_after: Item,
+    root: Item,
+    mask: Option<DamageMask>,
+    shown: Sent<Showing>,
+}
+
+struct Layer {
+    item: Item,
+    material: Material,
+}
+
+impl Print {
+    pub fn new(canvas_item: Rid) -> Self {
+        // Under the node's own children, whose indices begin at 0.
+        let root = Item::new(canvas_item, -1);
+        server().canvas_item_set_clip(root.rid(), true);
+        let screen_copy = |index| {
+            let item = Item::new(root.rid(), index);
+            server().canvas_item_set_copy_to_backbuffer(item.rid(), true, Rect2::default());
+            item
+        };
+        Self {
+            dark_marks: Layer::new(&root, 0, Program::FilmDarkMarks),
+            light_marks: Layer::new(&root, 1, Program::FilmLightMarks),
+            copy_before: screen_copy(2),
+            pass: Layer::new(&root, 3, Program::FilmFull),
+            copy_after: screen_copy(4),
+            root,
+            mask: None,
+            shown: Sent::default(),
+        }
+    }
+
+    pub fn hide(&mut self) {
+        self.root.show(false);
+    }
+
+    pub fn draw(&mut self, showing: &Showing, checks: &Checks) {
+        self.root.show(true);
+        if !self.shown.changes_to(showing) {
+            return;
+        }
+        let rect = Rect2::new(Vector2::ZERO, showing.size);
+        server().canvas_item_set_transform(self.root.rid(), showing.transform);
+        server().canvas_item_set_custom_rect_ex(self.root.rid(), true).rect(rect).done();
+
+        self.mask.take_if(|mask| mask.requested != showing.damage_mask);
+        let mask = self.mask.get_or_insert_with(|| DamageMask::new(showing.damage_mask.clone(), checks));
+        let frame = FilmFrame::new(&showing.stock, &showing.screening, &mask.layout, showing.frame);
+        let (light, dark): (Vec<_>, Vec<_>) = frame.marks.iter().partition(|mark| mark.shape == MarkShape::LightSpeck);
+        self.dark_marks.draw_marks(&dark, mask, showing);
+        // Light specks would show on a transparent viewport.
+        self.light_marks.draw_marks(if showing.multiply { &[] } else { &light }, mask, showing);
+
+        let passes = frame.changes_whole_picture() || showing.shader_override.is_some();
+        self.pass.item.show(passes);
+        self.copy_before.show(passes && (!showing.multiply || showing.shader_override.is_some()));
+        self.copy_after.show(showing.copy_after);
+        if passes {
+            self.pass.item.cover(&[rect]);
+            set_pass_uniforms(&mut self.pass.material, &frame, showing);
+        }
+    }
+}
+
+impl Layer {
+    fn new(parent: &Item, index: i32, program: Program) -> Self {
+        let (item, material) = (Item::new(parent.rid(), index), Material::new(program));
+        item.set_material(material.rid());
+        Self { item, material }
+    }
+
+    fn draw_marks(&mut self, marks: &[&Mark], mask: &DamageMask, showing: &Showing) {
+        self.item.show(!marks.is_empty());
+        if marks.is_empty() {
+            return;
+        }
+        let size = vec2(showing.size);
+        let (mut points, mut uvs, mut indices) = (Vec::new(), Vec::new(), Vec::new());
+        let mut shapes = [Vector4::ZERO; MAX_MARKS];
+        for ((index, mark), shape) in (0..).zip(marks).zip(&mut shapes) {
+            points.extend(mark.corners().map(|corner| vector2(size / 2.0 + corner * size.y)));
+            let corners = [(0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0)];
+            uvs.extend(corners.map(|(x, y)| Vector2::new(x + 2.0 * index as f32, y)));
+            indices.extend([0, 1, 2, 0, 2, 3].map(|corner| corner + 4 * index));
+            *shape = Vector4::new(f32::from(mark.shape as u8), mark.opacity, mark.variation.x, mark.variation.y);
+        }
+        self.item.cover(&[]);
+        let colors = PackedColorArray::from([Color::TRANSPARENT_WHITE]);
+        server()
+            .canvas_item_add_triangle_array_ex(self.item.rid(), &indices.into(), &points.into(), &colors)
+            .uvs(&uvs.into())
+            .done();
+        self.material.set("marks", PackedVector4Array::from(shapes));
+        self.material.set("damage_mask", mask.texture.to_variant());
+        self.material.set("mask_windows", Vec2::new(SCRATCH_WINDOW, BLOTCH_WINDOW));
+        self.material.set("linear_canvas", showing.linear);
+    }
+}
+
+fn set_pass_uniforms(material: &mut Material, frame: &FilmFrame, showing: &Showing) {
+    let FilmFrame { stock, exposure, .. } = frame;
+    let program = match (showing.multiply, stock.halation_strength > 0.0) {
+        (true, _) => Program::FilmMultiply,
+        (false, false) => Program::FilmFull,
+        (false, true) => Program::FilmHalation,
+    };
+    material.choose(program, showing.shader_override.clone());
+
+    let (grain, grade) = (Grain::new(stock), Grade::new(stock));
+    material.set("picture_size", showing.size);
+    material.set("linear_canvas", showing.linear);
+    material.set("gain", exposure.gain);
+    material.set("grain_strength", stock.grain_strength);
+    material.set("grain_grid", grain.grid);
+    material.set("grain_seed", exposure.grain_seed);
+    material.set("grain_mix", grain.mix);
+    material.set("vignette_strength", stock.vignette_strength);
+    material.set("gate_strength", stock.gate_strength);
+    material.set("gate_radius", frame.gate_radius(showing.screening.aspect));
+    if showing.multiply {
+        return material.set("tone_filter", grade.filter);
+    }
+
+    material.set("grain_response", grain.response);
+    material.set("weave_offset", exposure.weave_offset);
+    material.set("weave_scale", exposure.weave_scale);
+    material.set("toned", grade.changes_colors() || stock.tone_contrast > 0.0);
+    material.set("tone_contrast", stock.tone_contrast);
+    material.set("tone_matrix", grade.matrix);
+    material.set("tone_lift", grade.lift);
+    material.set("leak_color", exposure.leak.as_ref().map_or(Vec3::ZERO, |leak| leak.color));
+    if let Some(leak) = &exposure.leak {
+        material.set("leak_center", leak.center);
+        material.set("leak_radius", leak.radius);
+    }
+    let sigma = HALATION_SIGMA * showing.pixel_height;
+    material.set("halation_color", grade.halation_color);
+    material.set("halation_sigma", sigma);
+    material.set_blur(&BlurPlan::new(renderer(), sigma, vec2(showing.target_size)));
+}

@@ -1,0 +1,75 @@
+//! Where the renderer draws a CanvasItem. The engine's getters leave out interpolation, snapping,
+//! a layer's `follow_viewport_scale` and parallax repeats, so this follows the renderer's own steps.
+
+use godot::classes::{CanvasItem, Control};
+use godot::prelude::*;
+use limelight_core::focus::nearest_repeat;
+
+use super::interpolation::Probes;
+use crate::node::in_editor;
+use crate::render::Screen;
+
+/// The item, then the ancestors that move it.
+pub fn lineage(item: Gd<CanvasItem>) -> Vec<Gd<CanvasItem>> {
+    let parent = |item: &Gd<CanvasItem>| item.get_parent().filter(|_| !item.is_set_as_top_level())?.try_cast().ok();
+    std::iter::successors(Some(item), parent).collect()
+}
+
+/// From the item to the screen's pixels.
+pub fn drawn_transform(item: &Gd<CanvasItem>, screen: &Screen, probes: &Probes) -> Transform2D {
+    let snaps = screen.viewport.is_snap_2d_transforms_to_pixel_enabled();
+    let mut transform = canvas_transform(item, screen, snaps);
+    let mut parallax = None;
+    for link in lineage(item.clone()).into_iter().rev() {
+        let mut local = probes.drawn_transform(&link);
+        if snaps || snaps_as_gui(&link, screen) {
+            local.origin = nearest_pixel(local.origin);
+        }
+        if snaps {
+            transform.origin = nearest_pixel(transform.origin);
+        }
+        transform = transform * local;
+        if link.is_class("Parallax2D") {
+            parallax = Some((link, transform));
+        }
+    }
+    if let Some((layer, to_pixels)) = parallax.filter(|(_, to_pixels)| to_pixels.determinant() != 0.0) {
+        let gap = to_pixels.affine_inverse().basis_xform(screen.size / 2.0 - transform.origin);
+        let period: Vector2 = layer.get("repeat_size").try_to().unwrap_or_default();
+        let times = layer.get("repeat_times").try_to().unwrap_or(1);
+        let step = Vector2::new(nearest_repeat(gap.x, period.x, times), nearest_repeat(gap.y, period.y, times));
+        transform.origin += to_pixels.basis_xform(step);
+    }
+    transform
+}
+
+fn nearest_pixel(point: Vector2) -> Vector2 {
+    (point + Vector2::splat(0.5)).floor()
+}
+
+fn snaps_as_gui(item: &Gd<CanvasItem>, screen: &Screen) -> bool {
+    item.clone().try_cast::<Control>().is_ok_and(|control| {
+        screen.viewport.is_snap_controls_to_pixels_enabled() && (control.get_rotation() * 4.0).sin().abs() < 1e-5
+    })
+}
+
+fn canvas_transform(item: &Gd<CanvasItem>, screen: &Screen, snaps: bool) -> Transform2D {
+    let snapped = |mut transform: Transform2D, scale: f32| {
+        if snaps {
+            let bias = Vector2::from_array(screen.size.to_array().map(|side| side % 2.0 / 2.0 - 0.5));
+            transform.origin = (transform.origin * scale + bias).ceil() / scale;
+        }
+        transform
+    };
+    let camera = screen.viewport.get_canvas_transform();
+    let Some(layer) = item.get_canvas_layer_node().filter(|layer| layer.get_viewport() == item.get_viewport()) else {
+        return screen.to_pixels * snapped(camera, 1.0);
+    };
+    let own = snapped(layer.get_transform(), 1.0);
+    if !layer.is_following_viewport() {
+        return screen.to_pixels * own;
+    }
+    let scale = if in_editor() { 1.0 } else { layer.get_follow_viewport_scale() };
+    let followed = screen.to_pixels * snapped(camera, scale) * own;
+    followed.translated(-screen.size / 2.0).scaled(Vector2::splat(scale)).translated(screen.size / 2.0)
+}
