@@ -25,7 +25,7 @@ vec2 picture_point(vec2 vertex_position) {
 vec4 grain_bytes(uint key) {
 	key = (key ^ (key >> 15u)) * 0x2c1b3c6du;
 	key = (key ^ (key >> 13u)) * 0x297a2d39u;
-	return vec4(ivec4(int(key ^ (key >> 16u))) >> ivec4(24, 16, 8, 0) & 255);
+	return vec4((ivec4(int(key ^ (key >> 16u))) >> ivec4(24, 16, 8, 0)) & ivec4(255));
 }
 
 // Noise with a mean of 0 and a deviation of 1, on a grid of triangles that never repeats.
