@@ -1,0 +1,75 @@
+extends Node2D
+## Picks and edits a film stock, and compares it with the clean picture.
+
+const Keys := preload("../common/keys.gd")
+const Overlay := preload("../common/overlay.gd")
+const SliderRow := preload("slider_row.gd")
+
+## The share of the picture's width that shows the film.
+var split: float = 0.5:
+	set(value):
+		split = clampf(value, 0.0, 1.0)
+		_lay_out()
+
+var _was_reduced: bool = FilmGrainRect.is_reduced_motion()
+
+@onready var _overlay: Overlay = %Overlay
+@onready var _picture: Control = %Picture
+@onready var _after: Control = %After
+@onready var _divider: Control = %Divider
+@onready var _film: FilmGrainRect = %Film
+
+
+func _ready() -> void:
+	# Each button is named after a built-in stock.
+	for button: Button in %Stocks.get_children():
+		button.pressed.connect(_pick.bind(button))
+	_pick(%Stocks.get_node("silent_era"))
+	_picture.resized.connect(_lay_out)
+	_lay_out()
+
+
+func _exit_tree() -> void:
+	FilmGrainRect.set_reduced_motion(_was_reduced)
+
+
+func _process(delta: float) -> void:
+	split += Input.get_axis("ui_left", "ui_right") * delta * 0.6
+
+
+func _unhandled_key_input(event: InputEvent) -> void:
+	var key: Key = Keys.pressed(event)
+	if key >= KEY_1 and key < KEY_1 + %Stocks.get_child_count():
+		_pick(%Stocks.get_child(key - KEY_1))
+	elif key == KEY_SPACE:
+		_film.playing = not _film.playing
+	elif key == KEY_M:
+		FilmGrainRect.set_reduced_motion(not FilmGrainRect.is_reduced_motion())
+	_show_status()
+
+
+func _on_picture_gui_input(event: InputEvent) -> void:
+	var mouse: InputEventMouse = event as InputEventMouse
+	if mouse != null and mouse.button_mask & MOUSE_BUTTON_MASK_LEFT:
+		split = mouse.position.x / _picture.size.x
+
+
+func _pick(button: Button) -> void:
+	button.button_pressed = true
+	_film.stock = FilmStock.built_in(button.name)
+	for row: SliderRow in %Sliders.get_children():
+		row.stock = _film.stock
+	_show_status()
+
+
+## The film keeps the whole picture's size and is only clipped, so its vignette and gate stay put.
+func _lay_out() -> void:
+	var hidden_width: float = roundf(_picture.size.x * (1.0 - split))
+	_after.offset_right = -hidden_width
+	_film.offset_right = hidden_width
+	_divider.position.x = _picture.size.x - hidden_width - _divider.size.x / 2.0
+
+
+func _show_status() -> void:
+	var pace: String = "%d frames a second" % _film.stock.frame_rate if _film.playing else "Held"
+	_overlay.status = pace + (", reduced motion" if FilmGrainRect.is_reduced_motion() else "")

@@ -1,0 +1,8 @@
+extends Node
+## One step of the tutorial: what to light, and what to say about it.
+
+@export var subject: CanvasItem
+@export var heading: String
+@export_multiline var advice: String
+## From the middle of the subject to the middle of the card.
+@export var card_offset: Vector2

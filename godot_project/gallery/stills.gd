@@ -1,0 +1,115 @@
+extends "director.gd"
+## Each `still_` method returns one picture.
+
+const CELL: Vector2i = Vector2i(480, 270)
+
+
+func still_menu() -> Image:
+	await open("menu")
+	return await photograph()
+
+
+func still_stone_room() -> Image:
+	await open("stone_room")
+	await wait(2.0)
+	return await photograph(3)
+
+
+func still_cinema() -> Image:
+	await open("cinema")
+	await wait(0.5)
+	return await photograph(3)
+
+
+func still_crosshair() -> Image:
+	await open("crosshair")
+	await photograph(1)
+	_tree.root.warp_mouse(Vector2(846.0, 214.0))
+	await wait(0.2)
+	return await photograph()
+
+
+func still_landscape() -> Image:
+	return await _landscape_with(KEY_1)
+
+
+func still_landscape_blur() -> Image:
+	return await _landscape_with(KEY_2)
+
+
+func still_landscape_wipe() -> Image:
+	return await _landscape_with(KEY_3)
+
+
+func still_film() -> Image:
+	await open("film")
+	await wait(2.0)
+	return await photograph()
+
+
+## The clean picture and each built-in stock, labelled.
+func still_film_stocks() -> Image:
+	var demo: Node = await open("film", CELL)
+	hide_film_controls(demo)
+	var film: FilmGrainRect = demo.get_node("%Film")
+	var label: Label = _add_label(demo.get_node("Screen"))
+	var names: Array = ["no film"] + Array(FilmStock.get_built_in_names())
+	var sheet: Image = Image.create_empty(CELL.x * 2, CELL.y * ceili(names.size() / 2.0), false, Image.FORMAT_RGB8)
+	film.playing = false
+	film.film_time = 2.0
+	for index: int in names.size():
+		label.text = names[index]
+		film.visible = index > 0
+		if film.visible:
+			film.stock = FilmStock.built_in(names[index])
+		sheet.blit_rect(await photograph(), Rect2i(Vector2i.ZERO, CELL), Vector2i(index % 2, index >> 1) * CELL)
+	return sheet
+
+
+func still_level_change() -> Image:
+	await open("level_change")
+	press(KEY_5)
+	var focus: ScreenFocusController = await _wait_for_next_level()
+	while focus.intensity > 0.62:
+		await _tree.process_frame
+	var picture: Image = await photograph(1)
+	await focus.scene_change_finished
+	return picture
+
+
+func still_tutorial() -> Image:
+	await open("tutorial")
+	press(KEY_SPACE)
+	await wait(1.0)
+	return await photograph()
+
+
+func still_focus_3d() -> Image:
+	await open("focus_3d")
+	await wait(0.1)
+	return await photograph()
+
+
+func _landscape_with(effect_key: Key) -> Image:
+	await open("landscape")
+	press(effect_key)
+	await wait(1.0)
+	return await photograph()
+
+
+## Returns the controller that is opening on it.
+func _wait_for_next_level() -> ScreenFocusController:
+	var focus: ScreenFocusController = _tree.root.find_child("Focus", true, false)
+	while _tree.current_scene == null or _tree.current_scene.name != &"NightLevel":
+		await _tree.process_frame
+	return focus
+
+
+func _add_label(parent: Node) -> Label:
+	var label: Label = Label.new()
+	label.theme = preload("res://demos/common/theme.tres")
+	label.theme_type_variation = &"Keycap"
+	label.add_theme_font_size_override(&"font_size", 38)
+	label.position = Vector2(48.0, 620.0)
+	parent.add_child(label)
+	return label

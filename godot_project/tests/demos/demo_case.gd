@@ -1,0 +1,71 @@
+extends "res://tests/support/test_case.gd"
+## The base of the demos' tests, which open a demo as the current scene and press its keys.
+
+const MENU = "res://demos/menu/menu.tscn"
+## The menu's demos in its order, with the keys that each takes without leaving its scene.
+const KEYS = {
+	stone_room = [KEY_2, KEY_3, KEY_1, KEY_SPACE, KEY_L, KEY_F, KEY_B],
+	cinema = [KEY_V, KEY_R, KEY_UP, KEY_DOWN, KEY_D, KEY_B],
+	film = [KEY_1, KEY_2, KEY_3, KEY_4, KEY_5, KEY_6, KEY_7, KEY_LEFT, KEY_SPACE, KEY_M],
+	crosshair = [KEY_C, KEY_G, KEY_S, KEY_SPACE],
+	landscape = [KEY_2, KEY_3, KEY_4, KEY_1, KEY_SPACE, KEY_RIGHT],
+	level_change = [KEY_LEFT],
+	tutorial = [KEY_SPACE, KEY_SPACE, KEY_SPACE, KEY_SPACE, KEY_UP],
+	focus_3d = [KEY_1, KEY_3, KEY_4, KEY_2, KEY_SPACE, KEY_DOWN],
+}
+
+
+func after():
+	get_tree().unload_current_scene()
+
+
+func path_of(demo):
+	return "res://demos/%s/%s.tscn" % [demo, demo]
+
+
+func open(demo):
+	get_tree().change_scene_to_file(path_of(demo))
+	await frames(2)
+	return get_tree().current_scene
+
+
+func current_path():
+	return get_tree().current_scene.scene_file_path if get_tree().current_scene else ""
+
+
+func key_event(key, pressed):
+	var event = InputEventKey.new()
+	event.keycode = key
+	event.pressed = pressed
+	return event
+
+
+## Holds `key` down for `count` frames.
+func press(key, count = 2):
+	send(key_event(key, true))
+	await frames(count)
+	send(key_event(key, false))
+	await frames(2)
+
+
+func send(event):
+	Input.parse_input_event(event)
+	Input.flush_buffered_events()
+
+
+## Presses or releases the left button at a point of the canvas.
+func click(point, pressed):
+	var event = InputEventMouseButton.new()
+	event.button_index = MOUSE_BUTTON_LEFT
+	event.button_mask = MOUSE_BUTTON_MASK_LEFT if pressed else 0
+	event.pressed = pressed
+	event.position = point
+	get_viewport().push_input(event, true)
+
+
+## Whether `condition` comes true within ten seconds.
+func comes_true(condition):
+	var deadline = Time.get_ticks_msec() + 10000
+	while not condition.call() and Time.get_ticks_msec() < deadline:
+		await frames()
+	return condition.call()

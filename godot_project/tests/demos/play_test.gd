@@ -1,0 +1,97 @@
+extends "demo_case.gd"
+
+
+func runs_in():
+	return ["headless"]
+
+
+func test_every_demo_opens_from_the_menu_takes_its_keys_and_goes_back():
+	await open("menu")
+	check_equal(get_tree().current_scene.get_node("%Cards").get_child_count(), KEYS.size(), "the number of cards")
+	for index in KEYS.size():
+		var demo = KEYS.keys()[index]
+		var card = get_tree().current_scene.get_node("%Cards").get_child(index)
+		check(card.picture != null, "%s has no picture" % demo)
+		var middle = card.get_global_rect().get_center()
+		click(middle, true)
+		click(middle, false)
+		await frames(3)
+		check_equal(current_path(), path_of(demo), "the scene that card %d opens" % index)
+		for key in KEYS[demo]:
+			await press(key)
+		await press(KEY_ESCAPE, 3)
+		if not check_equal(current_path(), MENU, "the scene after Esc in %s" % demo):
+			return
+	check(not FilmGrainRect.is_reduced_motion(), "the film demo left reduced motion on")
+	check(TranslationServer.get_loaded_locales().is_empty(), "the stone room left its translations loaded")
+
+
+func test_the_menu_works_by_keyboard_and_remembers_the_choice():
+	var menu = await open("menu")
+	menu.get_node("%Cards").get_child(0).grab_focus()
+	for key in [KEY_DOWN, KEY_RIGHT, KEY_ENTER]:
+		await press(key)
+	await frames(2)
+	check_equal(current_path(), path_of("level_change"), "the scene")
+	await press(KEY_ESCAPE, 3)
+	check_equal(get_viewport().gui_get_focus_owner().name, &"LevelChange", "the chosen card")
+
+
+func test_the_landscape_flies_the_balloon_and_selects_effects():
+	var demo = await open("landscape")
+	var focus = demo.get_node("%Focus")
+	var start = focus.target.position
+	await press(KEY_RIGHT, 10)
+	check(focus.target.position.x > start.x, "the balloon did not fly right")
+	focus.fade_duration = 0.02
+	await press(KEY_2)
+	check_equal(focus.effect, ScreenFocusController.EFFECT_BLUR, "the effect")
+	check(await comes_true(func(): return focus.intensity == 1.0), "the blur did not fade in")
+	await press(KEY_SPACE)
+	check(await comes_true(func(): return focus.intensity == 0.0), "Space did not turn the blur off")
+
+
+func test_the_film_demo_edits_the_stock_and_moves_the_split():
+	var demo = await open("film")
+	var film = demo.get_node("%Film")
+	await press(KEY_2)
+	check_equal(film.stock.to_json(), FilmStock.built_in("super_8").to_json(), "the second stock")
+	check_equal(demo.get_node("%Stocks").get_child_count(), FilmStock.get_built_in_names().size(), "the stock buttons")
+	for row in demo.get_node("%Sliders").get_children():
+		var slider = row.get_node("Slider")
+		slider.value = slider.max_value * 0.9
+		check_near(film.stock.get(row.property), slider.value, 0.001, row.property)
+	var picture = demo.get_node("%Picture")
+	click(picture.size * 0.25, true)
+	click(picture.size * 0.25, false)
+	check_near(demo.get_node("%After").size.x, picture.size.x * 0.25, 1.0, "the width that shows film")
+	check_near(film.size, picture.size, 0.01, "the film's size")
+
+
+func test_the_level_change_arrives_through_every_shape():
+	await open("level_change")
+	for key in [KEY_2, KEY_3, KEY_4, KEY_5, KEY_1]:
+		var level = get_tree().current_scene
+		var destination = level.next_level
+		var results = []
+		level.seconds_per_half = 0.05
+		level.get_node("%Focus").scene_change_finished.connect(results.append)
+		await press(key)
+		await comes_true(func(): return not results.is_empty())
+		check_equal(results, [OK], "the result")
+		check_equal(current_path(), destination, "the level")
+		await frames(2)
+		check_equal(get_tree().root.find_children("*", "ScreenFocusController", true, false).size(), 1, "the controllers")
+
+
+func test_the_tutorial_steps_advance_and_end():
+	var demo = await open("tutorial")
+	var focus = demo.get_node("%Focus")
+	var subjects = ["Balloon", "Fuel", "Cargo"]
+	focus.fade_duration = 0.02
+	for index in subjects.size():
+		check_equal(focus.target.name, subjects[index], "the subject")
+		check_equal(demo.get_node("%Count").text, "Step %d of 3" % (index + 1), "the count")
+		await press(KEY_SPACE)
+	check(await comes_true(func(): return focus.intensity == 0.0), "the spotlight did not lift")
+	check(not demo.get_node("%Card").visible, "the card still shows")
