@@ -41,7 +41,7 @@ pub fn find(
         return Some(own);
     }
     // A source that films its own projector is no reason to stay on.
-    let is_source = |viewport: &Gd<Viewport>| matches!(source, Source::Viewport(own) if own.instance_id() == viewport.instance_id());
+    let is_source = |viewport: &Gd<Viewport>| source.id() == Some(viewport.instance_id());
     light
         .get_tree()
         .get_nodes_in_group(VIEWPORTS)

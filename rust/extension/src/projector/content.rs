@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use godot::classes::SubViewport;
+use godot::classes::sub_viewport::UpdateMode;
 use godot::prelude::*;
 
 use crate::node::Helper;
@@ -32,6 +33,7 @@ impl Content {
         viewport.set_transparent_background(true);
         viewport.set_use_own_world_3d(true);
         viewport.set_disable_input(true);
+        viewport.set_update_mode(UpdateMode::DISABLED);
         viewport.set_meta(HOSTED_SCENE, &scene.to_variant());
         (Self(Helper::new(viewport.clone())), viewport)
     }

@@ -3,6 +3,8 @@
 //! The renderer draws the most deeply nested viewports first. A chain of empty ones gives the
 //! projector's viewports their depth, wherever the user's are in the scene.
 
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
 use godot::classes::rendering_server::ViewportUpdateMode;
 use godot::prelude::*;
 
@@ -14,7 +16,16 @@ const DEPTH: usize = 4;
 pub struct DrawOrder([Owned; DEPTH + 1]);
 
 impl DrawOrder {
-    pub fn new() -> Self {
+    /// One chain for all projectors, since the renderer's sort is quadratic in its viewports.
+    pub fn shared() -> Arc<Self> {
+        static LIVE: Mutex<Weak<DrawOrder>> = Mutex::new(Weak::new());
+        let mut live = LIVE.lock().unwrap_or_else(PoisonError::into_inner);
+        let order = live.upgrade().unwrap_or_else(|| Arc::new(Self::new()));
+        *live = Arc::downgrade(&order);
+        order
+    }
+
+    fn new() -> Self {
         let mut parent = Rid::Invalid;
         Self(std::array::from_fn(|_| {
             let viewport = server().viewport_create();

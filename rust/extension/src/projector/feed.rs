@@ -2,7 +2,7 @@
 
 use godot::classes::rendering_server::ViewportUpdateMode;
 use godot::classes::sub_viewport::UpdateMode;
-use godot::classes::{SubViewport, ViewportTexture};
+use godot::classes::{SpotLight3D, SubViewport, ViewportTexture};
 use godot::prelude::*;
 
 use super::draw_order::DrawOrder;
@@ -51,11 +51,10 @@ impl Feed {
     pub fn draw(&mut self, shot: &Shot, order: &DrawOrder) -> Picture {
         if let Source::Viewport(viewport) = &shot.source {
             self.copy = None;
-            self.adopt(viewport, &shot.light).draw(viewport, order);
+            self.borrowed.iter_mut().for_each(|borrowed| borrowed.draw(viewport, order));
             let texture = viewport.get_texture().map_or(Rid::Invalid, |texture| texture.get_rid());
             return Picture { texture, linear: is_linear(&viewport.clone().upcast()) };
         }
-        self.borrowed = None;
         let size = shot.framing.picture_size;
         let size = (size * (LARGEST_COPY / size.x.max(size.y)).min(1.0)).round().coord_max(Vector2::splat(2.0));
         self.copy.take_if(|copy| copy.size != size);
@@ -69,23 +68,30 @@ impl Feed {
         Picture { texture: copy.texture, linear: false }
     }
 
-    fn adopt(&mut self, viewport: &Gd<SubViewport>, light: &Gd<godot::classes::SpotLight3D>) -> &mut Borrowed {
+    /// Takes charge of when the source's viewport draws, and lets go of the last one.
+    pub fn hold(&mut self, source: Option<&Source>, light: &Gd<SpotLight3D>) {
+        let Some(Source::Viewport(viewport)) = source else {
+            self.borrowed = None;
+            return;
+        };
         let node = WeakNode::new(Some(viewport));
         self.borrowed.take_if(|borrowed| borrowed.viewport != node);
+        let is_child = viewport.get_parent().is_some_and(|parent| parent.instance_id() == light.instance_id());
         let borrowed = self.borrowed.get_or_insert_with(|| Borrowed {
             viewport: node,
-            is_child: false,
+            is_idled: false,
+            needs_restoring: false,
             frames_since_drawn: u8::MAX,
         });
-        borrowed.is_child = viewport.get_parent().is_some_and(|parent| parent.instance_id() == light.instance_id());
-        borrowed
+        let is_idled = is_child && viewport.get_update_mode() == UpdateMode::ALWAYS;
+        borrowed.needs_restoring |= std::mem::replace(&mut borrowed.is_idled, is_idled) != is_idled;
     }
 
     /// Call before each frame, ahead of any projector's `draw`.
     pub fn rest(&mut self) {
         if let Some(borrowed) = &mut self.borrowed {
-            if borrowed.frames_since_drawn == 0 {
-                borrowed.restore(borrowed.is_child);
+            if std::mem::take(&mut borrowed.needs_restoring) {
+                borrowed.restore(borrowed.is_idled);
             }
             borrowed.frames_since_drawn = borrowed.frames_since_drawn.saturating_add(1);
         }
@@ -96,7 +102,9 @@ impl Feed {
 /// as they are and several lights can share it.
 struct Borrowed {
     viewport: WeakNode,
-    is_child: bool,
+    /// A child that is set to Always is there for the light, so it rests when the light does.
+    is_idled: bool,
+    needs_restoring: bool,
     frames_since_drawn: u8,
 }
 
@@ -104,6 +112,7 @@ impl Borrowed {
     fn draw(&mut self, viewport: &Gd<SubViewport>, order: &DrawOrder) {
         server().viewport_set_update_mode(viewport.get_viewport_rid(), ViewportUpdateMode::ONCE);
         server().viewport_set_parent_viewport(viewport.get_viewport_rid(), order.source_parent());
+        self.needs_restoring = true;
         if std::mem::take(&mut self.frames_since_drawn) > 1 {
             order.sort();
         }
@@ -128,6 +137,9 @@ impl Borrowed {
 
 impl Drop for Borrowed {
     fn drop(&mut self) {
-        self.restore(false);
+        // Otherwise this could cancel the draw that another light has just asked for.
+        if self.needs_restoring || self.is_idled {
+            self.restore(false);
+        }
     }
 }

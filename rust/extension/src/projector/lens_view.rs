@@ -14,6 +14,7 @@ const LENS_LAYER: u32 = 1 << 31;
 pub const GAME_LAYERS: u32 = (1 << 20) - 1;
 /// Pixels round the frame, so that filtering never reads outside the view.
 const PADDING: f32 = 3.0;
+const LONGEST_SIDE: f32 = 4000.0;
 
 pub struct LensView {
     pub texture: Rid,
@@ -65,7 +66,9 @@ impl LensView {
         let moved = self.drawn.changes_to(&(pose.clone(), extent, shot.occlusion_resolution));
         let mut server = server();
         if moved {
-            let pixels_per_unit = (shot.occlusion_resolution / 2.0 - PADDING) / extent.max_element();
+            // The same number of pixels, and so the same cost, at any aspect.
+            let pixels_per_unit = (shot.occlusion_resolution / 2.0 / extent.element_product().sqrt())
+                .min(LONGEST_SIDE / 2.0 / extent.max_element());
             // An even width keeps the chequerboard's pairs whole. An odd height keeps it the same
             // on renderers that draw upside down.
             let size = (extent * pixels_per_unit + PADDING).round() * 2.0 + Vec2::Y;

@@ -3,6 +3,7 @@
 mod air;
 mod audience;
 mod beam;
+mod clock;
 mod content;
 mod direct_light;
 mod draw_order;

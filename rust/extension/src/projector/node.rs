@@ -6,6 +6,7 @@ use godot::classes::{ISpotLight3D, Shader, SpotLight3D, SubViewport, Texture2D};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
+use super::clock;
 use super::content::{self, Content};
 use super::rig::Rig;
 use crate::node::{Checks, Helper, InspectorWatch, Lifecycle, WeakNode, hide, in_editor, lifecycle};
@@ -39,7 +40,7 @@ pub struct ProjectorSpotLight {
     #[export]
     #[var(hint = ENUM, hint_string = "Every Frame,Fixed Rate,Manual")]
     pub(super) refresh_mode: i32,
-    /// Redraws a second, with `REFRESH_FIXED_RATE`.
+    /// Redraws per second of game time, with `REFRESH_FIXED_RATE`.
     #[export(range = (0.1, 240.0, 0.1, suffix = "fps"))]
     #[init(val = 24.0)]
     pub(super) refresh_rate: f32,
@@ -60,9 +61,9 @@ pub struct ProjectorSpotLight {
     #[export]
     #[var(hint = ENUM, hint_string = "Live,Static,Off")]
     pub(super) occlusion_mode: i32,
-    /// The longer side of the view from the lens. More gives sharper shadows and surface colours.
+    /// The view from the lens has as many pixels as a square with this side. More gives sharper shadows and surface colours.
     #[export(range = (64.0, 2048.0, 1.0, suffix = "px"))]
-    #[init(val = 512)]
+    #[init(val = 384)]
     pub(super) occlusion_resolution: i32,
     /// A `canvas_item` shader that replaces `projector_gate.gdshader`, which frames the picture.
     #[export]
@@ -123,13 +124,15 @@ pub struct ProjectorSpotLight {
     dust_time: f64,
     outline: Sent<Vec<Vector3>>,
     watch: InspectorWatch,
-    #[init(val = set_light_defaults(base.to_init_gd()))]
-    _light_defaults: (),
+    #[init(val = take_over_light(base.to_init_gd()))]
+    _light_taken_over: (),
     base: Base<SpotLight3D>,
 }
 
-/// At SpotLight3D's own defaults the frame's corners are out of range on any wall.
-fn set_light_defaults(mut light: Gd<SpotLight3D>) {
+fn take_over_light(mut light: Gd<SpotLight3D>) {
+    // The rig draws in place of the node's own light, so no property of the user's has to change.
+    server().instance_set_base(light.get_instance(), Rid::Invalid);
+    // At SpotLight3D's defaults the frame's corners are out of range on any wall.
     light.set_param(Param::SPOT_ANGLE, 30.0);
     light.set_param(Param::RANGE, 12.0);
     light.set_shadow(true);
@@ -138,11 +141,7 @@ fn set_light_defaults(mut light: Gd<SpotLight3D>) {
 #[godot_api]
 impl ISpotLight3D for ProjectorSpotLight {
     fn on_notification(&mut self, what: Node3DNotification) {
-        use Node3DNotification::{ENTER_TREE, EXIT_WORLD, EXTENSION_RELOADED, VISIBILITY_CHANGED};
-        if matches!(what, ENTER_TREE | VISIBILITY_CHANGED | EXTENSION_RELOADED) {
-            // The rig draws in its place, so no property of the user's has to be changed.
-            server().instance_set_visible(self.base().get_instance(), false);
-        } else if what == EXIT_WORLD {
+        if what == Node3DNotification::EXIT_WORLD {
             self.rig = None;
         }
         if let Some(Lifecycle::Start) = lifecycle(self, what.into()) {
@@ -230,6 +229,7 @@ impl ProjectorSpotLight {
     #[func]
     fn set_source_viewport(&mut self, viewport: Option<Gd<SubViewport>>) {
         self.source = WeakNode::new(viewport.as_ref());
+        self.had_source |= viewport.is_some();
     }
 
     #[func]
@@ -261,8 +261,10 @@ impl ProjectorSpotLight {
     #[func]
     fn _limelight_tick(&mut self) {
         let live = !in_editor() || self.editor_preview;
+        let delta = self.base().get_process_delta_time();
+        clock::advance(delta);
         if live && self.base().can_process() {
-            self.dust_time += self.base().get_process_delta_time();
+            self.dust_time += delta;
         }
         if self.rig.as_mut().is_none_or(|rig| rig.rest() || (live && rig.is_moving())) {
             request_frame();
@@ -286,6 +288,7 @@ impl ProjectorSpotLight {
         let source = self.chosen_source();
         self.had_source |= source.as_ref().is_some_and(|source| !source.is_empty_frame());
         let mut rig = self.rig.take().unwrap_or_else(Rig::new);
+        rig.hold(source.as_ref(), &self.base());
         let shot = source.and_then(|source| self.shot(source, &rig, self.dust_time));
         rig.draw(shot.as_ref());
         self.rig = Some(rig);

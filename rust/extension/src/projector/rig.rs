@@ -1,13 +1,14 @@
 //! Everything that draws one projector, and the order in which it happens.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Arc;
 
-use godot::classes::{Engine, Time};
+use godot::classes::SpotLight3D;
 use godot::prelude::*;
 use limelight_core::projector::{Pacer, Refresh};
 
 use super::air::Air;
 use super::beam::Beam;
+use super::clock;
 use super::direct_light::DirectLight;
 use super::draw_order::DrawOrder;
 use super::engine_light::EngineLight;
@@ -22,23 +23,12 @@ pub struct Rig {
     beam: Option<Beam>,
     lens: Option<LensView>,
     feed: Feed,
-    order: DrawOrder,
+    order: Arc<DrawOrder>,
     pacer: Pacer,
     refresh: Refresh,
     /// What the picture was drawn for: source, framing, direct, beam.
-    drawn_for: Sent<(Source, Framing, bool, bool)>,
+    drawn_for: Sent<(Option<InstanceId>, Framing, bool, bool)>,
     seen: bool,
-}
-
-/// One clock for all projectors, which keeps those with the same rate in step.
-fn clock() -> f64 {
-    static FRAME_START: Mutex<(u64, f64)> = Mutex::new((u64::MAX, 0.0));
-    let frame = Engine::singleton().get_process_frames();
-    let mut start = FRAME_START.lock().unwrap_or_else(PoisonError::into_inner);
-    if start.0 != frame {
-        *start = (frame, Time::singleton().get_ticks_usec() as f64 / 1e6);
-    }
-    start.1
 }
 
 /// Keeps a part for as long as it is `wanted`.
@@ -54,7 +44,7 @@ impl Rig {
             beam: None,
             lens: None,
             feed: Feed::default(),
-            order: DrawOrder::new(),
+            order: DrawOrder::shared(),
             pacer: Pacer::default(),
             refresh: Refresh::Manual,
             drawn_for: Sent::default(),
@@ -64,6 +54,11 @@ impl Rig {
 
     pub fn picture_size(&self, source: &Source) -> Option<Vector2> {
         self.feed.size(source)
+    }
+
+    /// Call before each `draw`, whether or not the light is on.
+    pub fn hold(&mut self, source: Option<&Source>, light: &Gd<SpotLight3D>) {
+        self.feed.hold(source, light);
     }
 
     pub fn refresh(&mut self) {
@@ -76,22 +71,19 @@ impl Rig {
     pub fn rest(&mut self) -> bool {
         self.feed.rest();
         self.seen
-            && (self.pacer.is_due(self.refresh, clock()) || self.engine.as_ref().is_some_and(EngineLight::needs_frame))
+            && (self.pacer.is_due(self.refresh, clock::now())
+                || self.engine.as_ref().is_some_and(EngineLight::needs_frame))
     }
 
     pub fn is_moving(&self) -> bool {
-        self.seen && self.beam.is_some()
+        self.seen && self.drawn_for.last().is_some_and(|&(_, _, _, has_beam)| has_beam)
     }
 
     /// `None` for a light that is hidden or dark.
     pub fn draw(&mut self, shot: Option<&Shot>) {
         if let Some(shot) = shot {
-            let changed = self.drawn_for.changes_to(&(
-                shot.source.clone(),
-                shot.framing.clone(),
-                shot.direct,
-                shot.beam.is_some(),
-            ));
+            let changed =
+                self.drawn_for.changes_to(&(shot.source.id(), shot.framing.clone(), shot.direct, shot.beam.is_some()));
             if changed || shot.refresh != self.refresh {
                 self.pacer.request();
             }
@@ -99,35 +91,38 @@ impl Rig {
         }
         let seen = shot.and_then(|shot| Some((shot, shot.seen_from.as_ref()?)));
         self.seen = seen.is_some();
-        let redraws = self.pacer.redraws(self.refresh, clock(), self.seen);
+        let redraws = self.pacer.redraws(self.refresh, clock::now(), self.seen);
         self.engine.iter_mut().for_each(|engine| {
             if self.seen { engine.take_last_frames_picture() } else { engine.rest(self.pacer.is_stale()) }
         });
 
+        if seen.is_none_or(|(shot, _)| shot.beam.is_none()) {
+            self.beam.iter_mut().for_each(Beam::hide);
+        }
         let Some((shot, viewport)) = seen else {
             self.direct.iter_mut().for_each(DirectLight::hide);
-            self.beam.iter_mut().for_each(Beam::hide);
             return;
         };
         let parent = self.order.helper_parent();
         let uses_shaders = shot.direct || shot.beam.is_some();
         keep(&mut self.engine, !shot.direct, EngineLight::new);
         keep(&mut self.direct, shot.direct, DirectLight::new);
-        keep(&mut self.beam, shot.beam.is_some(), Beam::new);
+        // A beam that is switched off stays, so that its shaders needn't compile again.
+        let mut beam = shot.beam.map(|_| self.beam.get_or_insert_with(Beam::new));
         keep(&mut self.lens, uses_shaders && shot.occlusion != Occlusion::Off, || LensView::new(parent));
 
         if redraws {
             let picture = self.feed.draw(shot, &self.order);
             self.engine.iter_mut().for_each(|engine| engine.draw_picture(shot, picture, parent));
             self.direct.iter_mut().for_each(|direct| direct.draw_picture(shot, picture, parent));
-            self.beam.iter_mut().for_each(|beam| beam.draw_picture(shot, picture, parent));
+            beam.iter_mut().for_each(|beam| beam.draw_picture(shot, picture, parent));
         }
         self.engine.iter_mut().for_each(|engine| engine.show(shot));
         if uses_shaders {
             let air = Air::of(viewport);
             self.lens.iter_mut().for_each(|lens| lens.draw(shot));
             self.direct.iter_mut().for_each(|direct| direct.show(shot, &air, self.lens.as_ref()));
-            if let Some((beam, settings)) = self.beam.as_mut().zip(shot.beam) {
+            if let Some((beam, settings)) = beam.zip(shot.beam) {
                 beam.show(shot, settings, &air, self.lens.as_ref());
             }
         }

@@ -22,8 +22,8 @@ impl ProjectorSpotLight {
 
     /// `None` when the source has been freed or is out of the tree.
     pub(super) fn chosen_source(&self) -> Option<Source> {
-        let viewport = if self.source.0.is_some() {
-            self.source.get()
+        let viewport = if let Some(viewport) = self.source.get() {
+            Some(viewport)
         } else if self.content_scene.is_some() {
             self.content.as_ref().and_then(Content::viewport)
         } else if let Some(texture) = self.source_texture.clone() {

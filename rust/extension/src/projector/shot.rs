@@ -4,7 +4,6 @@ use godot::classes::{Shader, SpotLight3D, SubViewport, Texture2D, Viewport};
 use godot::prelude::*;
 use limelight_core::projector::{Frame, Refresh};
 
-#[derive(Clone, PartialEq)]
 pub enum Source {
     Viewport(Gd<SubViewport>),
     Texture(Gd<Texture2D>),
@@ -13,6 +12,15 @@ pub enum Source {
 }
 
 impl Source {
+    /// Unlike the source, this can still be compared once a viewport has been freed.
+    pub fn id(&self) -> Option<InstanceId> {
+        match self {
+            Self::Viewport(viewport) => Some(viewport.instance_id()),
+            Self::Texture(texture) => Some(texture.instance_id()),
+            Self::EmptyFrame(_) => None,
+        }
+    }
+
     pub fn is_empty_frame(&self) -> bool {
         matches!(self, Self::EmptyFrame(_))
     }

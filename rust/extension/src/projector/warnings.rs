@@ -22,7 +22,7 @@ impl ProjectorSpotLight {
         } else if self.chosen_source().as_ref().is_none_or(Source::is_empty_frame) {
             warnings.push("There is nothing to project. Add a SubViewport child, or set Source Viewport, Content Scene or Source Texture.".into());
         }
-        if [self.source.0.is_some(), self.content_scene.is_some(), self.source_texture.is_some()]
+        if [self.source.get::<Node>().is_some(), self.content_scene.is_some(), self.source_texture.is_some()]
             .into_iter()
             .filter(|&set| set)
             .count()

@@ -1,0 +1,179 @@
+extends "res://bench/benchmark.gd"
+## A room at 1280x720, lit by projectors whose 1024x1024 source changes on every frame.
+
+const SOURCE_SIZE := Vector2i(1024, 1024)
+const DECAL_SIDE: int = 1024
+const STILL: String = "Still"
+const READ_BACK: String = "Read-back"
+const DIRECT_LIVE: String = "Direct, live occlusion"
+const DIRECT_STATIC: String = "Direct, static occlusion"
+
+## Compatibility draws neither decals nor a light's texture, so its only baseline is a plain spot light.
+var _has_atlas: bool = RenderingServer.get_current_rendering_method() != "gl_compatibility"
+var _screen: SubViewport
+var _still_picture: ImageTexture
+var _decals: int = 0
+
+
+## A card with a square that moves.
+class Source:
+	extends SubViewport
+
+	var _square := ColorRect.new()
+
+	func _init() -> void:
+		size = SOURCE_SIZE
+		disable_3d = true
+		render_target_update_mode = UPDATE_ALWAYS
+		_square.size = Vector2(400, 400)
+		add_child(_square)
+
+	func _process(_delta: float) -> void:
+		_square.position = Vector2(Engine.get_process_frames() % 60 * 10, 300)
+
+
+## The engine's advice for a live picture.
+class ReadBack:
+	extends SpotLight3D
+
+	var source: SubViewport
+
+	func _process(_delta: float) -> void:
+		# The old texture has to live until it is replaced.
+		var _old: Texture2D = light_projector
+		light_projector = ImageTexture.create_from_image(source.get_texture().get_image())
+
+
+func run() -> void:
+	await _build_room()
+	await _compare_refreshes()
+	await _compare_cones()
+	for decals: int in [0, 12, 48] if _has_atlas else [0]:
+		_add_decals(decals)
+		await _compare_back_ends(1)
+		await _compare_back_ends(10)
+
+
+func _compare_back_ends(count: int) -> void:
+	var cases: Dictionary[String, Callable] = {
+		DIRECT_LIVE: _projectors.bind(count, _direct(ProjectorSpotLight.OCCLUSION_LIVE)),
+		DIRECT_STATIC: _projectors.bind(count, _direct(ProjectorSpotLight.OCCLUSION_STATIC)),
+		STILL: _stills.bind(count, {}),
+	}
+	var baselines: Array[String] = [STILL]
+	if _has_atlas:
+		cases[READ_BACK] = _read_backs.bind(count)
+		cases["Engine, every frame"] = _projectors.bind(count, {backend = ProjectorSpotLight.BACKEND_ENGINE})
+		baselines.append(READ_BACK)
+	print_table("Projectors: %d, decals: %d" % [count, _decals], await measure(_screen, cases), baselines)
+
+
+func _compare_refreshes() -> void:
+	var away: Dictionary = {position = Vector3(0, 0, 30), rotation_degrees = Vector3(0, 180, 0)}
+	var cases: Dictionary[String, Callable] = {
+		STILL: _stills.bind(1, {}),
+		"Manual": _projectors.bind(1, {refresh_mode = ProjectorSpotLight.REFRESH_MANUAL}),
+		"Still, out of view": _stills.bind(1, away),
+		"Every frame, out of view": _projectors.bind(1, away),
+	}
+	print_table("A projector at rest", await measure(_screen, cases), [STILL, "Still, out of view"])
+
+
+func _compare_cones() -> void:
+	var direct: Dictionary = _direct(ProjectorSpotLight.OCCLUSION_STATIC)
+	var cases: Dictionary[String, Callable] = {"No light": Node.new}
+	for angle: int in [40, 20, 5]:
+		cases["Direct, %d°" % angle] = _projectors.bind(1, direct.merged({spot_angle = angle}))
+	cases["Direct, 20°, beam"] = _projectors.bind(1, direct.merged({spot_angle = 20, beam_enabled = true}))
+	print_table("The cone's size, with static occlusion", await measure(_screen, cases, 10.0), ["No light"])
+
+
+func _direct(occlusion_mode: int) -> Dictionary:
+	return {backend = ProjectorSpotLight.BACKEND_DIRECT, occlusion_mode = occlusion_mode}
+
+
+func _stills(count: int, properties: Dictionary) -> Node:
+	return _lights(Node.new(), count, SpotLight3D.new, properties.merged({light_projector = _still_picture}))
+
+
+func _read_backs(count: int) -> Node:
+	var source := Source.new()
+	return _lights(_holding(source), count, ReadBack.new, {source = source})
+
+
+func _projectors(count: int, properties: Dictionary) -> Node:
+	var source := Source.new()
+	source.render_target_update_mode = SubViewport.UPDATE_WHEN_VISIBLE
+	return _lights(_holding(source), count, ProjectorSpotLight.new, properties.merged({source_viewport = source}))
+
+
+func _holding(child: Node) -> Node:
+	var group := Node.new()
+	group.add_child(child)
+	return group
+
+
+## One light fills the middle of the wall. Ten narrower ones, with one source, cover it in two rows.
+func _lights(group: Node, count: int, create: Callable, properties: Dictionary) -> Node:
+	for index: int in count:
+		var light: SpotLight3D = create.call()
+		light.shadow_enabled = true
+		light.light_energy = 5.0
+		light.spot_range = 12.0
+		light.spot_angle = 30.0 if count == 1 else 12.0
+		light.position = Vector3(0, 0, 4) if count == 1 else Vector3(index % 5 * 2 - 4, index % 2 * 2 - 1, 4)
+		for property: String in properties:
+			light.set(property, properties[property])
+		group.add_child(light)
+	return group
+
+
+func _build_room() -> void:
+	_screen = add_screen(Vector2i(1280, 720))
+	var camera := Camera3D.new()
+	camera.fov = 60.0
+	camera.environment = Environment.new()
+	camera.environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
+	camera.environment.ambient_light_color = Color(0.2, 0.2, 0.25)
+	_screen.add_child(camera)
+	camera.look_at_from_position(Vector3(1.5, 0.5, 5), Vector3(0, 0, -2))
+	_add_box(Vector3(24, 12, 0.2), Vector3(0, 0, -2.1))
+	_add_box(Vector3(24, 0.2, 12), Vector3(0, -2.6, 3))
+	for x: float in [-3.0, -1.0, 1.2, 3.0]:
+		_add_box(Vector3(0.3, 8, 0.3), Vector3(x, 0, -0.5))
+
+	var source := Source.new()
+	add_child(source)
+	await draw_frames(2)
+	_still_picture = ImageTexture.create_from_image(source.get_texture().get_image())
+	source.free()
+
+	# A projector that stays, hidden, keeps its shaders compiled from one case to the next.
+	var keeper: Node = _projectors(1, {backend = ProjectorSpotLight.BACKEND_DIRECT, beam_enabled = true})
+	_screen.add_child(keeper)
+	await draw_frames(2)
+	keeper.get_child(1).hide()
+
+
+func _add_box(size: Vector3, at: Vector3) -> void:
+	var box := MeshInstance3D.new()
+	var mesh := BoxMesh.new()
+	mesh.size = size
+	mesh.material = StandardMaterial3D.new()
+	box.mesh = mesh
+	box.position = at
+	_screen.add_child(box)
+
+
+## Posters on the wall, each with a texture of its own.
+func _add_decals(total: int) -> void:
+	var image := Image.create(DECAL_SIDE, DECAL_SIDE, false, Image.FORMAT_RGBA8)
+	for index: int in range(_decals, total):
+		image.fill(Color.from_hsv(index / 7.0, 0.5, 0.9))
+		var decal := Decal.new()
+		decal.texture_albedo = ImageTexture.create_from_image(image)
+		decal.size = Vector3(0.8, 0.4, 0.8)
+		decal.rotation_degrees.x = 90.0
+		decal.position = Vector3(index % 12 - 5.5, 1.5 - floorf(index / 12.0), -2.0)
+		_screen.add_child(decal)
+	_decals = total

@@ -1,0 +1,78 @@
+extends "res://tests/projector/stage.gd"
+## The light in the air, seen from the side against black.
+
+const UPPER = Vector3(0, 0.3, 2)
+const LOWER = Vector3(0, -0.3, 2)
+
+
+func before():
+	super()
+	camera.look_at_from_position(Vector3(6, 0, 2), Vector3(0, 0, 2))
+	paint.color = Color.BLUE
+	add_patch(Rect2(0, 0, 1, 0.5), Color.RED)
+	light.light_energy = 6.0
+	light.beam_enabled = true
+	light.beam_dust = 0.0
+
+
+func _air(image, point):
+	var pixel = Vector2i(camera.unproject_position(point))
+	var area = image.get_region(Rect2i(pixel - Vector2i(2, 2), Vector2i(4, 4)))
+	area.shrink_x2()
+	area.shrink_x2()
+	return area.get_pixel(0, 0)
+
+
+func test_shafts_carry_the_pictures_colours():
+	for backend in back_ends():
+		light.backend = backend
+		light.beam_enabled = true
+		var image = await picture()
+		check_hue(_air(image, UPPER), Color.RED, "the upper shaft")
+		check_hue(_air(image, LOWER), Color.BLUE, "the lower shaft")
+		check_equal(_air(image, Vector3(0, 1.2, 2)).v, 0.0, "the air above the beam")
+		light.beam_enabled = false
+		check_equal(_air(await picture(1), UPPER).v, 0.0, "the air without a beam")
+
+
+func test_shafts_follow_the_picture_and_the_density():
+	light.beam_density = 0.2
+	var thin = _air(await picture(), UPPER).srgb_to_linear().r
+	light.beam_density = 0.6
+	paint.color = Color.GREEN
+	var image = await picture(1)
+	check_near(_air(image, UPPER).srgb_to_linear().r / thin, 3.0, 0.4, "the light at three times the density")
+	check_hue(_air(image, LOWER), Color.GREEN, "the shaft of a new picture")
+
+
+func test_geometry_stops_and_hides_it():
+	light.beam_dust = 0.5
+	camera.projection = Camera3D.PROJECTION_ORTHOGONAL
+	camera.size = 5
+	wall.scale.x = 0.5
+	add_box(Vector3(3, 1, 0.02), Vector3(0, 0.5, 3), Color.BLACK)
+	add_box(Vector3(0.02, 0.4, 0.4), Vector3(3, -0.25, 1.5), Color.BLACK)
+	for backend in back_ends():
+		light.backend = backend
+		var image = await picture()
+		check_hue(_air(image, UPPER), Color.BLACK, "the air behind a board")
+		check_hue(_air(image, LOWER), Color.BLUE, "the air below it")
+		check_equal(_air(image, Vector3(3, -0.25, 1.5)).v, 0.0, "a board in front of the beam")
+		check_equal(_air(image, Vector3(0, -0.3, -0.6)).v, 0.0, "the air behind the wall")
+
+
+func test_dust_drifts_and_pauses():
+	var clean = await picture()
+	check_equal(largest_difference(await picture(3), clean), 0.0, "the change in clean air")
+	light.beam_dust = 1.0
+	Engine.time_scale = 20.0
+	var dusty = await picture()
+	check(largest_difference(await picture(3), dusty) > 10, "dust moves")
+	get_tree().paused = true
+	var paused = await picture()
+	check_equal(largest_difference(await picture(3), paused), 0.0, "the change while paused")
+
+
+func test_it_shows_from_inside():
+	camera.look_at_from_position(Vector3(0.3, -0.4, 1), light.position)
+	check_hue(_air(await picture(), LOWER), Color.BLUE, "the view towards the lens")

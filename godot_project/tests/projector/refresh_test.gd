@@ -1,0 +1,198 @@
+extends "res://tests/projector/stage.gd"
+## When a projector redraws, and what it leaves alone when it doesn't.
+
+const CANARY_AT = Vector3(0, 2, 0)
+
+var _canary
+var _canary_color = Color.RED
+
+
+## A decal whose texture shows an update only once the atlas has been rebuilt.
+func _add_canary():
+	_canary = filled_texture(_canary_color)
+	var properties = {texture_emission = _canary, position = CANARY_AT, rotation_degrees = Vector3(90, 0, 0)}
+	add(Decal.new(), properties.merged({size = Vector3(0.6, 1, 0.6)}), screen)
+
+
+## Of the next `count` frames, those on which the atlas was rebuilt.
+func _rebuilds(count):
+	var found = []
+	for frame in count:
+		var wanted = Color.GREEN if _canary_color == Color.RED else Color.RED
+		_canary.update(filled_texture(wanted).get_image())
+		if hue_of(seen_at(await picture(1), CANARY_AT)) == wanted:
+			_canary_color = wanted
+			found.append(frame)
+	return found
+
+
+func _settle_canary():
+	await frames(4)
+	_canary_color = hue_of(seen_at(await picture(1), CANARY_AT))
+
+
+## The ways in which a light can have no audience, as an object, its property and a value.
+func _ways_to_rest():
+	return [
+		[light, "visible", false],
+		[light, "light_energy", 0.0],
+		[light, "light_color", Color.BLACK],
+		[light, "position", Vector3(60, 0, THROW)],
+		[light, "layers", 0],
+	]
+
+
+func test_manual_holds_until_one_refresh():
+	paint.color = Color.BLACK
+	var label = add(Label.new(), {}, card)
+	label.add_theme_font_size_override("font_size", 40)
+	light.refresh_mode = MANUAL
+	card.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	for backend in back_ends():
+		light.backend = backend
+		label.text = "I"
+		var short = await picture()
+		label.text = "IIIIIII"
+		check_equal(largest_difference(await picture(3), short), 0.0, "the change before refresh()")
+		label.text = "WWW"
+		light.refresh()
+		check(lit_rect(await picture()).size.x > 60 and lit_rect(short).size.x < 10, "one refresh() shows the text")
+
+
+func test_a_fixed_rate_redraws_that_often_and_in_step():
+	light.position.y = 1.2
+	var other = add_light({source_viewport = card, position = Vector3(0, -1.2, THROW)})
+	for backend in back_ends():
+		await frames(SETTLE)
+		# About four frames to a redraw, however fast this machine is.
+		var rate = clampf(0.25 / get_process_delta_time(), 1.0, 200.0)
+		for projector in [light, other]:
+			projector.backend = backend
+			projector.refresh_mode = ProjectorSpotLight.REFRESH_FIXED_RATE
+			projector.refresh_rate = rate
+			await frames()
+		var shown = color_at(await picture(), Vector2(0.5, 0))
+		var periods = 0.0
+		var redraws = 0
+		for frame in 24:
+			paint.color = Color(frame / 24.0, 1.0 - frame / 24.0, 0)
+			var image = await picture(1)
+			periods += minf(get_process_delta_time() * rate, 1.0)
+			redraws += int(color_at(image, Vector2(0.5, 0)) != shown)
+			shown = color_at(image, Vector2(0.5, 0))
+			if redraws > 1:
+				check_near(color_at(image, Vector2(0.5, 1)), shown, 0.02, "the other light's picture")
+		check_near(float(redraws), periods, 2.5, "redraws")
+
+
+func test_a_light_without_an_audience_draws_nothing_and_wakes_up_current():
+	light.hide()
+	await frames(3)
+	var bare = draw_calls()
+	card.reparent(light)
+	card.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	light.beam_enabled = true
+	light.beam_density = 0.001
+	await frames(3)
+	check_equal(draw_calls(), bare, "draw calls of a light that has never been on")
+	light.show()
+	for backend in back_ends():
+		light.backend = backend
+		for way in _ways_to_rest():
+			paint.color = Color.RED
+			await frames(SETTLE)
+			check(draw_calls() > bare, "a light that is on draws")
+			var usual = way[0].get(way[1])
+			way[0].set(way[1], way[2])
+			await frames(SETTLE)
+			paint.color = Color.GREEN
+			check_hue((await capture(card)).get_pixel(0, 0), Color.RED, "the source, with %s" % [way.slice(1)])
+			check_equal(draw_calls(), bare, "draw calls with %s" % [way.slice(1)])
+			way[0].set(way[1], usual)
+			check(hue_of(color_at(await picture(1), MIDDLE)) != Color.RED, "the old picture never shows")
+			await check_shows(Color.GREEN, "the picture after %s" % way[1], 1)
+
+
+func test_a_refresh_while_hidden_is_not_lost():
+	light.refresh_mode = MANUAL
+	for backend in back_ends():
+		light.backend = backend
+		paint.color = Color.RED
+		await frames(SETTLE)
+		light.hide()
+		paint.color = Color.GREEN
+		light.refresh()
+		await frames(3)
+		light.show()
+		await check_shows(Color.GREEN, "the picture")
+
+
+func test_a_second_camera_keeps_the_light_awake():
+	camera.rotation_degrees.y = 180
+	var second = add_screen(screen.size, {own_world_3d = false, world_3d = screen.find_world_3d()})
+	var eye = add(Camera3D.new(), {position = camera.position, environment = environment}, second)
+	for backend in back_ends():
+		light.backend = backend
+		paint.color = Color.GREEN if backend == ENGINE else Color.BLUE
+		check_hue(seen_at(await capture(second, SETTLE), Vector3.ZERO, eye), paint.color, "the second view")
+
+
+func test_only_an_engine_refresh_rebuilds_the_atlas():
+	if renderer() == "gl_compatibility":
+		skip()
+		return
+	_add_canary()
+	light.backend = ENGINE
+	await _settle_canary()
+	check_equal(await _rebuilds(2), [0, 1], "rebuilds on every frame")
+	for way in _ways_to_rest() + [[light, "backend", DIRECT], [light, "refresh_mode", MANUAL]]:
+		var usual = way[0].get(way[1])
+		way[0].set(way[1], way[2])
+		await _settle_canary()
+		check_equal(await _rebuilds(2), [], "rebuilds with %s" % [way.slice(1)])
+		way[0].set(way[1], usual)
+
+
+func test_several_projectors_share_one_rebuild():
+	if renderer() == "gl_compatibility":
+		skip()
+		return
+	_add_canary()
+	var lights = [light, add_light({source_viewport = card}), add_light({source_viewport = add_card(Color.BLUE)})]
+	for projector in lights:
+		projector.refresh_mode = MANUAL
+	await _settle_canary()
+	for projector in lights:
+		projector.refresh()
+	check_equal(await _rebuilds(4), [1], "frames with a rebuild")
+
+
+func test_memory_is_flat_over_ten_thousand_refreshes():
+	const LIGHTS = 40
+	card.size = Vector2i(8, 8)
+	light.free()
+	for index in LIGHTS:
+		var backend = back_ends()[index % back_ends().size()]
+		var properties = {source_viewport = card, backend = backend, frame_resolution = 64}
+		add_light(properties.merged({occlusion_mode = ProjectorSpotLight.OCCLUSION_OFF}))
+	# The camera still counts as an audience, so refreshing is all that these frames do.
+	screen.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	var before_refreshes = await _memory_after(20)
+	var after_refreshes = await _memory_after(10000 / LIGHTS)
+	check_near(after_refreshes[0], before_refreshes[0], 5, "objects")
+	check_near(after_refreshes[1], before_refreshes[1], 40000, "bytes of main memory")
+	check_near(after_refreshes[2], before_refreshes[2], 40000, "bytes of video memory")
+	check_hue(card.get_texture().get_image().get_pixel(0, 0), Color.BLUE, "the last picture")
+
+
+func _memory_after(count):
+	RenderingServer.render_loop_enabled = false
+	RenderingServer.viewport_set_active(get_tree().root.get_viewport_rid(), false)
+	for frame in count:
+		paint.color = Color.BLUE if frame > 100 and frame == count - 1 else Color.RED
+		await get_tree().process_frame
+		RenderingServer.force_draw(false)
+	RenderingServer.viewport_set_active(get_tree().root.get_viewport_rid(), true)
+	RenderingServer.render_loop_enabled = true
+	var monitors = [Performance.OBJECT_COUNT, Performance.MEMORY_STATIC, Performance.RENDER_VIDEO_MEM_USED]
+	return monitors.map(Performance.get_monitor)

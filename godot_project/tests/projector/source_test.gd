@@ -1,0 +1,240 @@
+extends "res://tests/projector/stage.gd"
+## Every kind of source, and what happens to one while it is projected.
+
+const COLORS = [Color.RED, Color.GREEN, Color.BLUE]
+
+
+func _check_live(target, what, uv = MIDDLE, aspect = 2.0):
+	for color in [Color.GREEN, Color.BLUE]:
+		target.color = color
+		check_hue(color_at(await picture(), uv, aspect), color, what)
+
+
+func _content(color):
+	var rect = ColorRect.new()
+	rect.color = color
+	rect.set_anchors_preset(Control.PRESET_FULL_RECT)
+	return packed(rect)
+
+
+func _check_lag(backend, lag):
+	light.backend = backend
+	await frames(SETTLE)
+	for frame in 5:
+		paint.color = COLORS[frame % 3]
+		var shown = color_at(await picture(1), MIDDLE)
+		if frame >= lag:
+			check_hue(shown, COLORS[(frame - lag) % 3], "frame %d" % frame)
+
+
+func test_direct_has_no_lag_and_the_engine_one_frame():
+	for backend in back_ends():
+		await _check_lag(backend, 1 if backend == ENGINE else 0)
+
+
+func test_a_source_deep_in_the_tree_has_no_more_lag():
+	screen.reparent(add_screen())
+	light.frame_defocus = 0.1
+	await _check_lag(DIRECT, 0)
+
+
+func test_auto_picks_direct_only_on_compatibility():
+	check_equal(light.get_active_backend(), back_ends()[0], "the back end")
+	await check_shows(Color.WHITE, "the wall")
+
+
+func test_the_first_frames_hold_no_junk():
+	light.free()
+	for backend in back_ends():
+		var first = add_light({backend = backend})
+		add_card(Color.GREEN, first)
+		for frame in 3:
+			var hue = hue_of(color_at(await picture(1), MIDDLE))
+			check(hue == Color.GREEN or (hue == Color.BLACK and frame == 0), "frame %d shows %s" % [frame, hue])
+		first.free()
+
+
+func test_shadows_and_the_update_mode_need_no_care():
+	light.shadow_enabled = false
+	for backend in back_ends():
+		light.backend = backend
+		for mode in [SubViewport.UPDATE_DISABLED, SubViewport.UPDATE_ONCE, SubViewport.UPDATE_ALWAYS]:
+			card.render_target_update_mode = mode
+			await _check_live(paint, "update mode %d" % mode)
+			check_equal(card.render_target_update_mode, mode, "the user's update mode")
+
+
+func test_a_source_draws_by_its_own_mode_once_the_light_is_gone():
+	card.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	await frames(SETTLE)
+	light.free()
+	await frames(SETTLE)
+	paint.color = Color.RED
+	check_equal((await capture(card)).get_pixel(0, 0), Color.RED, "the source")
+
+
+func test_a_hosted_scene_is_live_and_can_be_swapped():
+	light.source_viewport = null
+	light.content_size = CARD_SIZE
+	for backend in back_ends():
+		light.backend = backend
+		light.content_scene = _content(Color.RED)
+		await check_shows(Color.RED, "a new scene")
+		await _check_live(light.get_content(), "the hosted scene")
+	light.content_scene = null
+	await check_shows(Color.BLACK, "no scene")
+
+
+func test_two_lights_share_a_source():
+	light.position.y = 1.2
+	var other = add_light({source_viewport = card, position = Vector3(0, -1.2, THROW)})
+	for backend in back_ends():
+		light.backend = backend
+		for other_backend in back_ends():
+			other.backend = other_backend
+			await _check_live(paint, "the upper light", Vector2(0.5, 0))
+			await _check_live(paint, "the lower light", Vector2(0.5, 1))
+	other.free()
+	await _check_live(paint, "the light that is left", Vector2(0.5, 0))
+
+
+func test_it_stays_live_through_a_resize_a_swap_and_leaving_the_tree():
+	for backend in back_ends():
+		light.backend = backend
+		light.source_viewport = card
+		await frames(SETTLE)
+		card.size *= 3
+		await _check_live(paint, "a resized source")
+		light.source_viewport = add_card(Color.RED)
+		await check_shows(Color.RED, "another source")
+		screen.remove_child(light)
+		await check_shows(Color.BLACK, "a light out of the tree", 1)
+		screen.add_child(light)
+		await _check_live(light.source_viewport.get_child(0), "a light back in the tree")
+
+
+func test_a_freed_source_goes_dark_quietly():
+	light.beam_enabled = true
+	for backend in back_ends():
+		light.backend = backend
+		light.source_viewport = add_card(Color.RED)
+		await check_shows(Color.RED, "the source")
+		light.source_viewport.free()
+		check_equal(lit_rect(await picture(1), 0.0), Rect2i(), "the lit area")
+		check_equal(light.source_viewport, null, "source_viewport")
+	light.source_texture = filled_texture(Color.GREEN)
+	await check_shows(Color.GREEN, "the next source")
+
+
+func test_a_light_that_never_had_a_source_shows_a_white_frame():
+	light.free()
+	light = add_light()
+	await check_shows(Color.WHITE, "the wall")
+
+
+func test_an_hdr_source_gives_the_same_light():
+	paint.color = Color(0.7, 0.5, 0.3)
+	for backend in back_ends():
+		light.backend = backend
+		card.use_hdr_2d = false
+		var plain = color_at(await picture(), MIDDLE)
+		card.use_hdr_2d = true
+		check_near(color_at(await picture(), MIDDLE), plain, 0.02, "the wall")
+
+
+func test_image_and_atlas_textures():
+	light.source_viewport = null
+	var image = filled_texture(Color.RED, Vector2i(64, 64)).get_image()
+	image.fill_rect(Rect2i(32, 0, 32, 64), Color.GREEN)
+	var atlas = AtlasTexture.new()
+	atlas.atlas = ImageTexture.create_from_image(image)
+	for backend in back_ends():
+		light.backend = backend
+		light.source_texture = filled_texture(Color.RED)
+		await check_shows(Color.RED, "an ImageTexture")
+		light.source_texture.update(filled_texture(Color.BLUE).get_image())
+		await check_shows(Color.BLUE, "an updated ImageTexture")
+		light.source_texture = atlas
+		for region in [[Rect2(4, 8, 24, 12), Color.RED], [Rect2(36, 8, 24, 12), Color.GREEN]]:
+			atlas.region = region[0]
+			var shown = await picture()
+			for uv in [Vector2(0.05, 0.1), Vector2(0.95, 0.9)]:
+				check_hue(color_at(shown, uv), region[1], "an AtlasTexture's region")
+
+
+func test_an_animated_texture():
+	var animated = AnimatedTexture.new()
+	animated.frames = COLORS.size()
+	animated.pause = true
+	for frame in COLORS.size():
+		animated.set_frame_texture(frame, filled_texture(COLORS[frame]))
+	light.source_viewport = null
+	light.source_texture = animated
+	for backend in back_ends():
+		light.backend = backend
+		for frame in COLORS.size():
+			animated.current_frame = frame
+			await check_shows(COLORS[frame], "frame %d" % frame)
+
+
+func test_a_video_in_a_viewport_and_as_a_texture():
+	var stream = load("res://tests/projector/red_then_blue.ogv")
+	var player = add(VideoStreamPlayer.new(), {stream = stream, expand = true, size = CARD_SIZE}, card)
+	for backend in back_ends():
+		light.backend = backend
+		for source in [card, null]:
+			light.source_viewport = source
+			light.source_texture = null if source else player.get_video_texture()
+			await _check_plays(player)
+
+
+## The clip is red for half a second, then blue. Game time is held so that a slow frame can't skip either.
+func _check_plays(player):
+	player.stop()
+	player.play()
+	for color in [Color.RED, Color.BLUE]:
+		for frame in 200:
+			Engine.time_scale = 0.5
+			await frames()
+			var image = player.get_video_texture().get_image()
+			if image != null and hue_of(image.get_pixel(8, 8)) == color:
+				break
+		player.paused = true
+		await check_shows(color, "the video")
+		player.paused = false
+
+
+func test_a_viewport_texture_and_the_lights_own_projector_slot():
+	light.source_viewport = null
+	light.source_texture = card.get_texture()
+	card.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	paint.color = Color.GREEN
+	await check_shows(Color.GREEN, "a ViewportTexture", 3)
+	light.source_texture = null
+	light.light_projector = filled_texture(Color.RED)
+	await check_shows(Color.RED, "light_projector")
+
+
+func test_content_that_sees_its_own_projector_draws_a_tunnel():
+	card.disable_3d = false
+	card.world_3d = screen.find_world_3d()
+	card.transparent_bg = false
+	paint.size = Vector2(128, 24)
+	paint.color = Color.RED
+	add(Camera3D.new(), {position = Vector3(0, 0, 3), environment = environment}, card)
+	light.beam_enabled = true
+	light.beam_density = 0.001
+	for backend in back_ends():
+		light.backend = backend
+		var image = await picture(5)
+		check_hue(color_at(image, Vector2(0.5, 0.1)), Color.RED, "the picture")
+		check_hue(color_at(image, Vector2(0.5, 0.42)), Color.RED, "the picture in the picture")
+		check_hue(color_at(image, Vector2(0.1, 0.42)), Color.BLACK, "beside it")
+
+
+func test_a_light_can_project_the_viewport_that_it_is_in():
+	add(ColorRect.new(), {color = Color.GREEN, size = Vector2(160, 16)}, screen)
+	light.source_viewport = screen
+	for backend in back_ends():
+		light.backend = backend
+		check_hue(color_at(await picture(4), Vector2(0.5, 0.06), 4.0 / 3.0), Color.GREEN, "the screen's own banner")
