@@ -9,8 +9,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
 
-use crate::tools;
 use crate::workspace::{Workspace, run};
+use crate::{files, tools};
 
 const ZIG: &[&str] = &["cargo-zigbuild==0.24.1", "ziglang==0.15.2"];
 /// The oldest that Godot's own Linux builds start on.
@@ -99,7 +99,7 @@ pub fn for_release(workspace: &Workspace, platforms: &[Platform]) -> Result<Libr
     let build = |platform: Platform| {
         let (_, _, triple) = platform.names();
         println!("Building {}; the first build takes several minutes", platform.file_name());
-        run(release_command(workspace, platform)?.args(["--release", "--package=limelight"]))?;
+        run(&mut release_command(workspace, platform)?)?;
         Ok((platform, platform.read_built(&workspace.target.join(triple).join("release"))?))
     };
     platforms.iter().copied().map(build).collect()
@@ -109,7 +109,9 @@ fn release_command(workspace: &Workspace, platform: Platform) -> Result<Command>
     let (system, _, triple) = platform.names();
     let mut command = match system {
         "linux" => linked_by_zig(workspace, &format!("{triple}.{LINKED_GLIBC}"))?,
-        _ if system == consts::OS || system == "android" => workspace.cargo(&["build", "--target", triple]),
+        _ if system == consts::OS || system == "android" => {
+            workspace.cargo(&["build", "--release", "--package=limelight", "--target", triple])
+        }
         _ => linked_by_zig(workspace, triple)?,
     };
     command.env("MACOSX_DEPLOYMENT_TARGET", "11.0");
@@ -121,10 +123,17 @@ fn release_command(workspace: &Workspace, platform: Platform) -> Result<Command>
 }
 
 fn linked_by_zig(workspace: &Workspace, target: &str) -> Result<Command> {
+    let programs = tools::python_programs(ZIG)?;
+    let mut command = Command::new(programs.join("cargo-zigbuild"));
     let path = env::var_os("PATH").unwrap_or_default();
-    let path = env::join_paths([tools::python_programs(ZIG)?].into_iter().chain(env::split_paths(&path)))?;
-    let mut command = workspace.cargo(&["zigbuild", "--target", target]);
-    command.env("PATH", path);
+    command.env("PATH", env::join_paths([programs].into_iter().chain(env::split_paths(&path)))?);
+    command.current_dir(&workspace.root).args(["rustc", "--release", "--package=limelight", "--target", target]);
+    if target.contains("windows") {
+        // Zig doesn't get rustc's list of exports, and without one it exports even the C runtime's `atexit`.
+        let exports = workspace.target.join("exports.def");
+        files::write_one(&exports, "EXPORTS\ngdext_rust_init\n")?;
+        command.arg("--").arg(format!("-Clink-arg={}", exports.display()));
+    }
     Ok(command)
 }
 

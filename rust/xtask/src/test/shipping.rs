@@ -133,10 +133,10 @@ impl<'a> Project<'a> {
         self.suite.workspace.log(&format!("shipping {} {step}", self.name.to_lowercase()))
     }
 
-    /// `--import` won't do for an extension that the editor has yet to find: Godot quits too soon, and crashes.
+    /// The editor stays open for a while, as a user's would. It crashes if it quits right after finding an extension.
     fn open_in_editor(&self) -> Result<()> {
         let run = self.suite.godot.headless(self.path(), self.log("editor")).with_time_limit(TIME_LIMIT);
-        run.args(["--editor", "-s", &format!("{GAME}/first_scan.gd")]).finish(|_| ())?.ensure_clean()
+        run.args(["--import", "--quit-after", "300"]).finish(|_| ())?.ensure_clean()
     }
 
     fn play(&self) -> Result<()> {

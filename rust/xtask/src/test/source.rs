@@ -40,11 +40,18 @@ fn load_scripts(suite: &Suite) -> Result<()> {
 fn unit_tests(suite: &Suite) -> Result<()> {
     println!("Running the unit tests");
     let arguments = ["test", "--workspace", "--exclude=limelight", "--no-fail-fast", "--", suite.filter()];
-    let printed = output(&mut suite.workspace.cargo(&arguments))?;
-    let passed: Vec<_> =
-        printed.lines().filter_map(|line| line.strip_prefix("test ")?.strip_suffix(" ... ok")).collect();
-    ensure!(!passed.is_empty() || !suite.filter().is_empty(), "no test ran");
-    passed.iter().for_each(|name| println!("[unit] PASS {name}"));
-    suite.tally.add(passed.len(), []);
+    let run = suite.workspace.cargo(&arguments).output()?;
+    let printed = String::from_utf8_lossy(&run.stdout);
+    let ended = |result| printed.lines().filter_map(move |line| line.strip_prefix("test ")?.strip_suffix(result));
+    let passed = ended(" ... ok").inspect(|name| println!("[unit] PASS {name}")).count();
+    let failure = |name| {
+        let report = printed.split(&format!("---- {name} stdout ----\n")).nth(1).unwrap_or_default();
+        format!("[unit] {name}: {}", report.trim_start().split("\n\n").next().unwrap_or_default())
+    };
+    let failures: Vec<_> = ended(" ... FAILED").map(failure).collect();
+    let explained = !failures.is_empty();
+    suite.tally.add(passed, failures);
+    ensure!(run.status.success() || explained, "{}", String::from_utf8_lossy(&run.stderr));
+    ensure!(passed > 0 || !suite.filter().is_empty(), "no test ran");
     Ok(())
 }
