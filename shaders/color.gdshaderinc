@@ -6,6 +6,6 @@ vec3 to_srgb(vec3 linear) {
 	return mix(1.055 * pow(max(linear, 0.0), vec3(1.0 / 2.4)) - 0.055, linear * 12.92, lessThan(linear, vec3(0.0031308)));
 }
 
-float luma(vec3 color) {
-	return dot(color, vec3(0.2126, 0.7152, 0.0722));
+float luma(vec3 rgb) {
+	return dot(rgb, vec3(0.2126, 0.7152, 0.0722));
 }

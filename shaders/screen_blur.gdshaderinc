@@ -7,15 +7,15 @@ uniform float mipmap_share;
 uniform vec2 taps[24];
 uniform int tap_count;
 
-// `sigma` is in pixels of the render target.
-vec4 blurred_screen(vec2 uv, vec2 pixel_size, float sigma) {
-	float area = 1.0 + sigma * sigma * mipmap_share / level_variance;
+// `deviation` is in pixels of the render target. A uniform of the same name would silently replace it.
+vec4 blurred_screen(vec2 uv, vec2 pixel_size, float deviation) {
+	float area = 1.0 + deviation * deviation * mipmap_share / level_variance;
 	float level = min(floor(0.5 * log2(area)), max_level);
 	float level_area = exp2(2.0 * level);
 	// Blending two levels blends their variances.
 	float next_share = min((area / level_area - 1.0) / 3.0, max_level - level);
 	float supplied = level_variance * (level_area * (1.0 + 3.0 * next_share) - 1.0);
-	vec2 spread = sqrt(max(sigma * sigma - supplied, 0.0)) * pixel_size;
+	vec2 spread = sqrt(max(deviation * deviation - supplied, 0.0)) * pixel_size;
 
 	vec4 sum = textureLod(screen, uv + taps[0] * spread, level + next_share);
 	for (int i = 1; i < tap_count; i++) {

@@ -40,6 +40,7 @@ impl HoleMask {
                 }
             })
             .collect();
+        let levels = soften(&soften(&levels, 1), side);
 
         let open_at = |point: Vec2| {
             let texel = (point / Self::TEXEL + side as f32 / 2.0).as_uvec2();
@@ -58,6 +59,15 @@ impl HoleMask {
         let direction = (offset.to_angle().rem_euclid(TAU) / TAU * DIRECTIONS as f32).round() as usize;
         offset.length() / self.clearance[direction % DIRECTIONS]
     }
+}
+
+/// Along the axis whose neighbours are `stride` apart. A sharp edge would be traced in steps.
+fn soften(levels: &[f32], stride: usize) -> Vec<f32> {
+    let weighted = |index: usize| {
+        let neighbour = |step: usize| levels.get((index + step * stride).wrapping_sub(2 * stride)).unwrap_or(&-0.5);
+        [1.0, 4.0, 6.0, 4.0, 1.0].iter().enumerate().map(|(step, weight)| weight * neighbour(step)).sum::<f32>() / 16.0
+    };
+    (0..levels.len()).map(weighted).collect()
 }
 
 /// Traces the edge through each square of four texels, and measures to it from the texels near by.

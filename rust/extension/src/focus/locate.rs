@@ -53,6 +53,9 @@ impl Locator<'_> {
     }
 
     pub fn node(&self, node: &Gd<Node>) -> Result<Spot, Miss> {
+        if node.clone().try_cast::<CanvasItem>().is_err() && node.clone().try_cast::<Node3D>().is_err() {
+            return Err(Miss::NotPlaceable);
+        }
         let home = node.get_viewport().filter(|_| node.is_inside_tree()).ok_or(Miss::Nowhere)?;
         if home == self.screen.viewport {
             return self.within(node, self.screen, false);
@@ -113,13 +116,15 @@ impl Locator<'_> {
     fn within(&self, node: &Gd<Node>, screen: &Screen, magnified: bool) -> Result<Spot, Miss> {
         let item = match node.clone().try_cast::<CanvasItem>() {
             Ok(item) => item,
-            Err(node) => return self.through_camera(&node.try_cast().map_err(|_| Miss::NotPlaceable)?, screen),
+            Err(node) => return self.through_camera(&node.cast(), screen),
         };
         let size = item.clone().try_cast::<Control>().map_or(Vector2::ZERO, |control| control.get_size());
         let transform = drawn_transform(&item, screen, self.probes);
         let (mut center, extent) = (vec2(transform * (size / 2.0 + self.offset)), bounds(transform, vec2(size)));
         if magnified {
-            center = ((center - extent / 2.0 - 0.5).ceil() + (center + extent / 2.0 - 0.5).ceil()) / 2.0;
+            // A GPU places corners to 1/256 of a pixel, and an edge through a pixel's centre goes up and left.
+            let snapped = |edge: Vec2| ((edge * 256.0).round() / 256.0 - 0.5).ceil();
+            center = (snapped(center - extent / 2.0) + snapped(center + extent / 2.0)) / 2.0;
         }
         let placement = Placement::flat(center / vec2(screen.size)).ok_or(Miss::Nowhere)?;
         Ok(Spot { placement, size: extent / vec2(screen.size) })

@@ -8,6 +8,7 @@ mod interpolation;
 mod locate;
 mod look;
 mod node;
+mod outbox;
 mod overlay;
 mod scene_change;
 mod tracker;

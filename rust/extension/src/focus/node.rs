@@ -10,6 +10,7 @@ use godot::register::info::PropertyInfo;
 use super::fade::{Clock, Fade};
 use super::input_tap::LimelightInputTap;
 use super::interpolation::Probes;
+use super::outbox::Outbox;
 use super::overlay::Overlay;
 use super::scene_change::SceneChange;
 use super::tracker::Tracker;
@@ -152,17 +153,17 @@ pub struct ScreenFocusController {
     #[export_group(name = "Fade", prefix = "fade_")]
     #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
     #[init(val = 0.6)]
-    fade_duration: f32,
+    pub(super) fade_duration: f32,
     /// The curve of a fade: one of Tween's `TRANS_` constants.
     #[export]
     #[var(hint = ENUM, hint_string = "Linear,Sine,Quint,Quart,Quad,Expo,Elastic,Cubic,Circ,Bounce,Back,Spring")]
     #[init(val = TransitionType::SINE.ord())]
-    fade_transition: i32,
+    pub(super) fade_transition: i32,
     /// Which ends of a fade are eased: one of Tween's `EASE_` constants.
     #[export]
     #[var(hint = ENUM, hint_string = "In,Out,In Out,Out In")]
     #[init(val = EaseType::IN_OUT.ord())]
-    fade_ease: i32,
+    pub(super) fade_ease: i32,
 
     /// The overlay's place among CanvasLayers. The default covers an ordinary HUD.
     #[export_group(name = "Overlay")]
@@ -187,6 +188,7 @@ pub struct ScreenFocusController {
     pub(super) feed: MaterialFeed,
     pub(super) fade: Option<Fade>,
     pub(super) scene_change: Option<SceneChange>,
+    pub(super) outbox: Outbox,
     pub(super) undrawn_seconds: f32,
     #[init(val = Checks::new("ScreenFocusController"))]
     pub(super) checks: Checks,
@@ -202,8 +204,9 @@ impl INode for ScreenFocusController {
         if let Some(Lifecycle::Stop) = lifecycle(self, what.into()) {
             (self.overlay, self.input_tap, self.probes, self.clock) = Default::default();
             if !self.scene_change.as_ref().is_some_and(SceneChange::is_swapping) {
-                self.intensity = self.fade.as_ref().map_or(self.intensity, |fade| fade.goal);
+                self.intensity = self.heading();
                 self.interrupt();
+                self.deliver_borrowed();
             }
         }
     }
@@ -287,18 +290,22 @@ impl ScreenFocusController {
     }
 
     /// Eases `intensity` to a value in real time, also while paused. Negative `seconds` means `fade_duration`. Returns `fade_finished`, to await.
-    #[func]
-    fn fade_to(&mut self, intensity: f32, #[opt(default = -1.0)] seconds: f32) -> Signal {
-        self.interrupt();
-        self.start_fade(intensity, seconds);
-        Signal::from_object_signal(&self.to_gd(), "fade_finished")
+    #[func(gd_self)]
+    fn fade_to(mut this: Gd<Self>, intensity: f32, #[opt(default = -1.0)] seconds: f32) -> Signal {
+        let finished = Signal::from_object_signal(&this, "fade_finished");
+        // The old fade's waiters go first, so that nothing they do can end the new one unawaited.
+        this.bind_mut().interrupt();
+        if let Some(mut this) = Self::deliver(this) {
+            this.bind_mut().start_fade(intensity, seconds);
+        }
+        finished
     }
 
     /// Fades to 0 or 1: away from where the intensity is, or is heading. Returns `fade_finished`, to await.
-    #[func]
-    fn toggle(&mut self) -> Signal {
-        let heading = self.fade.as_ref().map_or(self.intensity, |fade| fade.goal);
-        self.fade_to(f32::from(heading < 0.5), -1.0)
+    #[func(gd_self)]
+    fn toggle(this: Gd<Self>) -> Signal {
+        let goal = f32::from(this.bind().heading() < 0.5);
+        Self::fade_to(this, goal, -1.0)
     }
 
     /// Whether a fade is running.
@@ -308,14 +315,14 @@ impl ScreenFocusController {
     }
 
     /// Closes the wipe, changes to the scene at `path`, and opens on `next_target`, a path from that scene's root. Each half takes `seconds`. With no scene at `path` it reopens and returns the error. A controller in the old scene is freed at the end.
-    #[func]
+    #[func(gd_self)]
     fn change_scene(
-        &mut self,
+        this: Gd<Self>,
         path: GString,
         #[opt(default = "")] next_target: GString,
         #[opt(default = -1.0)] seconds: f32,
     ) -> Error {
-        self.begin_scene_change(path, NodePath::from(&next_target), seconds)
+        Self::begin_scene_change(this, path, NodePath::from(&next_target), seconds)
     }
 
     /// The warnings that the editor shows on this node.
@@ -339,28 +346,14 @@ impl ScreenFocusController {
         self.intensity = intensity;
         self.interrupt();
         self.update_blocking();
+        self.deliver_borrowed();
     }
 
-    #[func]
-    fn _limelight_tick(&mut self) {
-        if !self.base().is_inside_tree() {
-            return;
-        }
-        let seconds = self.clock.tick(self.base().get_process_delta_time());
-        self.advance_scene_change();
-        self.advance_fade(seconds);
-        self.tend_helpers();
-        if !std::mem::take(&mut self.was_drawn) || draws_on_demand() {
-            self.track_and_draw();
-        }
-        self.undrawn_seconds = seconds;
-        for signal in self.tracker.take_events() {
-            self.base_mut().emit_signal(signal, &[]);
-        }
-        if in_editor() {
-            let (node, hidden) = (self.to_gd().upcast(), self.hidden_properties());
-            let warnings = self.watch.warnings_are_due().then(|| self.get_setup_warnings());
-            self.watch.update(node, hidden, warnings);
+    #[func(gd_self)]
+    fn _limelight_tick(mut this: Gd<Self>) {
+        if this.is_inside_tree() {
+            this.bind_mut().tick();
+            Self::deliver(this);
         }
     }
 
@@ -372,47 +365,28 @@ impl ScreenFocusController {
 }
 
 impl ScreenFocusController {
+    fn tick(&mut self) {
+        let seconds = self.clock.tick(self.base().get_process_delta_time());
+        self.advance_scene_change();
+        self.advance_fade(seconds);
+        self.tend_helpers();
+        if !std::mem::take(&mut self.was_drawn) || draws_on_demand() {
+            self.track_and_draw();
+        }
+        self.undrawn_seconds = seconds;
+        for signal in self.tracker.take_events() {
+            self.outbox.post(signal, &[]);
+        }
+        if in_editor() {
+            let (node, hidden) = (self.to_gd().upcast(), self.hidden_properties());
+            let warnings = self.watch.warnings_are_due().then(|| self.get_setup_warnings());
+            self.watch.update(node, hidden, warnings);
+        }
+    }
+
     fn catch_up(&mut self) {
         if let Some(screen) = self.screen() {
             self.track(&screen, 0.0);
         }
-    }
-
-    pub(super) fn start_fade(&mut self, goal: f32, seconds: f32) {
-        let seconds = if seconds < 0.0 { self.fade_duration } else { seconds };
-        let seconds = self.checks.number("the length of a fade", seconds, 0.0..=3600.0);
-        let goal = self.checks.intensity(goal);
-        if !self.base().is_inside_tree() {
-            self.intensity = goal;
-            self.base_mut().call_deferred("emit_signal", &["fade_finished".to_variant()]);
-            return;
-        }
-        if seconds == 0.0 {
-            self.intensity = goal;
-        }
-        let transition = self.checks.choice("fade_transition", self.fade_transition, TransitionType::values());
-        let ease = self.checks.choice("fade_ease", self.fade_ease, EaseType::values());
-        self.fade = Some(Fade::new(self.checks.intensity(self.intensity), goal, seconds, (transition, ease)));
-        self.update_blocking();
-    }
-
-    fn advance_fade(&mut self, seconds: f32) {
-        let Some((intensity, is_last)) = self.fade.as_mut().map(|fade| fade.advance(seconds)) else { return };
-        self.intensity = intensity;
-        if is_last {
-            self.end_fade();
-        }
-    }
-
-    fn end_fade(&mut self) {
-        if self.fade.take().is_some() {
-            self.base_mut().emit_signal("fade_finished", &[]);
-        }
-    }
-
-    /// Ends whatever is running, and releases whoever awaits it.
-    pub(super) fn interrupt(&mut self) {
-        self.end_fade();
-        self.abandon_scene_change();
     }
 }

@@ -33,29 +33,27 @@ impl SceneChange {
 }
 
 impl ScreenFocusController {
-    pub(super) fn begin_scene_change(&mut self, path: GString, next_target: NodePath, seconds: f32) -> Error {
-        if !self.base().is_inside_tree() || crate::node::in_editor() {
+    pub(super) fn begin_scene_change(mut this: Gd<Self>, path: GString, next_target: NodePath, seconds: f32) -> Error {
+        if !this.is_inside_tree() || crate::node::in_editor() {
             godot_error!("ScreenFocusController: change_scene() needs a running game. Add the node to the tree first.");
             return Error::ERR_UNCONFIGURED;
         }
-        if self.scene_change.as_ref().is_some_and(|change| !matches!(change.step, Step::Opening(_))) {
-            return Error::ERR_BUSY;
-        }
-        let outlives_its_scene =
-            self.scene_change.as_mut().is_some_and(|change| std::mem::take(&mut change.outlives_its_scene));
-        self.interrupt();
-        let exists = !path.is_empty() && ResourceLoader::singleton().exists_ex(&path).type_hint("PackedScene").done();
-        let (step, result) = if exists {
-            (Step::Closing, Error::OK)
-        } else {
-            (refusal(&path, Error::ERR_FILE_NOT_FOUND), Error::ERR_FILE_NOT_FOUND)
+        let outlives_its_scene = match &mut this.bind_mut().scene_change {
+            Some(change) if !matches!(change.step, Step::Opening(_)) => return Error::ERR_BUSY,
+            Some(opening) => std::mem::take(&mut opening.outlives_its_scene),
+            None => false,
         };
-        if self.effect != Self::EFFECT_WIPE {
-            (self.effect, self.intensity) = (Self::EFFECT_WIPE, 0.0);
+        this.bind_mut().interrupt();
+        let Some(mut this) = Self::deliver(this) else { return Error::ERR_SKIP };
+
+        let step = if may_be_a_scene(&path) { Step::Closing } else { refusal(&path, Error::ERR_FILE_NOT_FOUND) };
+        let mut controller = this.bind_mut();
+        if controller.effect != Self::EFFECT_WIPE {
+            (controller.effect, controller.intensity) = (Self::EFFECT_WIPE, 0.0);
         }
-        self.start_fade(f32::from(exists), seconds);
-        self.scene_change = Some(SceneChange { path, next_target, seconds, step, outlives_its_scene });
-        result
+        controller.start_fade(f32::from(step == Step::Closing), seconds);
+        controller.scene_change = Some(SceneChange { path, next_target, seconds, step, outlives_its_scene });
+        if let Step::Opening(error) = step { error } else { Error::OK }
     }
 
     /// Call once a frame, before the fade advances, so that a closed wipe has been drawn.
@@ -93,7 +91,7 @@ impl ScreenFocusController {
         if self.scene_change.take().is_some_and(|change| change.outlives_its_scene) {
             self.base_mut().queue_free();
         }
-        self.base_mut().emit_signal("scene_change_finished", &[result.ord().to_variant()]);
+        self.outbox.post("scene_change_finished", &[result.ord().to_variant()]);
     }
 
     fn swap_scene(&mut self, path: &GString) -> Step {
@@ -135,6 +133,14 @@ impl ScreenFocusController {
         self.tracker = Tracker::default();
         Step::Opening(Error::OK)
     }
+}
+
+/// Loading waits until the screen is covered, where its pause does not show.
+fn may_be_a_scene(path: &GString) -> bool {
+    let mut loader = ResourceLoader::singleton();
+    !path.is_empty()
+        && loader.exists_ex(path).type_hint("PackedScene").done()
+        && loader.get_cached_ref(path).is_none_or(|loaded| loaded.is_class("PackedScene"))
 }
 
 fn refusal(path: &GString, error: Error) -> Step {
