@@ -61,12 +61,12 @@ enum Task {
         /// Runs on this renderer only
         #[arg(long, value_parser = godot::RENDERERS)]
         renderer: Option<String>,
-        /// Options for bench/run.gd
-        #[arg(last = true)]
-        options: Vec<String>,
     },
     /// Renders the pictures in docs/images
     Gallery {
+        /// Renews only the pictures whose name contains this
+        #[arg(conflicts_with = "rendered")]
+        filter: Option<String>,
         /// Encodes the frames in this folder, such as target/gallery, and renders none
         #[arg(long, value_name = "FOLDER")]
         rendered: Option<PathBuf>,
@@ -106,11 +106,8 @@ fn perform(task: Task) -> Result<ExitCode> {
             };
             addon::package::package(workspace, &libraries)?;
         }
-        Task::Bench { filter, renderer, mut options } => {
-            options.extend(filter);
-            sample::bench(workspace, renderer.as_deref(), &options)?;
-        }
-        Task::Gallery { rendered } => gallery::gallery(workspace, rendered)?,
+        Task::Bench { filter, renderer } => sample::bench(workspace, filter.as_deref(), renderer.as_deref())?,
+        Task::Gallery { filter, rendered } => gallery::gallery(workspace, filter.as_deref(), rendered)?,
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -74,13 +74,13 @@ pub fn demo(workspace: &Workspace, editor: bool) -> Result<()> {
     run(godot.command().arg("--path").arg(project).args(editor.then_some("--editor")))
 }
 
-pub fn bench(workspace: &Workspace, renderer: Option<&str>, arguments: &[String]) -> Result<()> {
+pub fn bench(workspace: &Workspace, filter: Option<&str>, renderer: Option<&str>) -> Result<()> {
     let (godot, addon) = prepare(workspace, Profile::Release)?;
     let project = imported_copy(workspace, &godot, &addon)?;
     for renderer in RENDERERS.into_iter().filter(|&name| renderer.is_none_or(|chosen| chosen == name)) {
         println!("\nBenchmark on {renderer}");
         let run = godot.drawn(project.path(), workspace.log(&format!("bench {renderer}")), Screen::Desktop, renderer);
-        let run = run.args(["-s", "bench/run.gd", "--"]).args(arguments).without_time_limit();
+        let run = run.args(["-s", "bench/run.gd", "--"]).args(filter).without_time_limit();
         run.finish(|line| println!("{line}"))?.ensure_clean()?;
     }
     Ok(())

@@ -17,12 +17,12 @@ use encode::Picture;
 const SIZE_LIMIT: usize = 5_000_000;
 
 /// With `rendered`, only encodes what an earlier run of `gallery/run.gd` left there.
-pub fn gallery(workspace: &Workspace, rendered: Option<PathBuf>) -> Result<()> {
+pub fn gallery(workspace: &Workspace, filter: Option<&str>, rendered: Option<PathBuf>) -> Result<()> {
     let folder = rendered.clone().unwrap_or(workspace.target.join("gallery"));
     if rendered.is_none() {
         let (godot, addon) = sample::prepare(workspace, Profile::Debug)?;
         let project = sample::imported_copy(workspace, &godot, &addon)?;
-        render(workspace, &godot, project.path(), &folder, &[])?;
+        render(workspace, &godot, project.path(), &folder, filter.as_slice())?;
     }
 
     let images = workspace.root.join("docs/images");
