@@ -43,14 +43,14 @@ vec3 grain(vec2 grid_point) {
 	return (noise.x * grain_mix.x + noise.yzw * grain_mix.y) * (inversesqrt(dot(weight, weight)) / 73.9);
 }
 
-float vignette(vec2 point) {
-	vec2 to_corner = point * 2.0 * vec2(picture_size.y / picture_size.x, 1.0);
+float vignette(vec2 at) {
+	vec2 to_corner = at * 2.0 * vec2(picture_size.y / picture_size.x, 1.0);
 	float reach = dot(to_corner, to_corner) / 2.0;
 	return 1.0 - vignette_strength * reach * (0.45 + 0.5 * reach);
 }
 
-float gate(vec2 point) {
-	vec2 beyond = abs(point) - vec2(picture_size.x / picture_size.y, 1.0) / 2.0 + 0.022 + gate_radius;
+float gate(vec2 at) {
+	vec2 beyond = abs(at) - vec2(picture_size.x / picture_size.y, 1.0) / 2.0 + 0.022 + gate_radius;
 	float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - gate_radius;
 	return 1.0 - gate_strength * smoothstep(-0.007, 0.005, outside);
 }

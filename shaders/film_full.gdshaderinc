@@ -14,10 +14,13 @@ uniform sampler2D screen : hint_screen_texture, filter_linear, repeat_disable;
 uniform vec3 grain_response;
 uniform vec2 weave_offset;
 uniform float weave_scale;
+// In pixels of the render target.
+uniform float softness;
 uniform bool toned;
 uniform float tone_contrast;
 uniform mat3 tone_matrix;
 uniform vec3 tone_lift;
+uniform vec3 tone_bend;
 uniform vec3 leak_color;
 uniform vec2 leak_center;
 uniform vec2 leak_radius;
@@ -36,6 +39,12 @@ void vertex() {
 void fragment() {
 	vec2 uv = SCREEN_UV + weave_pixels * SCREEN_PIXEL_SIZE;
 	vec3 color = textureLod(screen, uv, 0.0).rgb;
+	if (softness > 0.0) {
+		vec4 arms = vec4(0.92, 0.38, -0.38, 0.92) * softness * SCREEN_PIXEL_SIZE.xyxy;
+		color += textureLod(screen, uv + arms.xy, 0.0).rgb + textureLod(screen, uv - arms.xy, 0.0).rgb;
+		color += textureLod(screen, uv + arms.zw, 0.0).rgb + textureLod(screen, uv - arms.zw, 0.0).rgb;
+		color /= 5.0;
+	}
 	if (linear_canvas) {
 		color = to_srgb(color);
 	}
@@ -50,6 +59,7 @@ void fragment() {
 #endif
 	if (toned) {
 		color = tone_matrix * mix(color, smoothstep(0.0, 1.0, color), tone_contrast * 0.6) + tone_lift;
+		color += tone_bend * 4.0 * max(color * (1.0 - color), 0.0);
 	}
 	if (leak_color.r > 0.0) {
 		vec2 away = (point - leak_center) / leak_radius;
@@ -65,8 +75,11 @@ void fragment() {
 		float level = clamp(luma(color) * 2.5 - 1.25, -1.0, 1.0);
 		float response = mix(grain_response.y, level < 0.0 ? grain_response.x : grain_response.z, level * level);
 		// Grain that clipped at black or white would shift the mean.
-		vec3 room = max(min(color, 1.0 - color), 0.0) * 0.45;
-		color += grain(grain_point) * min(vec3(grain_strength * response), room);
+		vec3 room = max(min(color, 1.0 - color), 0.0) * 0.42;
+		vec3 noise = grain(grain_point);
+		// The same deviation with rarer, stronger peaks, which read as grains rather than as worms.
+		noise *= 0.55 + 0.305 * abs(noise);
+		color += noise * min(vec3(grain_strength * response), room);
 	}
 	if (gate_strength > 0.0) {
 		color *= gate(point);

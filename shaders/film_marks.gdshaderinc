@@ -17,6 +17,18 @@ void vertex() {
 	point = vec2(UV.x - 2.0 * index, UV.y) * 2.0 - 1.0;
 }
 
+// Samples across the whole pixel keep a thin line from blinking at low resolutions.
+float scratch(vec2 at, vec2 place, float pixel) {
+	float count = clamp(ceil(pixel * 6.0), 1.0, 12.0);
+	float sum = 0.0;
+	for (float tap = 0.5; tap < count; tap += 1.0) {
+		float across = at.x + (tap / count - 0.5) * pixel;
+		vec2 uv = place + vec2(across * mask_windows.x, at.y) / 2.0;
+		sum += (1.0 - textureLod(damage_mask, uv, 0.0).r) * step(abs(across), 1.0);
+	}
+	return sum / count;
+}
+
 float speck(vec2 at, vec2 variation, float pixel) {
 	vec2 phase = variation * 40.0;
 	vec2 bent = at + 0.2 * sin(at.yx * 4.0 + phase) + 0.08 * sin(at.yx * 9.0 - phase.yx);
@@ -39,14 +51,11 @@ float hair(vec2 at, vec2 variation, float pixel) {
 float ink(vec2 at, vec4 shape, float pixel) {
 	float amount;
 	if (shape.x < 0.5) {
-		// Two samples across the pixel keep a thin line from vanishing at low resolutions.
-		vec2 uv = shape.zw + at * vec2(mask_windows.x, 1.0) / 2.0;
-		vec2 aside = vec2(pixel * mask_windows.x / 8.0, 0.0);
-		amount = 1.0 - (textureLod(damage_mask, uv - aside, 0.0).r + textureLod(damage_mask, uv + aside, 0.0).r) / 2.0;
+		amount = scratch(at, shape.zw, pixel);
 	} else if (shape.x < 2.5) {
 		vec3 mask = textureLod(damage_mask, shape.zw + at * mask_windows.y / 2.0, 0.0).rgb;
 		amount = (1.0 - (shape.x < 1.5 ? mask.g : mask.b)) * smoothstep(1.0, 0.8, length(at));
-	} else if (shape.x < 4.5) {
+	} else if (shape.x < 3.5) {
 		amount = speck(at, shape.zw, pixel);
 	} else {
 		amount = hair(at, shape.zw, pixel);

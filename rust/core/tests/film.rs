@@ -7,7 +7,7 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
 const SCREENING: Screening =
-    Screening { seed: 7, aspect: 4.0 / 3.0, intensity: 1.0, limit_flashes: false, steady: false };
+    Screening { seed: 7, aspect: 4.0 / 3.0, pixel_height: 768.0, intensity: 1.0, limit_flashes: false, steady: false };
 
 fn frames(stock: &Stock, screening: &Screening, first: i64, count: i64) -> Vec<FilmFrame> {
     let mask = MaskLayout::built_in();
@@ -65,7 +65,7 @@ fn damage_lands_evenly_across_a_wide_picture() {
     let screening = Screening { aspect: 2.4, ..SCREENING };
     let stock = Stock { scratch_rate: 4.0, blotch_chance: 1.0, dust_density: 1.0, ..Stock::default() };
     let frames = frames(&stock, &screening, 0, 20_000);
-    for shape in [MarkShape::Scratch, MarkShape::GreenBlotch, MarkShape::BlueBlotch, MarkShape::DarkSpeck] {
+    for shape in [MarkShape::Scratch, MarkShape::GreenBlotch, MarkShape::BlueBlotch, MarkShape::Speck] {
         let mut quarters = [0.0_f32; 4];
         for mark in frames.iter().flat_map(|frame| &frame.marks).filter(|mark| mark.shape == shape) {
             quarters[(((mark.center.x / 2.4 + 0.5) * 4.0) as usize).min(3)] += 1.0;
@@ -98,7 +98,27 @@ fn the_ends_of_time_are_safe() {
     }
 }
 
-/// Relative luminance at a point, with every mark as a solid shape.
+#[test]
+fn grain_changes_at_its_rate_and_chance() {
+    for (grain_rate, grain_chance, expected) in
+        [(120.0, 1.0, 1.0), (6.0, 1.0, 0.33), (18.0, 0.25, 0.25), (18.0, 0.0, 0.0)]
+    {
+        let frames = frames(&Stock { grain_rate, grain_chance, ..Stock::default() }, &SCREENING, 0, 3000);
+        let changes = frames.windows(2).filter(|pair| pair[0].exposure.grain_seed != pair[1].exposure.grain_seed);
+        assert!((changes.count() as f64 / 3000.0 - expected).abs() < 0.025);
+    }
+}
+
+#[test]
+fn no_damage_comes_twice_in_an_hour() {
+    let stock = Stock { blotch_rate: 18.0, blotch_chance: 1.0, dust_density: 1.0, ..Stock::default() };
+    let mut seen = std::collections::HashSet::new();
+    for mark in frames(&stock, &SCREENING, 0, 3600 * 18).iter().flat_map(|frame| &frame.marks) {
+        assert!(seen.insert([mark.center.x, mark.center.y, mark.angle, mark.variation.y].map(f32::to_bits)));
+    }
+}
+
+/// Relative luminance at a point, with every mark at its largest.
 fn luminance(frame: &FilmFrame, point: Vec2, background: f32, grain: f32) -> f32 {
     let mut value = background;
     for mark in &frame.marks {
@@ -108,57 +128,75 @@ fn luminance(frame: &FilmFrame, point: Vec2, background: f32, grain: f32) -> f32
         }
         let local = Vec2::from_angle(-mark.angle).rotate(offset) / mark.size * 2.0;
         let covered = match mark.shape {
-            MarkShape::Scratch => local.x.abs() < 0.25,
+            // A scratch breaks up anew on every frame.
+            MarkShape::Scratch => local.x.abs() < 0.25 && (mark.variation.y * 40.0 + local.y * 9.0).sin() > -0.5,
             MarkShape::Hair => local.x.abs() < 1.0 && (local.y * mark.size.y).abs() < 0.004,
             _ => local.length() < 1.0,
         };
         if covered {
-            value += (f32::from(mark.shape == MarkShape::LightSpeck) - value) * mark.opacity;
+            value += (f32::from(mark.light) - value) * mark.opacity;
         }
     }
     if let Some(leak) = &frame.exposure.leak {
         value += (1.0 - value) * leak.color.x * (-((point - leak.center) / leak.radius).length_squared() * 2.0).exp();
     }
     // What is left of the grain after averaging over one degree of view.
-    value += grain
-        * (frame.stock.grain_strength * frame.stock.grain_midtones.max(1.0) * frame.stock.grain_size / 45.0) as f32;
-    (((value * frame.exposure.gain).clamp(0.0, 1.0) + 0.055) / 1.055).powf(2.4)
+    let stock = &frame.stock;
+    let response = stock.grain_shadows.max(stock.grain_midtones).max(stock.grain_highlights);
+    value = value * frame.exposure.gain + grain * (stock.grain_strength * response * stock.grain_size / 45.0) as f32;
+    ((value.clamp(0.0, 1.0) + 0.055) / 1.055).powf(2.4)
 }
 
-/// WCAG 2.3.1's count of flashes in the worst second.
-fn flashes(luminances: &[f32], frame_rate: f64) -> usize {
+/// The frames on which a change in WCAG 2.3.1's sense ends. Two of them make a flash.
+fn changes(luminances: &[f32]) -> Vec<usize> {
     let (mut low, mut high, mut rising) = (luminances[0], luminances[0], None);
     let mut changes = Vec::new();
     for (frame, &value) in luminances.iter().enumerate() {
         let rose = rising != Some(true) && value - low >= 0.1 && low < 0.8;
         let fell = rising != Some(false) && high - value >= 0.1 && value < 0.8;
         if rose || fell {
-            changes.push(frame as f64 / frame_rate);
+            changes.push(frame);
             (low, high, rising) = (value, value, Some(rose));
         }
         (low, high) = (low.min(value), high.max(value));
     }
-    let within_a_second = |start: &f64| changes.iter().filter(|time| (*start..start + 1.0).contains(time)).count();
-    changes.iter().map(within_a_second).max().unwrap_or(0) / 2
+    changes
 }
 
-/// The pixels of a 1024x768 screen that flash more than three times in some second.
-fn flashing_area(stock: &Stock, limit_flashes: bool, random: &mut Pcg32) -> usize {
-    const POINTS: usize = 400;
+/// The screen is sampled once in each cell of this grid. A third of it each way is a field of ten degrees.
+const COLUMNS: usize = 36;
+const ROWS: usize = 27;
+/// A quarter of a field: 21,824 pixels of 1024x768.
+const THRESHOLD: usize = COLUMNS * ROWS / 9 / 4;
+
+/// The most cells that flash more than three times a second: on one frame anywhere on the screen,
+/// or during one second within one field.
+fn flashing_cells(stock: &Stock, limit_flashes: bool, random: &mut Pcg32) -> usize {
     let screening = Screening { seed: random.random(), limit_flashes, ..SCREENING };
-    let frames = frames(stock, &screening, 0, (stock.frame_rate * 4.0) as i64);
-    let areas = [1.0, 0.88, 0.5].map(|background| {
-        let flashing = (0..POINTS).filter(|_| {
-            let point = (Vec2::new(random.random(), random.random()) - 0.5) * Vec2::new(4.0 / 3.0, 1.0);
+    let second = stock.frame_rate.ceil() as usize;
+    let frames = frames(stock, &screening, random.random_range(0..1_000_000), second as i64 * 3);
+    let mut worst = 0;
+    for background in [1.0, 0.88, 0.5] {
+        let mut at_once = vec![0; frames.len()];
+        let mut by_field = vec![[0; 9]; frames.len()];
+        for (column, row) in (0..COLUMNS * ROWS).map(|cell| (cell % COLUMNS, cell / COLUMNS)) {
+            let place = Vec2::new(column as f32, row as f32) + Vec2::new(random.random(), random.random());
+            let point = place / ROWS as f32 - Vec2::new(screening.aspect, 1.0) / 2.0;
             let series: Vec<f32> = frames
                 .iter()
                 .map(|frame| luminance(frame, point, background, random.random_range(-2.0..2.0)))
                 .collect();
-            flashes(&series, stock.frame_rate) > 3
-        });
-        flashing.count() * 1024 * 768 / POINTS
-    });
-    areas.into_iter().max().unwrap_or(0)
+            let changes = changes(&series);
+            for frame in 0..frames.len() {
+                if changes.iter().filter(|&&change| change <= frame && frame < change + second).count() > 6 {
+                    at_once[frame] += usize::from(changes.contains(&frame));
+                    by_field[frame][row * 3 / ROWS * 3 + column * 3 / COLUMNS] += 1;
+                }
+            }
+        }
+        worst = at_once.into_iter().chain(by_field.into_iter().flatten()).fold(worst, usize::max);
+    }
+    worst
 }
 
 #[test]
@@ -166,8 +204,8 @@ fn no_stock_passes_the_flash_threshold_with_the_limit_on() {
     let mut random = Pcg32::seed_from_u64(3);
     for _ in 0..60 {
         let stock = random_stock(&mut random);
-        let area = flashing_area(&stock, true, &mut random);
-        assert!(area <= 21_824, "{area} pixels flash with {stock:?}");
+        let cells = flashing_cells(&stock, true, &mut random);
+        assert!(cells <= THRESHOLD, "{cells} cells flash with {stock:?}");
     }
 }
 
@@ -183,7 +221,7 @@ fn the_same_count_catches_harsh_flicker_and_harsh_blotches_with_the_limit_off() 
         ..Stock::default()
     };
     for harsh in [Stock { flicker_strength: 0.5, flicker_rate: 18.0, ..Stock::default() }, blotched] {
-        assert!(flashing_area(&harsh, false, &mut random) > 21_824);
-        assert!(flashing_area(&harsh, true, &mut random) <= 21_824);
+        assert!(flashing_cells(&harsh, false, &mut random) > THRESHOLD);
+        assert!(flashing_cells(&harsh, true, &mut random) <= THRESHOLD);
     }
 }

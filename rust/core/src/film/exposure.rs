@@ -43,10 +43,11 @@ impl Exposure {
         // The claw lands each frame a little high or low; sideways the film only sways.
         let place = sway + (Vec2::new(jitter.unit(), jitter.unit()) - sway) * Vec2::new(0.12, 0.35);
         let reach = stock.weave_strength as f32 * MAX_WEAVE * aspect.min(1.0);
+        let grain_slot = reel.last_event(Part::GrainChange, stock.grain_rate, stock.grain_chance);
 
         Self {
             gain: (1.0 - flicker) * (1.0 - drift),
-            grain_seed: (reel.dice(Part::Grain, reel.frame).unit() * (1 << 24) as f32) as i32,
+            grain_seed: (reel.dice(Part::Grain, grain_slot).unit() * (1 << 24) as f32) as i32,
             weave_offset: (place * 2.0 - 1.0) * reach,
             weave_scale: 1.0 - 2.0 * reach / aspect.min(1.0),
             leak: leak(stock, reel, aspect),

@@ -23,15 +23,17 @@ const LARGEST_GRAIN: f64 = 4.0;
 const DEGREE: f64 = 45.0;
 
 /// Shares of the screen. A passing mark changes its pixels twice, coming and going, so these
-/// add up to 0.012 + 2 * (0.0055 + 0.002) = 0.027, under the threshold's 0.0277.
+/// add up to 0.012 + 2 * (0.0055 + 0.001 + 2 * 0.0006) = 0.0274, under the threshold's 0.0277.
 const SCRATCH_AREA: f32 = 0.012;
 const BLOTCH_AREA: f32 = 0.0055;
-const DIRT_AREA: f32 = 0.002;
+const HAIR_AREA: f32 = 0.001;
+const DUST_AREA: f32 = 0.0006;
 
-pub(super) fn limit_stock(stock: &mut Stock) {
+pub(super) fn limit_stock(stock: &mut Stock, pixel_height: f32) {
     stock.grain_size = stock.grain_size.min(LARGEST_GRAIN);
     let response = stock.grain_shadows.max(stock.grain_midtones).max(stock.grain_highlights).max(1.0);
-    let swing_per_strength = 4.0 * response * stock.grain_size.max(1.5) / DEGREE;
+    let pixel = f64::from(REFERENCE_HEIGHT / pixel_height.max(1.0));
+    let swing_per_strength = 4.0 * response * (stock.grain_size.max(1.5).max(pixel) / DEGREE).min(1.0);
     stock.grain_strength = stock.grain_strength.min(GRAIN_SWING / swing_per_strength);
     stock.flicker_strength = stock.flicker_strength.min(FAST_SWING - stock.grain_strength * swing_per_strength);
     // A scratch counts once, as it stays in place.
@@ -40,7 +42,9 @@ pub(super) fn limit_stock(stock: &mut Stock) {
 
 pub(super) fn limit_marks(marks: &mut Vec<Mark>, mask: &MaskLayout, aspect: f32) {
     let screen = aspect.min(4.0 / 3.0);
-    let (mut scratch_room, mut dirt_room) = (SCRATCH_AREA * screen, DIRT_AREA * screen);
+    // Each part has its own room, so that more of one never pushes out another.
+    let [mut scratch_room, mut hair_room] = [SCRATCH_AREA * screen, HAIR_AREA * screen];
+    let mut dust_room = [DUST_AREA * screen; 2];
     let fits = |room: &mut f32, area: f32| {
         let fits = area <= *room;
         if fits {
@@ -56,8 +60,8 @@ pub(super) fn limit_marks(marks: &mut Vec<Mark>, mask: &MaskLayout, aspect: f32)
                 mark.size *= (BLOTCH_AREA * screen / (quad * FRAC_PI_4)).sqrt().min(1.0);
                 true
             }
-            MarkShape::DarkSpeck | MarkShape::LightSpeck => fits(&mut dirt_room, quad * FRAC_PI_4),
-            MarkShape::Hair => fits(&mut dirt_room, mark.size.y * 5.0 / REFERENCE_HEIGHT),
+            MarkShape::Speck => fits(&mut dust_room[usize::from(mark.light)], quad * FRAC_PI_4),
+            MarkShape::Hair => fits(&mut hair_room, mark.size.y * 5.0 / REFERENCE_HEIGHT),
         }
     });
 }

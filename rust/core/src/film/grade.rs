@@ -1,4 +1,4 @@
-//! Folds a stock's toning into one matrix, applied to sRGB values.
+//! Folds a stock's toning into one matrix and one curve, applied to sRGB values.
 
 use glam::{Mat3, Vec3};
 
@@ -10,6 +10,8 @@ const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 pub struct Grade {
     pub matrix: Mat3,
     pub lift: Vec3,
+    /// Added to midtones. Dyes and toners colour those most, and leave clear film nearly white.
+    pub bend: Vec3,
     /// The tint alone, which is all that multiplying can do.
     pub filter: Vec3,
     /// Halation is silver-coloured on a print with no dyes.
@@ -23,13 +25,14 @@ impl Grade {
         let grey = Mat3::from_cols(Vec3::splat(LUMA.x), Vec3::splat(LUMA.y), Vec3::splat(LUMA.z));
         let drained = Mat3::IDENTITY * dye + grey * (1.0 - dye);
 
-        let tint = Vec3::ONE
-            + Vec3::new(0.06, 0.0, -0.13) * stock.tone_warmth as f32
-            + Vec3::new(0.06, -0.08, 0.02) * stock.tone_tint as f32;
-        let paper = tint * Vec3::ONE.lerp(Vec3::new(1.1, 0.93, 0.7), sepia);
+        let cast = Vec3::new(0.07, 0.0, -0.14) * stock.tone_warmth as f32
+            + Vec3::new(0.07, -0.07, 0.02) * stock.tone_tint as f32;
+        let tint = Vec3::ONE + cast;
+        let paper = (Vec3::ONE + cast * 0.3) * Vec3::ONE.lerp(Vec3::new(1.04, 1.0, 0.91), sepia);
         Self {
-            matrix: Mat3::from_diagonal(paper * (1.0 - 0.26 * fade)) * drained,
-            lift: paper * paper * 0.17 * fade,
+            matrix: Mat3::from_diagonal(paper * (1.0 - 0.22 * fade)) * drained,
+            lift: tint * 0.16 * fade,
+            bend: cast * 0.45 + Vec3::new(0.085, -0.005, -0.085) * sepia,
             filter: tint / tint.max_element(),
             halation_color: Vec3::splat(0.6).lerp(Vec3::new(1.0, 0.3, 0.1), dye) * stock.halation_strength as f32,
         }

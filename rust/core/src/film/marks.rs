@@ -20,15 +20,16 @@ pub enum MarkShape {
     Scratch = 0,
     GreenBlotch = 1,
     BlueBlotch = 2,
-    DarkSpeck = 3,
-    LightSpeck = 4,
-    Hair = 5,
+    Speck = 3,
+    Hair = 4,
 }
 
 /// Lengths are in picture heights, from the picture's centre.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mark {
     pub shape: MarkShape,
+    /// Whether it is white rather than black.
+    pub light: bool,
     pub center: Vec2,
     /// Negative on an axis that is mirrored.
     pub size: Vec2,
@@ -50,6 +51,7 @@ impl Mark {
         let mirror = if dice.chance(0.5) { 1.0 } else { -1.0 };
         Self {
             shape,
+            light: false,
             center: Vec2::new(dice.between(-0.5, 0.5) * aspect, dice.between(-0.5, 0.5)),
             size: Vec2::new(mirror, 1.0) * width / REFERENCE_HEIGHT,
             angle: dice.unit() * TAU,
@@ -63,17 +65,16 @@ pub(super) fn marks(stock: &Stock, reel: &Reel, mask: &MaskLayout, aspect: f32) 
     let mut marks = scratches(stock, reel, mask, aspect);
     marks.extend(blotch(stock, reel, mask, aspect));
     marks.extend(hairs(stock, reel, aspect));
-    for (part, shape, opacity) in [
-        (Part::DarkDust, MarkShape::DarkSpeck, stock.dust_dark_strength),
-        (Part::LightDust, MarkShape::LightSpeck, stock.dust_light_strength),
-    ] {
+    for (part, light, opacity) in
+        [(Part::DarkDust, false, stock.dust_dark_strength), (Part::LightDust, true, stock.dust_light_strength)]
+    {
         let mut dice = reel.dice(part, reel.frame);
         marks.extend((0..MAX_SPECKS).filter_map(|_| {
             // Every speck is rolled, shown or not, so more density only adds specks.
             let shown = dice.chance(stock.dust_density / MAX_SPECKS as f64);
             let width = stock.dust_size as f32 * (0.35 + 0.65 * dice.unit().powi(3));
-            let speck = Mark::scattered(shape, width, opacity, aspect, &mut dice);
-            shown.then_some(speck)
+            let speck = Mark::scattered(MarkShape::Speck, width, opacity, aspect, &mut dice);
+            shown.then_some(Mark { light, ..speck })
         }));
     }
     marks.retain(|mark| mark.opacity > 0.0);
@@ -92,6 +93,7 @@ fn scratches(stock: &Stock, reel: &Reel, mask: &MaskLayout, aspect: f32) -> Vec<
             let mut run = reel.dice(Part::ScratchRun, reel.frame ^ slot.rotate_left(32));
             let scratch = Mark {
                 shape: MarkShape::Scratch,
+                light: dice.chance(stock.scratch_light_share),
                 center: Vec2::new(dice.between(-0.5, 0.5) * aspect + wander + run.between(-0.0004, 0.0004), 0.0),
                 size: Vec2::new(SCRATCH_WINDOW, 1.01),
                 angle: dice.between(-0.004, 0.004),

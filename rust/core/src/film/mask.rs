@@ -58,13 +58,17 @@ fn paint_blotches(pixels: &mut [u8], cell: usize, noise: &Noise, dice: &mut Dice
             if radius >= 0.95 {
                 continue;
             }
-            let border = smoothstep(0.95, 0.8, radius);
             let mottle = noise.at(c + 2 * x, d + 2 * y);
+            let in_stain = stain_reach - radius + (noise.at(a + x, b + y) - stain_level) * 0.7;
+            let in_flake = flake_reach - radius + (mottle - flake_level) * 1.5;
+            if in_stain <= 0.0 && in_flake <= 0.0 {
+                continue;
+            }
+            let border = smoothstep(0.95, 0.8, radius);
             // A stain dries darkest along its rim.
-            let inside = stain_reach - radius + (noise.at(a + x, b + y) - stain_level) * 0.7;
-            let stain =
-                smoothstep(0.0, 0.05, inside) * (wetness * (0.4 + mottle) + 0.55 * smoothstep(0.16, 0.02, inside));
-            let flake = smoothstep(0.0, 0.09, flake_reach - radius + (mottle - flake_level) * 1.5);
+            let rim = 0.55 * smoothstep(0.16, 0.02, in_stain);
+            let stain = smoothstep(0.0, 0.05, in_stain) * (wetness * (0.4 + mottle) + rim);
+            let flake = smoothstep(0.0, 0.09, in_flake) * (0.45 + 0.9 * mottle).min(1.0);
             let at = ((top + y) * SIZE + left + x) * 3;
             pixels[at + 1] = level(stain * border);
             pixels[at + 2] = level(flake * border);

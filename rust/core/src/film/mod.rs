@@ -31,6 +31,8 @@ pub struct Screening {
     pub seed: i64,
     /// Width over height.
     pub aspect: f32,
+    /// The picture's height in pixels: grain can't be finer than one of them.
+    pub pixel_height: f32,
     pub intensity: f32,
     pub limit_flashes: bool,
     /// No flicker, drift or weave.
@@ -50,7 +52,7 @@ impl FilmFrame {
     pub fn new(stock: &Stock, screening: &Screening, mask: &MaskLayout, number: i64) -> Self {
         let mut stock = stock.clone();
         if screening.limit_flashes {
-            flash_limit::limit_stock(&mut stock);
+            flash_limit::limit_stock(&mut stock, screening.pixel_height);
         }
         if screening.steady {
             stock.flicker_strength = 0.0;
@@ -73,6 +75,7 @@ impl FilmFrame {
         let amounts = [
             stock.grain_strength,
             stock.weave_strength,
+            stock.softness_strength,
             stock.vignette_strength,
             stock.gate_strength,
             stock.halation_strength,

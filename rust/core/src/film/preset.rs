@@ -42,7 +42,7 @@ pub fn check_size(bytes: usize) -> Result<(), String> {
 pub fn read(text: &str) -> Result<Preset, String> {
     check_size(text.len())?;
     serde_json::from_str(text.trim_start_matches('\u{feff}'))
-        .map_err(|error| format!("{error}. Correct it there and load the preset again."))
+        .map_err(|error| format!("{error}. Fix that and load the preset again."))
 }
 
 impl<'de> Deserialize<'de> for Preset {
@@ -68,7 +68,9 @@ impl<'de> Visitor<'de> for PresetVisitor {
             if key == "version" {
                 map.next_value::<Version>()?;
             } else if let Some((_, value)) = stock.parameters().find(|(parameter, _)| parameter.name == key) {
-                *value = map.next_value()?;
+                let given: Value = map.next_value()?;
+                let refusal = || de::Error::custom(format!("{key} should be a number, not {:.60}", given.to_string()));
+                *value = given.as_f64().ok_or_else(refusal)?;
             } else {
                 map.next_value::<IgnoredAny>()?;
                 unknown.push(format!("{key:.60}"));
@@ -128,7 +130,7 @@ mod tests {
     fn refusals_give_the_cause_and_the_line() {
         for (text, cause) in [
             ("{\n\"version\": 2,\n\"grain_size\": []}", "newer Limelight"),
-            ("{\n\"grain_size\": \"big\"}", "invalid type"),
+            ("{\n\"grain_size\": \"big\"}", "grain_size should be a number"),
             ("{\"grain_size\": 1,\n}", "trailing comma"),
             ("\n[]", "expected an object"),
         ] {

@@ -20,6 +20,7 @@ pub enum Part {
     Jitter = 12,
     Leak = 13,
     Mask = 14,
+    GrainChange = 15,
 }
 
 pub struct Dice(Pcg32);
@@ -74,6 +75,14 @@ impl Reel {
     pub fn event(&self, part: Part, rate: f64, chance: f64) -> Option<Dice> {
         let mut dice = self.dice(part, slot_at(self.time, rate));
         (rate > 0.0 && dice.chance(chance)).then_some(dice)
+    }
+
+    /// The slot of the last event so far, or 0 if there has been none for very long.
+    pub fn last_event(&self, part: Part, rate: f64, chance: f64) -> i64 {
+        const MEMORY: i64 = 2000;
+        let now = slot_at(self.time, rate);
+        let happened = |slot: &i64| self.dice(part, *slot).chance(chance);
+        if chance > 0.0 { (now.saturating_sub(MEMORY)..=now).rev().find(happened).unwrap_or(0) } else { 0 }
     }
 
     /// Events that may begin `rate` times a second and began within the last `lifetime`

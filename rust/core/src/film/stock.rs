@@ -15,13 +15,17 @@ macro_rules! with_stock_parameters {
 
             ["Grain", "grain_"]
             /// The grain's deviation as a share of white: 0.02 is 5 levels of 255.
-            grain_strength: Amount = 0.02, 0.0, 0.2, 0.001, "";
+            grain_strength: Amount = 0.018, 0.0, 0.2, 0.001, "";
+            /// How many times a second the grain may change. It never changes within a film frame.
+            grain_rate: Rate = 120.0, 0.0, 120.0, 0.01, "/s";
+            /// How likely it is to change each time: 0 keeps it still, 1 is always.
+            grain_chance: Shape = 1.0, 0.0, 1.0, 0.01, "";
             /// The width of a grain, in pixels of a picture 1080 high.
-            grain_size: Shape = 1.7, 0.5, 6.0, 0.01, "px";
+            grain_size: Shape = 1.6, 0.5, 6.0, 0.01, "px";
             /// 0 is silver grain; 1 gives red, green and blue a grain each.
             grain_color: Shape = 0.15, 0.0, 1.0, 0.01, "";
             /// Scales the grain in dark areas.
-            grain_shadows: Shape = 0.65, 0.0, 2.0, 0.01, "";
+            grain_shadows: Shape = 0.7, 0.0, 2.0, 0.01, "";
             /// Scales the grain in mid-grey areas.
             grain_midtones: Shape = 1.0, 0.0, 2.0, 0.01, "";
             /// Scales the grain in bright areas.
@@ -36,7 +40,7 @@ macro_rules! with_stock_parameters {
             flicker_chance: Shape = 0.6, 0.0, 1.0, 0.001, "";
 
             ["Scratches", "scratch_"]
-            /// How dark a scratch is at its darkest.
+            /// The opacity of a scratch at its deepest.
             scratch_strength: Amount = 0.35, 0.0, 1.0, 0.01, "";
             /// How many times a second a scratch may begin.
             scratch_rate: Rate = 0.5, 0.0, 10.0, 0.01, "/s";
@@ -44,6 +48,8 @@ macro_rules! with_stock_parameters {
             scratch_chance: Shape = 0.35, 0.0, 1.0, 0.001, "";
             /// The longest that a scratch lasts. The shortest is half of it.
             scratch_duration: Shape = 3.0, 0.1, 10.0, 0.01, "s";
+            /// The share of scratches that cut through the emulsion, and so are light.
+            scratch_light_share: Shape = 0.0, 0.0, 1.0, 0.01, "";
 
             ["Blotches", "blotch_"]
             /// How dark a blotch is at its darkest.
@@ -76,6 +82,8 @@ macro_rules! with_stock_parameters {
             drift_strength: Amount = 0.0, 0.0, 0.5, 0.001, "";
             /// How far the picture sways in the gate; 1 is 1% of its height. The picture is enlarged to hide its edges.
             weave_strength: Amount = 0.0, 0.0, 1.0, 0.01, "";
+            /// Takes the edge off the picture, as a small gauge does; 1 spreads it by 2 pixels of 1080.
+            softness_strength: Amount = 0.0, 0.0, 1.0, 0.01, "";
             /// How much the corners darken.
             vignette_strength: Amount = 0.0, 0.0, 1.0, 0.01, "";
             /// The opacity of the gate's black surround.

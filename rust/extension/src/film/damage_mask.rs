@@ -7,38 +7,47 @@ use limelight_core::film::mask::{SIZE, paint};
 use limelight_core::film::mask_layout::MaskLayout;
 
 use crate::node::Checks;
-use crate::render::shared;
+use crate::render::{readable_image, shared};
+
+const SIDE: i32 = SIZE as i32;
+
+/// The user's texture, and how often it has changed.
+pub type MaskSource = Option<(Gd<Texture2D>, u32)>;
 
 pub struct DamageMask {
-    /// What the stock asked for.
-    pub requested: Option<Gd<Texture2D>>,
-    pub texture: Gd<Texture2D>,
+    pub source: MaskSource,
+    pub texture: Gd<ImageTexture>,
     pub layout: MaskLayout,
 }
 
 impl DamageMask {
-    pub fn new(requested: Option<Gd<Texture2D>>, checks: &Checks) -> Self {
-        let own = requested.as_ref().and_then(|texture| Some((texture.clone(), survey(texture)?)));
-        if requested.is_some() && own.is_none() {
+    pub fn new(source: MaskSource, checks: &Checks) -> Self {
+        let own = source.as_ref().and_then(|(texture, _)| copy_and_survey(texture));
+        if source.is_some() && own.is_none() {
             checks.warn_once("damage_mask", || {
                 "the stock's damage_mask has no pixels to read, so the built-in mask is used. Assign an image.".into()
             });
         }
-        let (texture, layout) = own.unwrap_or_else(|| (built_in().upcast(), MaskLayout::built_in()));
-        Self { requested, texture, layout }
+        let (texture, layout) = own.unwrap_or_else(|| (built_in(), MaskLayout::built_in()));
+        Self { source, texture, layout }
     }
 }
 
 fn built_in() -> Gd<ImageTexture> {
     shared("damage mask", || {
-        let image = Image::create_from_data(SIZE as i32, SIZE as i32, false, Format::RGB8, &paint().into());
+        let image = Image::create_from_data(SIDE, SIDE, false, Format::RGB8, &paint().into());
         ImageTexture::create_from_image(image.as_ref()).unwrap_or_default()
     })
 }
 
-fn survey(texture: &Gd<Texture2D>) -> Option<MaskLayout> {
-    let mut image = crate::render::readable_image(texture)?;
+/// A copy is drawn, so that the flash limit has measured exactly what shows.
+fn copy_and_survey(texture: &Gd<Texture2D>) -> Option<(Gd<ImageTexture>, MaskLayout)> {
+    let mut source = readable_image(texture)?;
+    source.convert(Format::RGBA8);
+    source.resize(SIDE, SIDE);
+    let mut image = Image::create_empty(SIDE, SIDE, false, Format::RGBA8)?;
+    image.fill(Color::WHITE);
+    image.blend_rect(&source, Rect2i::from_components(0, 0, SIDE, SIDE), Vector2i::ZERO);
     image.convert(Format::RGB8);
-    image.resize(SIZE as i32, SIZE as i32);
-    Some(MaskLayout::survey(image.get_data().as_slice()))
+    Some((ImageTexture::create_from_image(&image)?, MaskLayout::survey(image.get_data().as_slice())))
 }

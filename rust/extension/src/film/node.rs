@@ -278,10 +278,11 @@ impl FilmGrainRect {
         Some(Showing {
             frame: stock.frame_at(self.film_time + self.preview_time),
             stock,
-            damage_mask: resource.damage_mask.clone(),
+            damage_mask: resource.mask_source(),
             screening: Screening {
                 seed: self.seed,
                 aspect: area.size.aspect().clamp(0.01, 100.0),
+                pixel_height: (to_pixels.b.length() * area.size.y).round(),
                 intensity,
                 limit_flashes: self.limit_flashes,
                 steady: reduced_motion::is_on(),
@@ -290,7 +291,6 @@ impl FilmGrainRect {
             shader_override: self.checks.shader_override(&self.shader_override),
             size: area.size,
             transform,
-            pixel_height: (to_pixels.b.length() * area.size.y).round(),
             target_size,
             linear: is_linear(&viewport),
             copy_after: !self.multiplies() && neighbours::may_read_screen(self.to_gd().upcast()),

@@ -1,24 +1,25 @@
 //! Draws a frame of film: the marks first, then one pass over the picture, which sways and tones them too.
 
 use glam::{Vec2, Vec3};
-use godot::classes::{Shader, Texture2D};
+use godot::classes::Shader;
 use godot::prelude::*;
 use limelight_core::blur::BlurPlan;
 use limelight_core::film::mask_layout::{BLOTCH_WINDOW, SCRATCH_WINDOW};
-use limelight_core::film::{FilmFrame, Grade, Grain, MAX_MARKS, Mark, MarkShape, Screening, Stock};
+use limelight_core::film::{FilmFrame, Grade, Grain, MAX_MARKS, Mark, REFERENCE_HEIGHT, Screening, Stock};
 
-use super::damage_mask::DamageMask;
+use super::damage_mask::{DamageMask, MaskSource};
 use crate::node::Checks;
 use crate::render::{Item, Material, Program, Sent, renderer, server, vec2, vector2};
 
 /// In picture heights.
 const HALATION_SIGMA: f32 = 0.011;
+const MAX_SOFTNESS: f32 = 2.0 / REFERENCE_HEIGHT;
 
 /// All that the picture depends on.
 #[derive(Clone, PartialEq)]
 pub struct Showing {
     pub stock: Stock,
-    pub damage_mask: Option<Gd<Texture2D>>,
+    pub damage_mask: MaskSource,
     pub screening: Screening,
     pub frame: i64,
     pub multiply: bool,
@@ -26,8 +27,7 @@ pub struct Showing {
     pub size: Vector2,
     /// From the picture to the node.
     pub transform: Transform2D,
-    /// The picture's height and the render target's size, in the render target's pixels.
-    pub pixel_height: f32,
+    /// In pixels.
     pub target_size: Vector2,
     pub linear: bool,
     pub copy_after: bool,
@@ -84,12 +84,12 @@ impl Print {
         server().canvas_item_set_transform(self.root.rid(), showing.transform);
         server().canvas_item_set_custom_rect_ex(self.root.rid(), true).rect(rect).done();
 
-        self.mask.take_if(|mask| mask.requested != showing.damage_mask);
+        self.mask.take_if(|mask| mask.source != showing.damage_mask);
         let mask = self.mask.get_or_insert_with(|| DamageMask::new(showing.damage_mask.clone(), checks));
         let frame = FilmFrame::new(&showing.stock, &showing.screening, &mask.layout, showing.frame);
-        let (light, dark): (Vec<_>, Vec<_>) = frame.marks.iter().partition(|mark| mark.shape == MarkShape::LightSpeck);
+        let (light, dark): (Vec<_>, Vec<_>) = frame.marks.iter().partition(|mark| mark.light);
         self.dark_marks.draw_marks(&dark, mask, showing);
-        // Light specks would show on a transparent viewport.
+        // Light marks would show on a transparent viewport.
         self.light_marks.draw_marks(if showing.multiply { &[] } else { &light }, mask, showing);
 
         let passes = frame.changes_whole_picture() || showing.shader_override.is_some();
@@ -165,16 +165,18 @@ fn set_pass_uniforms(material: &mut Material, frame: &FilmFrame, showing: &Showi
     material.set("grain_response", grain.response);
     material.set("weave_offset", exposure.weave_offset);
     material.set("weave_scale", exposure.weave_scale);
+    material.set("softness", stock.softness_strength as f32 * MAX_SOFTNESS * showing.screening.pixel_height);
     material.set("toned", grade.changes_colors() || stock.tone_contrast > 0.0);
     material.set("tone_contrast", stock.tone_contrast);
     material.set("tone_matrix", grade.matrix);
     material.set("tone_lift", grade.lift);
+    material.set("tone_bend", grade.bend);
     material.set("leak_color", exposure.leak.as_ref().map_or(Vec3::ZERO, |leak| leak.color));
     if let Some(leak) = &exposure.leak {
         material.set("leak_center", leak.center);
         material.set("leak_radius", leak.radius);
     }
-    let sigma = HALATION_SIGMA * showing.pixel_height;
+    let sigma = HALATION_SIGMA * showing.screening.pixel_height;
     material.set("halation_color", grade.halation_color);
     material.set("halation_sigma", sigma);
     material.set_blur(&BlurPlan::new(renderer(), sigma, vec2(showing.target_size)));

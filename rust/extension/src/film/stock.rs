@@ -1,11 +1,13 @@
 //! The resource that holds a film's look.
 
 use godot::classes::file_access::ModeFlags;
+use godot::classes::object::ConnectFlags;
 use godot::classes::{FileAccess, Texture2D};
 use godot::global::{Error, error_string};
 use godot::prelude::*;
 use limelight_core::film::{BUILT_IN_NAMES, Stock, preset};
 
+use super::damage_mask::MaskSource;
 use crate::node::Checks;
 
 /// The beginnings of the properties that `BLEND_MULTIPLY` can't show.
@@ -13,7 +15,9 @@ pub const FULL_BLEND_ONLY: &[&str] = &[
     "grain_shadows",
     "grain_midtones",
     "grain_highlights",
+    "scratch_light_share",
     "dust_light_strength",
+    "softness_",
     "weave_",
     "halation_",
     "leak_",
@@ -39,10 +43,12 @@ macro_rules! declare_resource {
                 #[init(val = $default)]
                 $name: f64,
             )*
-            /// Replaces the built-in mask. White is clean; scratches are dark in red, blotches in green or blue. JSON presets leave it out.
+            /// Replaces the built-in mask. White or transparent is clean; scratches are dark in red, blotches in green or blue. JSON presets leave it out.
             #[export_group(name = "Mask")]
             #[export]
-            pub(super) damage_mask: Option<Gd<Texture2D>>,
+            #[var(set)]
+            damage_mask: Option<Gd<Texture2D>>,
+            mask_revision: u32,
             #[init(val = Checks::new("FilmStock"))]
             checks: Checks,
             base: Base<Resource>,
@@ -89,7 +95,7 @@ impl FilmStock {
         let other = other.bind();
         let weight = if weight.is_nan() { 0.0 } else { weight.clamp(0.0, 1.0) };
         let mut blended = Self::with_values(&self.values().blend(other.values(), weight));
-        blended.bind_mut().damage_mask = if weight < 0.5 { &self.damage_mask } else { &other.damage_mask }.clone();
+        blended.bind_mut().set_damage_mask(if weight < 0.5 { &self.damage_mask } else { &other.damage_mask }.clone());
         blended
     }
 
@@ -102,7 +108,7 @@ impl FilmStock {
     /// Takes its values from a JSON preset. A refused preset changes nothing, and the cause is logged.
     #[func]
     fn from_json(&mut self, text: GString) -> Error {
-        self.read_preset("the preset", &text)
+        self.read_preset("the preset", &text.to_string())
     }
 
     /// Writes a JSON preset to `path`.
@@ -127,7 +133,25 @@ impl FilmStock {
             return refusal(&name, &cause);
         }
         let bytes = file.clone().get_buffer(file.get_length() as i64);
-        self.read_preset(&name, &GString::from(String::from_utf8_lossy(bytes.as_slice()).as_ref()))
+        self.read_preset(&name, &String::from_utf8_lossy(bytes.as_slice()))
+    }
+
+    #[func]
+    fn set_damage_mask(&mut self, mask: Option<Gd<Texture2D>>) {
+        let on_change = self.base().callable("_on_mask_changed");
+        if let Some(mut old) = self.damage_mask.take().filter(|old| old.is_connected("changed", &on_change)) {
+            old.disconnect("changed", &on_change);
+        }
+        if let Some(mut new) = mask.clone().filter(|new| !new.is_connected("changed", &on_change)) {
+            // Deferred, as reading a generated texture can be what makes it change.
+            new.connect_flags("changed", &on_change, ConnectFlags::DEFERRED);
+        }
+        self.damage_mask = mask;
+    }
+
+    #[func]
+    fn _on_mask_changed(&mut self) {
+        self.mask_revision = self.mask_revision.wrapping_add(1);
     }
 }
 
@@ -146,6 +170,10 @@ impl FilmStock {
         values
     }
 
+    pub(super) fn mask_source(&self) -> MaskSource {
+        self.damage_mask.clone().map(|texture| (texture, self.mask_revision))
+    }
+
     /// Whether a new FilmStock would do in its place.
     pub(super) fn is_untouched(&self) -> bool {
         let resource = self.base();
@@ -157,8 +185,8 @@ impl FilmStock {
             && resource.get_script().is_none()
     }
 
-    fn read_preset(&mut self, name: &str, text: &GString) -> Error {
-        let preset = match preset::read(&text.to_string()) {
+    fn read_preset(&mut self, name: &str, text: &str) -> Error {
+        let preset = match preset::read(text) {
             Ok(preset) => preset,
             Err(cause) => return refusal(name, &cause),
         };

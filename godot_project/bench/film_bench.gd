@@ -1,0 +1,87 @@
+extends "res://bench/benchmark.gd"
+## Film over a still picture at 1920x1080.
+
+const ARTICLE_SHADER: Shader = preload("film_article.gdshader")
+const SCREEN_READ_SHADER: Shader = preload("film_screen_read.gdshader")
+const SIZE := Vector2i(1920, 1080)
+const NO_EFFECT: String = "No effect"
+const SCREEN_READ: String = "Screen read"
+const ARTICLE: String = "The article's way"
+
+var _damage: ImageTexture = _noise(Vector2i(1024, 1024))
+
+
+func run() -> void:
+	await _time_first_nodes()
+	var screen: SubViewport = add_screen(SIZE)
+	screen.disable_3d = true
+	var picture := TextureRect.new()
+	picture.texture = _noise(SIZE)
+	screen.add_child(picture)
+
+	var times: Dictionary[String, float] = await measure(screen, _cases(), 45.0)
+	var rows: Array[Array] = []
+	for title: String in times:
+		var time: float = times[title]
+		var added: float = (time - times[NO_EFFECT]) / (times[ARTICLE] - times[NO_EFFECT])
+		rows.append([title, time, time / times[NO_EFFECT], time / times[SCREEN_READ], added])
+	print_rows("Film", ["", "ms", "÷ " + NO_EFFECT, "÷ " + SCREEN_READ, "Added ÷ the article's added"], rows)
+
+
+func _cases() -> Dictionary[String, Callable]:
+	var blank := FilmStock.new()
+	for part: String in ["grain", "flicker", "scratch", "blotch", "dust_dark"]:
+		blank.set(part + "_strength", 0.0)
+	return {
+		NO_EFFECT: func() -> Node: return Node.new(),
+		SCREEN_READ: _overlay.bind(SCREEN_READ_SHADER),
+		ARTICLE: _overlay.bind(ARTICLE_SHADER),
+		"Multiply, default stock": _film.bind(FilmGrainRect.BLEND_MULTIPLY, FilmStock.new()),
+		"Full, default stock": _film.bind(FilmGrainRect.BLEND_FULL, FilmStock.new()),
+		"Full, every part at zero": _film.bind(FilmGrainRect.BLEND_FULL, blank),
+		"Full, worn_print": _film.bind(FilmGrainRect.BLEND_FULL, FilmStock.built_in("worn_print")),
+	}
+
+
+## The nodes stay, so that the mask and the shaders are not made again for each case.
+func _time_first_nodes() -> void:
+	var screen: SubViewport = add_screen(Vector2i(64, 64))
+	await draw_frames(2)
+	var rows: Array[Array] = []
+	for title: String in ["First", "Second"]:
+		var start: float = now()
+		screen.add_child(_film(FilmGrainRect.BLEND_FULL, FilmStock.new()))
+		# A node paints its mask and makes its shaders just before its first frame.
+		RenderingServer.frame_pre_draw.emit()
+		var prepared: float = now()
+		await draw_frames(1)
+		rows.append([title, (prepared - start) * 1000.0, (now() - prepared) * 1000.0])
+	print_rows("A new film node", ["", "Ready, ms", "First frame, with the driver's compiling, ms"], rows)
+	screen.add_child(_film(FilmGrainRect.BLEND_MULTIPLY, FilmStock.new()))
+	screen.add_child(_film(FilmGrainRect.BLEND_FULL, FilmStock.built_in("worn_print")))
+	await draw_frames(1)
+	screen.render_target_update_mode = SubViewport.UPDATE_DISABLED
+
+
+func _film(blend: int, stock: FilmStock) -> Node:
+	var film := FilmGrainRect.new()
+	film.blend = blend
+	film.stock = stock
+	return film
+
+
+func _overlay(shader: Shader) -> Node:
+	var material := ShaderMaterial.new()
+	material.shader = shader
+	material.set_shader_parameter("damage", _damage)
+	var overlay := ColorRect.new()
+	overlay.material = material
+	overlay.size = SIZE
+	return overlay
+
+
+func _noise(size: Vector2i) -> ImageTexture:
+	var image: Image = FastNoiseLite.new().get_image(256, 256)
+	image.convert(Image.FORMAT_RGBA8)
+	image.resize(size.x, size.y)
+	return ImageTexture.create_from_image(image)

@@ -1,0 +1,92 @@
+extends "stage.gd"
+
+
+## The middle of a picture as high as `height`, without paying for all of it.
+func _show_part_of(height):
+	film.set_anchors_preset(Control.PRESET_TOP_LEFT)
+	film.size = Vector2(height * 16 / 9, height)
+	film.position = (Vector2(screen.size) - film.size) / 2.0
+
+
+func test_keeps_the_mean_from_black_to_white():
+	film.stock = only({grain_strength = 0.05, grain_color = 0.5})
+	for level in [0, 8, 26, 128, 230, 255]:
+		backdrop.color = Color8(level, level, level)
+		var image = await picture()
+		for channel in 3:
+			check_near(mean(levels(image, channel)), level, 0.4, "the mean over %d" % level)
+
+
+func test_default_shows_on_dark_grey_and_stays_subtle():
+	film.limit_flashes = true
+	_show_part_of(1080)
+	check_between(deviation(levels(await picture())), 3.5, 6.0, "the deviation on mid-grey")
+	backdrop.color = Color(0.1, 0.1, 0.1)
+	check_between(deviation(levels(await picture())), 2.0, 4.0, "the deviation on 10% grey")
+
+
+func test_strength_is_the_deviation():
+	for strength in [0.02, 0.08]:
+		film.stock = only({grain_strength = strength})
+		check_near(deviation(levels(await picture())) / 255.0, strength, strength * 0.06, "the deviation")
+
+
+func test_shadows_midtones_and_highlights_respond_apart():
+	var tones = {grain_shadows = 26, grain_midtones = 128, grain_highlights = 230}
+	for tone in tones:
+		film.stock = only({grain_strength = 0.03, grain_shadows = 0, grain_midtones = 0, grain_highlights = 0})
+		film.stock.set(tone, 1.0)
+		for level in tones.values():
+			backdrop.color = Color8(level, level, level)
+			var expected = 7.65 if level == tones[tone] else 0.0
+			check_near(deviation(levels(await picture())), expected, 0.7, "%s over %d" % [tone, level])
+
+
+func test_colour_parts_the_channels():
+	for color in [0.0, 0.5, 1.0]:
+		film.stock = only({grain_strength = 0.05, grain_color = color})
+		var image = await picture()
+		for channel in [1, 2]:
+			check_near(correlation(levels(image), levels(image, channel)), 1.0 - color, 0.05, "the likeness to red")
+
+
+func test_size_follows_the_pictures_height():
+	film.stock = only({grain_strength = 0.05, grain_size = 3.0})
+	var likenesses = []
+	var deviations = []
+	for height in [720, 2160]:
+		_show_part_of(height)
+		var values = levels(await picture())
+		likenesses.append(correlation(values, values, height / 720))
+		deviations.append(deviation(values))
+	check_between(likenesses[0], 0.4, 0.8, "the likeness 1/720 of the height apart")
+	check_near(likenesses[1], likenesses[0], 0.06, "that likeness at 4K")
+	check_near(deviations[1], deviations[0], 0.8, "the deviation at 4K")
+	film.stock.grain_size = 1.0
+	var fine = levels(await picture())
+	check_near(correlation(fine, fine, 3), 0.0, 0.06, "that likeness with finer grain")
+
+
+func test_has_no_pattern_in_space_or_time():
+	film.stock = only({grain_strength = 0.05})
+	_show_part_of(1080)
+	var values = levels(await picture())
+	var variance = covariance(values, values)
+	for shift in [Vector2i(3, 0), Vector2i(0, 3), Vector2i(3, 3), Vector2i(-4, 2), Vector2i(5, 1), Vector2i(64, 0)]:
+		var likeness = covariance(values, values, shift.x + shift.y * screen.size.x) / variance
+		check_near(likeness, 0.0, 0.04, "the likeness %s apart" % shift)
+	for shift in [Vector2(256, 0), Vector2(0, 256), Vector2(512, 0), Vector2(512, 256)]:
+		film.position += shift
+		check_near(correlation(values, levels(await picture())), 0.0, 0.04, "the likeness %s apart" % shift)
+		film.position -= shift
+	for frame in [1, 2, 18, 3600 * 18]:
+		check_near(correlation(values, levels(await picture_of_frame(frame))), 0.0, 0.04, "frame %d's likeness" % frame)
+
+
+func test_rate_and_chance_hold_it():
+	film.stock = only({grain_strength = 0.05, grain_rate = 6.0})
+	var first = await picture_of_frame(0)
+	check(same(first, await picture_of_frame(2)), "the grain changed before its time")
+	check(not same(first, await picture_of_frame(3)), "the grain did not change on its time")
+	film.stock.grain_chance = 0.0
+	check(same(await picture_of_frame(3), await picture_of_frame(900)), "the grain changed with no chance to")
