@@ -78,6 +78,8 @@ enum TimeSource {
 impl IControl for FilmGrainRect {
     fn init(base: Base<Control>) -> Self {
         let mut control = base.to_init_gd();
+        // The "Anchors" mode. A Control that is saved in the "Position" mode loses its anchors on loading.
+        control.set("layout_mode", &1.to_variant());
         control.set_anchors_preset(LayoutPreset::FULL_RECT);
         control.set_mouse_filter(MouseFilter::IGNORE);
         let stock = FilmStock::new_gd();
