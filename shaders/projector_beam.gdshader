@@ -1,6 +1,6 @@
 // The shafts in the air: gathers the picture's light along each ray through the frame's pyramid.
 shader_type spatial;
-render_mode unshaded, blend_add, fog_disabled, cull_front, depth_test_disabled, depth_draw_never;
+render_mode unshaded, blend_premul_alpha, fog_disabled, cull_front, depth_test_disabled, depth_draw_never;
 
 #include "projector_volume.gdshaderinc"
 
@@ -18,13 +18,22 @@ vec2 clipped(vec2 span, float height, float slope) {
 	return slope > -1e-6 ? vec2(max(span.x, crossing), span.y) : vec2(span.x, min(span.y, crossing));
 }
 
+// Waves that bend each other into curls of smoke. It averages 1.
 float haze(vec3 position) {
 	vec3 wave = sin(position.yzx * vec3(2.3, 1.3, 1.9) + drift * vec3(23.0, 17.0, -29.0));
-	wave = sin(position * vec3(2.9, 4.1, 1.7) + wave * 1.6 + drift * vec3(-19.0, 31.0, 13.0));
-	return 1.0 + dust * 0.33 * (wave.x + wave.y + wave.z);
+	vec3 broad = sin(position * vec3(2.9, 4.1, 1.7) + wave * 1.6 + drift * vec3(-19.0, 31.0, 13.0));
+	vec3 fine = sin(position.zxy * vec3(6.1, 8.3, 9.7) + broad * 2.4 + wave.zxy * 1.9 + drift * vec3(41.0, -53.0, 47.0));
+	return max(1.0 + dust * (dot(broad, vec3(0.3)) + dot(fine, vec3(0.2))), 0.0);
+}
+
+// Equal steps of `share` cross the picture evenly, and so crowd near the lens, where the light is.
+float depth_at(vec2 depths, float share) {
+	return 1.0 / mix(1.0 / depths.x, 1.0 / depths.y, share);
 }
 
 void fragment() {
+	// Adds, and unlike blend_add leaves a transparent viewport transparent.
+	ALPHA = 0.0;
 	vec3 start = position_at(clip_to_light, SCREEN_UV, 1.0);
 	vec3 surface = position_at(clip_to_light, SCREEN_UV, max(textureLod(depth_texture, SCREEN_UV, 0.0).r, 1e-6));
 	vec3 ray = normalize(surface - start);
@@ -38,20 +47,24 @@ void fragment() {
 
 	ALBEDO = vec3(0.0);
 	if (span.y > span.x) {
-		// Equal steps across the picture, which crowd near the lens, where the light is.
-		vec2 depth = max(-start.z - ray.z * span, 0.0) + 0.15;
+		vec2 depths = max(-start.z - ray.z * span, 0.0) + 0.15;
+		vec3 entry = start + ray * span.x;
+		vec3 passage = ray * (span.y - span.x) / depths.y;
+		// Two samples of the haze keep its curls, which one at every step would average away.
+		float near_haze = haze(entry + passage * 0.3 * depth_at(depths, 0.3));
+		float far_haze = haze(entry + passage * 0.7 * depth_at(depths, 0.7));
 		float stagger = fract(52.98 * fract(dot(FRAGCOORD.xy, vec2(0.06711, 0.00584))));
 		vec3 light = vec3(0.0);
 		for (int i = 0; i < steps; i++) {
 			float share = (float(i) + stagger) / float(steps);
-			float here = 1.0 / mix(1.0 / depth.x, 1.0 / depth.y, share);
-			vec3 position = start + ray * mix(span.x, span.y, share * here / depth.y);
+			float here = depth_at(depths, share);
+			vec3 position = entry + passage * share * here;
 			position.z = min(position.z, -1e-3);
 			// Air scatters mostly forwards, so the beam is brightest seen against the lens.
-			float scatter = 1.0 / (1.35 + 0.85 * dot(ray, normalize(position)));
-			light += light_in_air(position) * (haze(position) * scatter * here * here / (0.25 + here));
+			float scatter = mix(near_haze, far_haze, share) / (1.35 + 0.85 * dot(ray, normalize(position)));
+			light += light_in_air(position) * (scatter * here * here / (0.25 + here));
 		}
-		light *= light_color * density * (span.y - span.x) / (depth.x * depth.y * float(steps));
+		light *= light_color * density * (span.y - span.x) / (depths.x * depths.y * float(steps));
 		vec3 middle = start + ray * (span.x + span.y) / 2.0;
 		light *= fog_clearness(distance(middle, eye), dot(light_to_height, vec4(middle, 1.0)));
 

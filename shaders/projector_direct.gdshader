@@ -1,6 +1,6 @@
 // The direct back end: lights whatever the depth buffer holds inside the frame's pyramid.
 shader_type spatial;
-render_mode unshaded, blend_add, fog_disabled, cull_front, depth_test_disabled, depth_draw_never;
+render_mode unshaded, blend_premul_alpha, fog_disabled, cull_front, depth_test_disabled, depth_draw_never;
 
 #include "projector_volume.gdshaderinc"
 #include "projector_frame.gdshaderinc"
@@ -53,6 +53,8 @@ vec3 lit_albedo(vec3 position, vec3 normal) {
 }
 
 void fragment() {
+	// Adds, and unlike blend_add leaves a transparent viewport transparent.
+	ALPHA = 0.0;
 	float depth = textureLod(depth_texture, SCREEN_UV, 0.0).r;
 	vec3 position = position_at(clip_to_light, SCREEN_UV, depth);
 	vec2 lens_point = position.xy / -position.z;

@@ -1,6 +1,6 @@
 // Motes that drift through the beam and glint in the picture's colours.
 shader_type spatial;
-render_mode unshaded, blend_add, fog_disabled, cull_disabled, depth_draw_never;
+render_mode unshaded, blend_premul_alpha, fog_disabled, cull_disabled, depth_draw_never;
 
 #include "projector_light.gdshaderinc"
 
@@ -22,20 +22,24 @@ void vertex() {
 	POSITION = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(position, 1.0);
 	float radius = mix(0.001, 0.003, random.w) * abs(PROJECTION_MATRIX[1][1]) / POSITION.w * VIEWPORT_SIZE.y / 2.0;
 	// A mote under a pixel wide is drawn larger and fainter, so that it doesn't crawl.
-	float drawn_radius = clamp(radius, 1.3, 5.0);
+	float drawn_radius = clamp(radius, 1.2, 5.0);
 	corner = VERTEX.xy;
 	POSITION.xy += corner * drawn_radius * 2.0 / VIEWPORT_SIZE * POSITION.w;
 
 	float twinkle = 0.55 + 0.45 * sin(drift * floor(90.0 + 200.0 * random.x) + random.z * 90.0);
-	glint = light_in_air(position) * light_color * (density * 14.0 * twinkle * min(radius / drawn_radius, 1.0));
+	// Most motes are faint, and a few catch the light.
+	float catch_share = pow(fract(random.x * 61.0 + random.w * 17.0), 3.0) * 0.9 + 0.1;
+	glint = light_in_air(position) * light_color * (density * 14.0 * twinkle * catch_share * min(radius / drawn_radius, 1.0));
 	if (VERTEX.z >= dust || POSITION.w <= 0.0 || is_lens_camera(CAMERA_VISIBLE_LAYERS)) {
 		POSITION = vec4(2.0, 2.0, 2.0, 1.0);
 	}
 }
 
 void fragment() {
+	// Adds, and unlike blend_add leaves a transparent viewport transparent.
+	ALPHA = 0.0;
 	ALBEDO = min(glint, 1.0) * smoothstep(1.0, 0.0, length(corner));
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	ALBEDO = to_srgb(ALBEDO) * 0.7;
+	ALBEDO = to_srgb(ALBEDO) * 0.55;
 #endif
 }

@@ -80,6 +80,25 @@ func test_it_adds_to_other_light_under_every_tonemapper():
 	await _check_like_a_spot_light("glow")
 
 
+func test_other_lights_and_reflection_probes_do_not_change_it():
+	wall.mesh.material.albedo_color = Color(0.7, 0.7, 0.7)
+	paint.color = Color.BLUE
+	var alone = color_at(await picture(), MIDDLE).b
+	var red = {light_color = Color.RED, light_energy = 0.3, shadow_enabled = true, position = Vector3(0, 0, 1)}
+	add(DirectionalLight3D.new(), red, screen)
+	add(OmniLight3D.new(), red, screen)
+	# The other renderers leave probes out of the lens view by themselves, and take long to draw one.
+	if renderer() == "gl_compatibility":
+		add(ReflectionProbe.new(), {ambient_mode = ReflectionProbe.AMBIENT_COLOR, position = red.position}, screen)
+	var lit = color_at(await picture(12 if renderer() == "gl_compatibility" else 2), MIDDLE)
+	check(lit.r > 0.3, "the other lights show")
+	check_near(lit.b, alone, 0.02, "the projector's blue")
+	card.disable_3d = false
+	card.world_3d = screen.find_world_3d()
+	add(Camera3D.new(), {position = camera.position}, card)
+	check_near(color_at(await picture(), MIDDLE).b, alone, 0.02, "the blue of a source that films the same room")
+
+
 func test_fog_dims_it_like_other_light():
 	environment.fog_enabled = true
 	environment.fog_light_color = Color(0.2, 0.25, 0.3)
@@ -204,6 +223,16 @@ func test_helpers_are_invisible():
 		var without = await picture(1)
 		light.show()
 		check_between(largest_difference(await picture(1), without), 0, 1, "the change seen from %s" % at)
+
+
+func test_a_transparent_viewport_stays_transparent():
+	screen.transparent_bg = true
+	environment.background_mode = Environment.BG_CLEAR_COLOR
+	light.beam_enabled = true
+	wall.scale = Vector3(0.05, 0.05, 1)
+	var image = await picture()
+	check_equal(color_at(image, MIDDLE).a, 1.0, "the wall's alpha")
+	check_equal(color_at(image, Vector2(0.2, 0.5)).a, 0.0, "alpha beside the wall")
 
 
 func test_one_projector_does_not_tint_another():

@@ -60,29 +60,28 @@ func test_manual_holds_until_one_refresh():
 
 
 func test_a_fixed_rate_redraws_that_often_and_in_step():
+	# The engine caps a slow frame's game time, so no frame holds two periods of this.
+	const RATE = 4.0
 	light.position.y = 1.2
 	var other = add_light({source_viewport = card, position = Vector3(0, -1.2, THROW)})
 	for backend in back_ends():
-		await frames(SETTLE)
-		# About four frames to a redraw, however fast this machine is.
-		var rate = clampf(0.25 / get_process_delta_time(), 1.0, 200.0)
 		for projector in [light, other]:
 			projector.backend = backend
 			projector.refresh_mode = ProjectorSpotLight.REFRESH_FIXED_RATE
-			projector.refresh_rate = rate
+			projector.refresh_rate = RATE
 			await frames()
 		var shown = color_at(await picture(), Vector2(0.5, 0))
 		var periods = 0.0
 		var redraws = 0
-		for frame in 24:
-			paint.color = Color(frame / 24.0, 1.0 - frame / 24.0, 0)
+		while periods < 4.0:
+			paint.color = Color(periods / 4.0, 1.0 - periods / 4.0, 0)
 			var image = await picture(1)
-			periods += minf(get_process_delta_time() * rate, 1.0)
+			periods += get_process_delta_time() * RATE
 			redraws += int(color_at(image, Vector2(0.5, 0)) != shown)
 			shown = color_at(image, Vector2(0.5, 0))
 			if redraws > 1:
 				check_near(color_at(image, Vector2(0.5, 1)), shown, 0.02, "the other light's picture")
-		check_near(float(redraws), periods, 2.5, "redraws")
+		check_near(float(redraws), periods, 2.0, "redraws")
 
 
 func test_a_light_without_an_audience_draws_nothing_and_wakes_up_current():
@@ -125,6 +124,13 @@ func test_a_refresh_while_hidden_is_not_lost():
 		await frames(3)
 		light.show()
 		await check_shows(Color.GREEN, "the picture")
+
+
+func test_it_stays_live_while_the_tree_is_paused():
+	await frames(SETTLE)
+	get_tree().paused = true
+	paint.color = Color.RED
+	await check_shows(Color.RED, "the picture")
 
 
 func test_a_second_camera_keeps_the_light_awake():

@@ -188,13 +188,13 @@ func test_a_video_in_a_viewport_and_as_a_texture():
 			await _check_plays(player)
 
 
-## The clip is red for half a second, then blue. Game time is held so that a slow frame can't skip either.
+## The clip is red for half a second, then blue.
 func _check_plays(player):
 	player.stop()
 	player.play()
 	for color in [Color.RED, Color.BLUE]:
-		for frame in 200:
-			Engine.time_scale = 0.5
+		var give_up = get_tree().create_timer(3.0)
+		while give_up.time_left > 0.0:
 			await frames()
 			var image = player.get_video_texture().get_image()
 			if image != null and hue_of(image.get_pixel(8, 8)) == color:

@@ -11,7 +11,7 @@ const MIDDLE = Vector2(0.5, 0.5)
 ## Enough for the engine back end, which is a frame late.
 const SETTLE = 2
 
-## Shared by all tests, so that its shader is compiled once.
+## Outlives each test, so that the wall's shader is compiled once.
 static var _matte = StandardMaterial3D.new()
 
 var screen

@@ -1,5 +1,7 @@
 //! The engine back end: a real spot light, whose projector texture is the gate.
 
+use std::sync::OnceLock;
+
 use godot::classes::light_3d::Param;
 use godot::classes::rendering_server::{LightBakeMode, LightParam};
 use godot::classes::{ProjectSettings, SpotLight3D};
@@ -144,14 +146,18 @@ impl EngineLight {
     }
 }
 
+/// The setting takes effect only on a restart.
+fn uses_physical_units() -> bool {
+    static USES: OnceLock<bool> = OnceLock::new();
+    let setting = "rendering/lights_and_shadows/use_physical_light_units";
+    *USES.get_or_init(|| ProjectSettings::singleton().get_setting(setting).booleanize())
+}
+
 impl Options {
     fn of(light: &Gd<SpotLight3D>, color: Color) -> Self {
-        let physical = ProjectSettings::singleton()
-            .get_setting("rendering/lights_and_shadows/use_physical_light_units")
-            .booleanize();
         let (begin, length) = (light.get_distance_fade_begin(), light.get_distance_fade_length());
         Self {
-            color: if physical {
+            color: if uses_physical_units() {
                 (color.srgb_to_linear() * light.get_correlated_color().srgb_to_linear()).linear_to_srgb()
             } else {
                 color

@@ -3,10 +3,11 @@
 use glam::Vec2;
 use godot::classes::rendering_server::{ViewportDebugDraw, ViewportUpdateMode};
 use godot::prelude::*;
+use limelight_core::blur::Renderer;
 
 use super::shot::{Occlusion, Pose, Shot};
 use super::volume::{Volume, quads_mesh};
-use crate::render::{Owned, Program, Sent, server};
+use crate::render::{Owned, Program, Sent, renderer, server};
 
 const NEAR: f32 = 0.025;
 /// Beyond the 20 layers of a game and those of the editor. `is_lens_camera` in the shaders tests for it.
@@ -23,6 +24,7 @@ pub struct LensView {
     camera: Owned,
     depth_writer: Volume,
     drawn: Sent<(Pose, Vec2, f32)>,
+    primer: Option<Primer>,
     _neutral_settings: [Owned; 3],
 }
 
@@ -41,6 +43,8 @@ impl LensView {
         server.viewport_set_positional_shadow_atlas_size(viewport.0, 0);
         server.viewport_set_update_mode(viewport.0, ViewportUpdateMode::DISABLED);
         server.viewport_set_parent_viewport(viewport.0, parent);
+        // Viewports with one parent are drawn in the order in which they became active.
+        let primer = (renderer() == Renderer::Compatibility).then(|| Primer::new(camera.0, neutral[0], parent));
         server.viewport_set_active(viewport.0, true);
 
         let mut depth_writer = Volume::new(quads_mesh("quad", 1), Program::ProjectorLens, 127);
@@ -52,6 +56,7 @@ impl LensView {
             camera,
             depth_writer,
             drawn: Sent::default(),
+            primer,
             _neutral_settings: neutral.map(Owned),
         }
     }
@@ -87,6 +92,34 @@ impl LensView {
         }
         if moved || shot.occlusion == Occlusion::Live {
             server.viewport_set_update_mode(self.viewport.0, ViewportUpdateMode::ONCE);
+            self.primer.iter().for_each(Primer::draw);
         }
+    }
+}
+
+/// Compatibility's unshaded view mixes in a reflection probe's ambient light, by the sky contribution
+/// of whichever view it drew last. This tiny, empty view comes just before and leaves that at zero.
+struct Primer {
+    viewport: Owned,
+    _scenario: Owned,
+}
+
+impl Primer {
+    fn new(camera: Rid, environment: Rid, parent: Rid) -> Self {
+        let mut server = server();
+        let (viewport, scenario) = (Owned(server.viewport_create()), Owned(server.scenario_create()));
+        server.environment_set_ambient_light_ex(environment, Color::BLACK).sky_contribution(0.0).done();
+        server.viewport_attach_camera(viewport.0, camera);
+        server.viewport_set_scenario(viewport.0, scenario.0);
+        server.viewport_set_size(viewport.0, 2, 2);
+        server.viewport_set_disable_2d(viewport.0, true);
+        server.viewport_set_positional_shadow_atlas_size(viewport.0, 0);
+        server.viewport_set_parent_viewport(viewport.0, parent);
+        server.viewport_set_active(viewport.0, true);
+        Self { viewport, _scenario: scenario }
+    }
+
+    fn draw(&self) {
+        server().viewport_set_update_mode(self.viewport.0, ViewportUpdateMode::ONCE);
     }
 }

@@ -103,13 +103,15 @@ impl Rig {
             self.direct.iter_mut().for_each(DirectLight::hide);
             return;
         };
-        let parent = self.order.helper_parent();
+        let parent = self.order.gate_parent();
         let uses_shaders = shot.direct || shot.beam.is_some();
         keep(&mut self.engine, !shot.direct, EngineLight::new);
         keep(&mut self.direct, shot.direct, DirectLight::new);
         // A beam that is switched off stays, so that its shaders needn't compile again.
         let mut beam = shot.beam.map(|_| self.beam.get_or_insert_with(Beam::new));
-        keep(&mut self.lens, uses_shaders && shot.occlusion != Occlusion::Off, || LensView::new(parent));
+        keep(&mut self.lens, uses_shaders && shot.occlusion != Occlusion::Off, || {
+            LensView::new(self.order.lens_parent())
+        });
 
         if redraws {
             let picture = self.feed.draw(shot, &self.order);
