@@ -5,7 +5,6 @@ extends SceneTree
 
 const Stills := preload("stills.gd")
 const Clips := preload("clips.gd")
-const THUMBNAIL_SIZE: Vector2i = Vector2i(480, 270)
 
 var _options: Dictionary[String, String] = {}
 var _filter: String = ""
@@ -30,7 +29,7 @@ func _run() -> void:
 		var picture: Image = await stills.call("still_" + title)
 		_save(picture, title)
 		if _options.has("thumbnails") and DirAccess.dir_exists_absolute("res://demos/" + title) and title != "menu":
-			picture.resize(THUMBNAIL_SIZE.x, THUMBNAIL_SIZE.y, Image.INTERPOLATE_LANCZOS)
+			picture.resize(Stills.SMALL.x, Stills.SMALL.y, Image.INTERPOLATE_LANCZOS)
 			picture.save_jpg(_options["thumbnails"].path_join(title + ".jpg"), 0.88)
 		print("Rendered ", title)
 	if not _options.has("stills"):

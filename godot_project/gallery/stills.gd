@@ -1,8 +1,6 @@
 extends "director.gd"
 ## Each `still_` method returns one picture.
 
-const CELL: Vector2i = Vector2i(480, 270)
-
 
 func still_menu() -> Image:
 	await open("menu")
@@ -10,14 +8,12 @@ func still_menu() -> Image:
 
 
 func still_stone_room() -> Image:
-	await open("stone_room")
-	await wait(2.0)
+	messages_of(await open("stone_room")).seek(2.0)
 	return await photograph(3)
 
 
 func still_cinema() -> Image:
 	await open("cinema")
-	await wait(0.5)
 	return await photograph(3)
 
 
@@ -49,12 +45,12 @@ func still_film() -> Image:
 
 ## The clean picture and each built-in stock, labelled.
 func still_film_stocks() -> Image:
-	var demo: Node = await open("film", CELL)
+	var demo: Node = await open("film")
 	hide_film_controls(demo)
 	var film: FilmGrainRect = demo.get_node("%Film")
 	var label: Label = _add_label(demo.get_node("Screen"))
 	var names: Array = ["no film"] + Array(FilmStock.get_built_in_names())
-	var sheet: Image = Image.create_empty(CELL.x * 2, CELL.y * ceili(names.size() / 2.0), false, Image.FORMAT_RGB8)
+	var sheet: Image = Image.create_empty(SMALL.x * 2, SMALL.y * ceili(names.size() / 2.0), false, Image.FORMAT_RGB8)
 	film.playing = false
 	film.film_time = 2.0
 	for index: int in names.size():
@@ -62,7 +58,8 @@ func still_film_stocks() -> Image:
 		film.visible = index > 0
 		if film.visible:
 			film.stock = FilmStock.built_in(names[index])
-		sheet.blit_rect(await photograph(), Rect2i(Vector2i.ZERO, CELL), Vector2i(index % 2, index >> 1) * CELL)
+		await photograph(1)
+		sheet.blit_rect(await small_photograph(), Rect2i(Vector2i.ZERO, SMALL), Vector2i(index % 2, index >> 1) * SMALL)
 	return sheet
 
 
@@ -70,7 +67,7 @@ func still_level_change() -> Image:
 	await open("level_change")
 	press(KEY_5)
 	var focus: ScreenFocusController = await _wait_for_next_level()
-	while focus.intensity > 0.62:
+	while focus.intensity > 0.74:
 		await _tree.process_frame
 	var picture: Image = await photograph(1)
 	await focus.scene_change_finished
@@ -80,13 +77,13 @@ func still_level_change() -> Image:
 func still_tutorial() -> Image:
 	await open("tutorial")
 	press(KEY_SPACE)
+	press(KEY_SPACE)
 	await wait(1.0)
 	return await photograph()
 
 
 func still_focus_3d() -> Image:
 	await open("focus_3d")
-	await wait(0.1)
 	return await photograph()
 
 

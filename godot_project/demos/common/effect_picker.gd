@@ -10,7 +10,7 @@ const NAMES: Dictionary[int, String] = {
 	ScreenFocusController.EFFECT_SPOTLIGHT: "Spotlight",
 }
 ## A wipe at full intensity would leave nothing to see.
-const HALF_CLOSED: float = 0.68
+const HALF_CLOSED: float = 0.55
 
 @export var focus: ScreenFocusController
 @export var overlay: Overlay

@@ -12,3 +12,9 @@ func _ready() -> void:
 	($Title as Label).text = title
 	($Summary as Label).text = summary
 	($Picture as TextureRect).texture = picture
+
+
+func _gui_input(event: InputEvent) -> void:
+	# Not on mouse_entered, or a resting mouse would take the keyboard's choice.
+	if event is InputEventMouseMotion:
+		grab_focus()

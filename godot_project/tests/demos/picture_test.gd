@@ -1,4 +1,6 @@
 extends "demo_case.gd"
+## A software Vulkan driver takes long to compile the 3D demos' materials, so most of them are drawn only
+## on Compatibility. Pass --demos=all to draw every demo on any renderer.
 
 const SIZE = Vector2i(320, 180)
 ## Where the stone room's text falls, clear of the flames.
@@ -6,6 +8,8 @@ const TEXT_AREA = Rect2i(116, 84, 88, 32)
 
 
 func test_the_projected_text_changes_with_the_message_and_the_language():
+	if renderer() == "mobile" and not _draws_all():
+		return skip()
 	var screen = _show("stone_room")
 	var room = screen.get_child(0)
 	var content = room.get_node("%Projector").get_content()
@@ -28,7 +32,8 @@ func test_the_projected_text_changes_with_the_message_and_the_language():
 
 
 func test_the_other_demos_draw_a_picture():
-	for demo in ["menu", "cinema", "film", "crosshair", "landscape", "tutorial", "focus_3d"]:
+	var demos = ["menu", "film", "crosshair", "landscape", "tutorial"]
+	for demo in demos + (["cinema", "focus_3d"] if _draws_all() else []):
 		var screen = _show(demo)
 		screen.get_child(0).get_node("Overlay").hide()
 		var picture = await capture(screen, 2)
@@ -38,6 +43,10 @@ func test_the_other_demos_draw_a_picture():
 				colors[picture.get_pixel(x, y).to_rgba32() & 0xf0f0f000] = true
 		check(colors.size() > 40, "%s shows only %d colours" % [demo, colors.size()])
 		screen.queue_free()
+
+
+func _draws_all():
+	return renderer() == "gl_compatibility" or options.get("demos") == "all"
 
 
 func _show(demo):

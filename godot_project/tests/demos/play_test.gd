@@ -51,6 +51,24 @@ func test_the_landscape_flies_the_balloon_and_selects_effects():
 	check(await comes_true(func(): return focus.intensity == 0.0), "Space did not turn the blur off")
 
 
+func test_the_cinema_keys_reach_the_projector():
+	var projector = (await open("cinema")).get_node("%Projector")
+	var density = projector.beam_density
+	for key in [KEY_R, KEY_DOWN, KEY_B]:
+		await press(key)
+	check_equal(projector.get_content().name, &"Travelogue", "the reel")
+	check(projector.beam_density < density, "the haze did not thin")
+	check(not projector.beam_enabled, "the beam is still on")
+
+
+func test_the_focus_follows_the_robot_as_it_walks():
+	var focus = (await open("focus_3d")).get_node("%Focus")
+	var start = focus.get_target_uv()
+	# It strolls to the right by itself.
+	await press(KEY_LEFT, 30)
+	check(focus.get_target_uv().x < start.x, "the focus did not move left")
+
+
 func test_the_film_demo_edits_the_stock_and_moves_the_split():
 	var demo = await open("film")
 	var film = demo.get_node("%Film")
