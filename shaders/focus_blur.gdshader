@@ -9,11 +9,14 @@ uniform float sigma;
 uniform float sharp_radius;
 uniform float falloff;
 
+float sharpness_at(vec2 offset) {
+	return 1.0 - smoothstep(0.0, max(falloff, 1.0), length(offset) - sharp_radius);
+}
+
 void fragment() {
-	float sharpness = 0.0;
-	for (int i = 0; i < target_count; i++) {
-		float away = distance(pixel, targets[i] * screen_size) - sharp_radius;
-		sharpness = max(sharpness, (1.0 - smoothstep(0.0, max(falloff, 1.0), away)) * target_weights[i]);
+	float sharpness = sharpness_at(pixel - target * screen_size) * target_weights[0];
+	for (int i = 1; i < target_count; i++) {
+		sharpness = max(sharpness, sharpness_at(pixel - targets[i] * screen_size) * target_weights[i]);
 	}
 	COLOR = blurred_screen(SCREEN_UV, SCREEN_PIXEL_SIZE, sigma * (1.0 - sharpness));
 }

@@ -2,8 +2,6 @@
 
 use glam::Vec2;
 
-pub const MAX_TAPS: usize = 24;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Renderer {
     ForwardPlus,
@@ -19,52 +17,46 @@ pub struct BlurPlan {
     pub max_level: f32,
     /// The share of the variance that the mipmaps supply, until they run out.
     pub mipmap_share: f32,
-    /// Offsets with a mean of 0 and a variance of 1 on each axis.
-    pub taps: Vec<Vec2>,
+    /// Each stands for a cross of four taps. Together the taps have a variance of 1 on each axis.
+    pub arms: Vec<Vec2>,
 }
 
 impl BlurPlan {
     /// `sigma` and `target_size` are in pixels of the render target.
     pub fn new(renderer: Renderer, sigma: f32, target_size: Vec2) -> Self {
         let levels = target_size.max_element().max(1.0).log2().floor();
-        let (level_sigma, mipmap_share, last_level, fewest_taps) = match renderer {
-            Renderer::ForwardPlus => (1.96_f32, 1.0, levels, 1),
+        let (level_sigma, mipmap_share, last_level) = match renderer {
+            Renderer::ForwardPlus => (1.96_f32, 1.0, levels),
             // These two blur each level too little to hide its texels; four taps do.
-            Renderer::Mobile => (0.86, 0.8, levels, 4),
-            Renderer::Compatibility => (0.86, 0.8, (levels - 5.0).max(0.0), 4),
+            Renderer::Mobile => (0.86, 0.8, levels),
+            Renderer::Compatibility => (0.86, 0.8, (levels - 5.0).max(0.0)),
         };
         let level_variance = level_sigma * level_sigma;
         let level = (1.0 + sigma * sigma * mipmap_share / level_variance).log(4.0);
         // A whole level is read with half the texel fetches of a blend between two.
-        let rounded = if fewest_taps == 1 { level.ceil() } else { (level + 0.3).floor() };
+        let rounded = if renderer == Renderer::ForwardPlus { level.ceil() } else { (level + 0.3).floor() };
         let max_level = rounded.min(last_level);
 
         let supplied = level_variance * (4.0_f32.powf(max_level) - 1.0);
         let spread_in_texels = (sigma * sigma - supplied).max(0.0).sqrt() / max_level.exp2();
         let count = match spread_in_texels {
-            ..1.2 => fewest_taps,
-            ..2.2 => 12,
-            _ => MAX_TAPS,
+            _ if renderer != Renderer::Compatibility => 1,
+            ..1.35 => 1,
+            ..2.2 => 3,
+            _ => 6,
         };
-        Self { level_variance, max_level, mipmap_share, taps: taps(count) }
+        Self { level_variance, max_level, mipmap_share, arms: arms(count) }
     }
 }
 
-/// Crosses of four taps, each turned against the last, at the radii of a Gaussian.
-fn taps(count: usize) -> Vec<Vec2> {
-    let crosses = count / 4;
-    if crosses == 0 {
-        return vec![Vec2::ZERO];
-    }
-    let points: Vec<Vec2> = (0..crosses)
-        .flat_map(|cross| {
-            let radius = (-2.0 * (1.0 - (cross as f32 + 0.5) / crosses as f32).ln()).sqrt();
-            let arm = Vec2::from_angle(0.32 + cross as f32 * 0.6) * radius;
-            [arm, arm.perp(), -arm, -arm.perp()]
-        })
-        .collect();
-    let deviation = (points.iter().map(|p| p.x * p.x).sum::<f32>() / count as f32).sqrt();
-    points.into_iter().map(|point| point / deviation).collect()
+/// Each is turned against the last, at the radii of a Gaussian.
+fn arms(count: u8) -> Vec<Vec2> {
+    let arm = |index: f32| {
+        Vec2::from_angle(0.32 + index * 0.6) * (-2.0 * (1.0 - (index + 0.5) / f32::from(count)).ln()).sqrt()
+    };
+    let arms: Vec<Vec2> = (0..count).map(f32::from).map(arm).collect();
+    let deviation = (arms.iter().map(|arm| arm.length_squared()).sum::<f32>() / f32::from(2 * count)).sqrt();
+    arms.into_iter().map(|arm| arm / deviation).collect()
 }
 
 #[cfg(test)]
@@ -72,11 +64,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn taps_are_centred_and_equally_spread_on_both_axes() {
-        for count in [4, 12, MAX_TAPS] {
-            let taps = taps(count);
-            let variance = taps.iter().map(|tap| *tap * *tap).sum::<Vec2>() / count as f32;
-            assert!(taps.iter().sum::<Vec2>().length() < 1e-4);
+    fn taps_have_a_variance_of_one_on_both_axes() {
+        for count in [1, 3, 6] {
+            let taps = arms(count).into_iter().flat_map(|arm| [arm, arm.perp(), -arm, -arm.perp()]);
+            let variance = taps.map(|tap| tap * tap).sum::<Vec2>() / f32::from(4 * count);
             assert!(variance.abs_diff_eq(Vec2::ONE, 1e-4));
         }
     }
@@ -84,6 +75,6 @@ mod tests {
     #[test]
     fn compatibility_makes_up_for_its_missing_levels_with_taps() {
         let plan = BlurPlan::new(Renderer::Compatibility, 90.0, Vec2::new(1920.0, 1080.0));
-        assert_eq!((plan.max_level, plan.taps.len()), (5.0, MAX_TAPS));
+        assert_eq!((plan.max_level, plan.arms.len()), (5.0, 6));
     }
 }

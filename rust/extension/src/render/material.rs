@@ -52,8 +52,8 @@ impl Material {
         self.set("level_variance", plan.level_variance);
         self.set("max_level", plan.max_level);
         self.set("mipmap_share", plan.mipmap_share);
-        self.set("taps", plan.taps.iter().copied().map(vector2).collect::<PackedVector2Array>());
-        self.set("tap_count", plan.taps.len() as i32);
+        self.set("blur_arms", plan.arms.iter().copied().map(vector2).collect::<PackedVector2Array>());
+        self.set("blur_arm_count", plan.arms.len() as i32);
     }
 }
 
