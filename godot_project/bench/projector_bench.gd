@@ -37,10 +37,11 @@ class ReadBack:
 	extends SpotLight3D
 
 	var source: SubViewport
+	## A texture has to live until the light has let go of it.
+	var _replaced: Texture2D
 
 	func _process(_delta: float) -> void:
-		# The old texture has to live until it is replaced.
-		var _old: Texture2D = light_projector
+		_replaced = light_projector
 		light_projector = ImageTexture.create_from_image(source.get_texture().get_image())
 
 

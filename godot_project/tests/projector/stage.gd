@@ -1,3 +1,4 @@
+@static_unload
 extends "res://tests/support/test_case.gd"
 ## A dark room for the projector's tests: a matte wall at z = 0, a light 4 m in front of it and a camera
 ## behind the light. Its own "card" is a SubViewport that the tests paint.

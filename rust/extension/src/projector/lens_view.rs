@@ -1,7 +1,7 @@
 //! One unshaded view from the lens, which holds both surface colours and depth.
 
 use glam::Vec2;
-use godot::classes::rendering_server::{ViewportDebugDraw, ViewportUpdateMode};
+use godot::classes::rendering_server::{EnvironmentBg, ViewportDebugDraw, ViewportUpdateMode};
 use godot::prelude::*;
 use limelight_core::blur::Renderer;
 
@@ -15,6 +15,8 @@ const LENS_LAYER: u32 = 1 << 31;
 pub const GAME_LAYERS: u32 = (1 << 20) - 1;
 /// Pixels round the frame, so that filtering never reads outside the view.
 const PADDING: f32 = 3.0;
+/// What a surface counts as if the view has its depth but not its colour; see `DrawOrder::lens_parent`.
+const PLAIN_ALBEDO: Color = Color::from_rgb(0.85, 0.85, 0.85);
 const LONGEST_SIDE: f32 = 4000.0;
 
 pub struct LensView {
@@ -34,6 +36,8 @@ impl LensView {
         let (viewport, camera) = (Owned(server.viewport_create()), Owned(server.camera_create()));
         // These keep the game's tonemap, fog, exposure and effects out of the view.
         let neutral = [server.environment_create(), server.camera_attributes_create(), server.compositor_create()];
+        server.environment_set_background(neutral[0], EnvironmentBg::COLOR);
+        server.environment_set_bg_color(neutral[0], PLAIN_ALBEDO);
         server.camera_set_environment(camera.0, neutral[0]);
         server.camera_set_camera_attributes(camera.0, neutral[1]);
         server.camera_set_compositor(camera.0, neutral[2]);
