@@ -9,8 +9,9 @@ use color_quant::NeuQuant;
 
 const JPEG_QUALITY: u8 = 86;
 const FRAME_RATE: usize = 15;
-/// The palette's last entry, which lets the frame before show through.
-const UNCHANGED: u8 = 255;
+/// Grain doesn't compress, but it hides a small palette. An animation over this size is made again with one.
+const GIF_BUDGET: usize = 2_000_000;
+const SMALL_PALETTE: u8 = 95;
 /// A pixel that has moved by no more levels than this is not drawn again.
 const TOLERANCE: u8 = 5;
 /// An ordered dither hides the palette's steps, and unlike error diffusion it holds still between frames.
@@ -48,12 +49,19 @@ pub fn jpeg(picture: &Picture) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A loop with one palette, in which each frame holds only the pixels that changed.
 pub fn gif(frames: &[Picture]) -> Result<Vec<u8>> {
+    let best = gif_with(frames, u8::MAX)?;
+    if best.len() <= GIF_BUDGET { Ok(best) } else { gif_with(frames, SMALL_PALETTE) }
+}
+
+/// A loop with one palette, in which each frame holds only the pixels that changed.
+fn gif_with(frames: &[Picture], colors: u8) -> Result<Vec<u8>> {
+    // The entry after the last colour lets the frame before show through.
+    let unchanged = colors;
     let &Picture { width, height, .. } = frames.first().context("there are no frames")?;
     ensure!(frames.iter().all(|frame| (frame.width, frame.height) == (width, height)), "the frames differ in size");
-    let samples = frames.iter().flat_map(|frame| &frame.pixels).step_by(7).flat_map(|&[r, g, b]| [r, g, b, 255]);
-    let palette = NeuQuant::new(1, UNCHANGED.into(), &samples.collect::<Vec<_>>());
+    let samples = frames.iter().flat_map(|frame| &frame.pixels).step_by(17).flat_map(|&[r, g, b]| [r, g, b, 255]);
+    let palette = NeuQuant::new(1, colors.into(), &samples.collect::<Vec<_>>());
 
     let mut encoder = gif::Encoder::new(Vec::new(), width, height, &palette.color_map_rgb())?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
@@ -61,14 +69,14 @@ pub fn gif(frames: &[Picture]) -> Result<Vec<u8>> {
     for (number, frame) in frames.iter().enumerate() {
         let pixels = frame.pixels.iter().zip(&mut shown).enumerate().map(|(index, (pixel, shown))| {
             if shown.is_some_and(|shown| (0..3).all(|channel| shown[channel].abs_diff(pixel[channel]) <= TOLERANCE)) {
-                return UNCHANGED;
+                return unchanged;
             }
             *shown = Some(*pixel);
             let (row, column) = (index / usize::from(width), index % usize::from(width));
             let [r, g, b] = pixel.map(|level| level.saturating_add_signed(DITHER[row % 2][column % 2]));
             palette.index_of(&[r, g, b, 255]) as u8
         });
-        let mut frame = gif::Frame::from_indexed_pixels(width, height, pixels.collect::<Vec<_>>(), Some(UNCHANGED));
+        let mut frame = gif::Frame::from_indexed_pixels(width, height, pixels.collect::<Vec<_>>(), Some(unchanged));
         // GIF counts in hundredths of a second, so the delays vary to keep the rate.
         frame.delay = ((number + 1) * 100 / FRAME_RATE - number * 100 / FRAME_RATE) as u16;
         encoder.write_frame(&frame)?;
