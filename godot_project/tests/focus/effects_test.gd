@@ -134,18 +134,19 @@ func test_eight_targets_show_and_a_ninth_warns():
 	check_logged("first 8 targets")
 
 
+func draw_calls():
+	await frames(2)
+	return screen.get_render_info(Viewport.RENDER_INFO_TYPE_CANVAS, Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME)
+
+
 func test_nothing_is_drawn_at_intensity_0():
-	var focus = add_focus(screen, {intensity = 0.0, crosshair_color = Color.RED})
-	await frames()
-	var draws = screen.get_render_info(Viewport.RENDER_INFO_TYPE_CANVAS, Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME)
+	var bare = await draw_calls()
+	var focus = add_focus(screen, {effect = WIPE, intensity = 0.5})
+	check_equal(await draw_calls(), bare + 1, "the number of draw calls with a wipe")
+	focus.intensity = 0.0
 	for effect in 5:
 		focus.effect = effect
-		check(is_all(await capture(screen), Color.WHITE), "effect %d draws nothing" % effect)
-	focus.effect = WIPE
-	focus.intensity = 0.5
-	await frames()
-	var more = screen.get_render_info(Viewport.RENDER_INFO_TYPE_CANVAS, Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME)
-	check_equal(more, draws + 1, "the number of draw calls with a wipe")
+		check_equal(await draw_calls(), bare, "the number of draw calls with effect %d" % effect)
 
 
 func test_covers_a_hud_unless_its_layer_is_lower():

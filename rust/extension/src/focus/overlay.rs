@@ -41,7 +41,7 @@ impl Overlay {
     pub fn new(screen: &Screen) -> Self {
         let canvas = Owned(server().canvas_create());
         server().viewport_attach_canvas(screen.viewport.get_viewport_rid(), canvas.0);
-        let (item, material) = (Item::new(canvas.0, 0), Material::new(Program::FocusCrosshair));
+        let (item, material) = (Item::new(canvas.0, 0), Material::default());
         item.set_material(material.rid());
         Self {
             item,

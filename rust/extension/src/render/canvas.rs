@@ -38,6 +38,8 @@ impl Item {
         server().canvas_item_set_draw_index(item.0, index);
         // Its parent decides which viewports see it.
         server().canvas_item_set_visibility_layer(item.0, u32::MAX);
+        // It is placed just before each frame, not on physics ticks.
+        server().canvas_item_set_interpolated(item.0, false);
         Self { item, visible: Sent::default() }
     }
 

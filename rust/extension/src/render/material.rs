@@ -9,17 +9,19 @@ use limelight_core::blur::BlurPlan;
 
 use super::{Program, vector2, vector3};
 
+/// The default has no shader until `choose`.
+#[derive(Default)]
 pub struct Material {
     material: Gd<ShaderMaterial>,
     uniforms: HashMap<&'static str, (StringName, Variant)>,
-    chosen: (Program, Option<Gd<Shader>>),
+    chosen: Option<(Program, Option<Gd<Shader>>)>,
 }
 
 impl Material {
     pub fn new(program: Program) -> Self {
-        let mut material = ShaderMaterial::new_gd();
-        material.set_shader(&program.shader());
-        Self { material, uniforms: HashMap::new(), chosen: (program, None) }
+        let mut material = Self::default();
+        material.choose(program, None);
+        material
     }
 
     pub fn rid(&self) -> Rid {
@@ -32,9 +34,9 @@ impl Material {
 
     pub fn choose(&mut self, program: Program, shader_override: Option<Gd<Shader>>) {
         let chosen = (program, shader_override);
-        if chosen != self.chosen {
+        if Some(&chosen) != self.chosen.as_ref() {
             self.material.set_shader(&chosen.1.clone().unwrap_or_else(|| program.shader()));
-            self.chosen = chosen;
+            self.chosen = Some(chosen);
         }
     }
 
