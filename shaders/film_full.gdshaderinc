@@ -54,21 +54,22 @@ void fragment() {
 		around = to_srgb(around);
 	}
 	// Only light that spills from something brighter shows, so flat areas keep their colour.
-	float spill = max(luma(around) - luma(color), 0.0) * smoothstep(0.1, 0.6, luma(around));
+	float spill = max(luma(around) - luma(color), 0.0) * smoothstep(-0.1, 0.65, luma(around));
 	color += max(1.0 - color, 0.0) * min(halation_color * spill * 2.4, 1.0);
 #endif
 	if (toned) {
 		color = tone_matrix * mix(color, smoothstep(0.0, 1.0, color), tone_contrast * 0.6) + tone_lift;
 		color += tone_bend * 4.0 * max(color * (1.0 - color), 0.0);
 	}
+	if (vignette_strength > 0.0) {
+		color *= vignette(point);
+	}
 	if (leak_color.r > 0.0) {
 		vec2 away = (point - leak_center) / leak_radius;
 		float glow = exp(-2.0 * dot(away, away));
 		// Red goes deepest into the film, so the fringe is red and the core yellow.
-		color += max(1.0 - color, 0.0) * leak_color * vec3(glow, glow * glow * 1.5, glow * glow);
-	}
-	if (vignette_strength > 0.0) {
-		color *= vignette(point);
+		vec3 light = leak_color * glow * vec3(3.2, 2.8 * glow, 2.0 * glow * glow);
+		color += max(1.0 - color, 0.0) * (1.0 - exp(-light));
 	}
 	color *= gain;
 	if (grain_strength > 0.0) {

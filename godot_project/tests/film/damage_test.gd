@@ -90,6 +90,7 @@ func test_chance_means_chance():
 
 func test_marks_keep_their_shape_at_any_aspect():
 	film.stock = only(BLOTCHES)
+	film.stock.damage_mask = ImageTexture.create_from_image(_spotted_mask(Color.WHITE, Color.RED))
 	var sizes = []
 	for width in [108, 432]:
 		screen.size = Vector2i(width, 108)

@@ -138,7 +138,8 @@ fn luminance(frame: &FilmFrame, point: Vec2, background: f32, grain: f32) -> f32
         }
     }
     if let Some(leak) = &frame.exposure.leak {
-        value += (1.0 - value) * leak.color.x * (-((point - leak.center) / leak.radius).length_squared() * 2.0).exp();
+        let glow = (-2.0 * ((point - leak.center) / leak.radius).length_squared()).exp();
+        value += (1.0 - value) * (1.0 - (-3.2 * leak.color.x * glow).exp());
     }
     // What is left of the grain after averaging over one degree of view.
     let stock = &frame.stock;

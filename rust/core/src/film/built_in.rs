@@ -28,7 +28,7 @@ impl Stock {
                 gate_strength: 1.0,
                 gate_radius: 90.0,
                 halation_strength: 0.55,
-                leak_strength: 0.75,
+                leak_strength: 0.85,
                 leak_chance: 0.55,
                 tone_fade: 0.18,
                 tone_warmth: 0.7,

@@ -66,8 +66,8 @@ fn leak(stock: &Stock, reel: &Reel, aspect: f32) -> Option<Leak> {
     let side = if dice.chance(0.5) { 1.0 } else { -1.0 };
     let brightness = (progress * PI).sin().powi(2) * dice.between(0.7, 1.0) * stock.leak_strength as f32;
     Some(Leak {
-        center: Vec2::new(side * aspect * dice.between(0.48, 0.58), dice.between(-0.35, 0.35) + (progress - 0.5) * 0.3),
-        radius: Vec2::new(dice.between(0.35, 0.75), dice.between(0.7, 1.5)),
+        center: Vec2::new(side * aspect * dice.between(0.46, 0.54), dice.between(-0.35, 0.35) + (progress - 0.5) * 0.3),
+        radius: Vec2::new(dice.between(0.3, 0.6), dice.between(0.7, 1.5)),
         color: Vec3::new(1.0, dice.between(0.3, 0.6), dice.between(0.08, 0.2)) * brightness,
     })
 }

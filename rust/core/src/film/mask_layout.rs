@@ -36,10 +36,10 @@ impl MaskLayout {
         }
     }
 
-    /// Finds the damage in a user's mask, given as [`SIZE`] rows of [`SIZE`] RGB8 pixels.
+    /// Finds the damage in a user's mask, given as [`SIZE`] rows of [`SIZE`] RGBA8 pixels.
     pub fn survey(pixels: &[u8]) -> Self {
         let ink = |x: usize, y: usize, channel: usize| {
-            let value = pixels.get((y * SIZE + x % SIZE) * 3 + channel).copied().unwrap_or(u8::MAX);
+            let value = pixels.get((y * SIZE + x % SIZE) * 4 + channel).copied().unwrap_or(u8::MAX);
             // Compression leaves faint noise on clean film.
             if value > 248 { 0.0 } else { 1.0 - f32::from(value) / 255.0 }
         };
@@ -73,12 +73,13 @@ impl MaskLayout {
 
 #[cfg(test)]
 mod tests {
+    use super::super::mask::BYTES;
     use super::*;
 
     #[test]
     fn a_white_mask_has_no_damage_and_a_black_one_is_all_damage() {
-        let white = MaskLayout::survey(&vec![255; SIZE * SIZE * 3]);
+        let white = MaskLayout::survey(&vec![255; BYTES]);
         assert!(white.scratches.is_empty() && white.blotches.is_empty());
-        assert_eq!(MaskLayout::survey(&vec![0; SIZE * SIZE * 3]).scratch_coverage, 1.0);
+        assert_eq!(MaskLayout::survey(&vec![0; BYTES]).scratch_coverage, 1.0);
     }
 }

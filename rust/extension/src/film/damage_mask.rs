@@ -3,7 +3,7 @@
 use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture, Texture2D};
 use godot::prelude::*;
-use limelight_core::film::mask::{SIZE, paint};
+use limelight_core::film::mask::{BYTES, SIZE, paint};
 use limelight_core::film::mask_layout::MaskLayout;
 
 use crate::node::Checks;
@@ -35,7 +35,10 @@ impl DamageMask {
 
 fn built_in() -> Gd<ImageTexture> {
     shared("damage mask", || {
-        let image = Image::create_from_data(SIDE, SIDE, false, Format::RGB8, &paint().into());
+        let mut bytes = PackedByteArray::new();
+        bytes.resize(BYTES);
+        paint(bytes.as_mut_slice());
+        let image = Image::create_from_data(SIDE, SIDE, false, Format::RGBA8, &bytes);
         ImageTexture::create_from_image(image.as_ref()).unwrap_or_default()
     })
 }
@@ -48,6 +51,5 @@ fn copy_and_survey(texture: &Gd<Texture2D>) -> Option<(Gd<ImageTexture>, MaskLay
     let mut image = Image::create_empty(SIDE, SIDE, false, Format::RGBA8)?;
     image.fill(Color::WHITE);
     image.blend_rect(&source, Rect2i::from_components(0, 0, SIDE, SIDE), Vector2i::ZERO);
-    image.convert(Format::RGB8);
     Some((ImageTexture::create_from_image(&image)?, MaskLayout::survey(image.get_data().as_slice())))
 }

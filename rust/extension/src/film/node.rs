@@ -258,7 +258,7 @@ impl FilmGrainRect {
         match self.showing() {
             Some(showing) => {
                 let canvas_item = self.base().get_canvas_item();
-                self.print.get_or_insert_with(|| Print::new(canvas_item)).draw(&showing, &self.checks);
+                self.print.get_or_insert_with(|| Print::new(canvas_item, &showing)).draw(&showing, &self.checks);
             }
             None => self.print.iter_mut().for_each(Print::hide),
         }

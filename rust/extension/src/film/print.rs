@@ -12,7 +12,7 @@ use crate::node::Checks;
 use crate::render::{Item, Material, Program, Sent, renderer, server, vec2, vector2};
 
 /// In picture heights.
-const HALATION_SIGMA: f32 = 0.011;
+const HALATION_SIGMA: f32 = 0.013;
 const MAX_SOFTNESS: f32 = 2.0 / REFERENCE_HEIGHT;
 
 /// All that the picture depends on.
@@ -33,9 +33,20 @@ pub struct Showing {
     pub copy_after: bool,
 }
 
+impl Showing {
+    fn program(&self) -> Program {
+        match (self.multiply, self.stock.halation_strength > 0.0) {
+            (true, _) => Program::FilmMultiply,
+            (false, false) => Program::FilmFull,
+            (false, true) => Program::FilmHalation,
+        }
+    }
+}
+
 pub struct Print {
     dark_marks: Layer,
-    light_marks: Layer,
+    /// Most stocks have none, and are spared its shader.
+    light_marks: Option<Layer>,
     copy_before: Item,
     pass: Layer,
     copy_after: Item,
@@ -50,7 +61,7 @@ struct Layer {
 }
 
 impl Print {
-    pub fn new(canvas_item: Rid) -> Self {
+    pub fn new(canvas_item: Rid, showing: &Showing) -> Self {
         // Under the node's own children, whose indices begin at 0.
         let root = Item::new(canvas_item, -1);
         server().canvas_item_set_clip(root.rid(), true);
@@ -61,9 +72,9 @@ impl Print {
         };
         Self {
             dark_marks: Layer::new(&root, 0, Program::FilmDarkMarks),
-            light_marks: Layer::new(&root, 1, Program::FilmLightMarks),
+            light_marks: None,
             copy_before: screen_copy(2),
-            pass: Layer::new(&root, 3, Program::FilmFull),
+            pass: Layer::new(&root, 3, showing.program()),
             copy_after: screen_copy(4),
             root,
             mask: None,
@@ -90,7 +101,11 @@ impl Print {
         let (light, dark): (Vec<_>, Vec<_>) = frame.marks.iter().partition(|mark| mark.light);
         self.dark_marks.draw_marks(&dark, mask, showing);
         // Light marks would show on a transparent viewport.
-        self.light_marks.draw_marks(if showing.multiply { &[] } else { &light }, mask, showing);
+        let light = if showing.multiply { &[] } else { &light[..] };
+        if !light.is_empty() || self.light_marks.is_some() {
+            let layer = self.light_marks.get_or_insert_with(|| Layer::new(&self.root, 1, Program::FilmLightMarks));
+            layer.draw_marks(light, mask, showing);
+        }
 
         let passes = frame.changes_whole_picture() || showing.shader_override.is_some();
         self.pass.item.show(passes);
@@ -140,12 +155,7 @@ impl Layer {
 
 fn set_pass_uniforms(material: &mut Material, frame: &FilmFrame, showing: &Showing) {
     let FilmFrame { stock, exposure, .. } = frame;
-    let program = match (showing.multiply, stock.halation_strength > 0.0) {
-        (true, _) => Program::FilmMultiply,
-        (false, false) => Program::FilmFull,
-        (false, true) => Program::FilmHalation,
-    };
-    material.choose(program, showing.shader_override.clone());
+    material.choose(showing.program(), showing.shader_override.clone());
 
     let (grain, grade) = (Grain::new(stock), Grade::new(stock));
     material.set("picture_size", showing.size);
