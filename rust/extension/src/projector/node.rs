@@ -9,8 +9,9 @@ use godot::register::info::PropertyInfo;
 use super::clock;
 use super::content::{self, Content};
 use super::rig::Rig;
+use super::shot::OwnSettings;
 use crate::node::{Checks, Helper, InspectorWatch, Lifecycle, WeakNode, hide, in_editor, lifecycle};
-use crate::render::{Sent, request_frame, server};
+use crate::render::{Sent, draws_on_demand, request_frame, server};
 
 /// A spot light that projects a live picture: a SubViewport, a scene or any texture.
 ///
@@ -61,7 +62,7 @@ pub struct ProjectorSpotLight {
     #[export]
     #[var(hint = ENUM, hint_string = "Live,Static,Off")]
     pub(super) occlusion_mode: i32,
-    /// The view from the lens has as many pixels as a square with this side. More gives sharper shadows and surface colours.
+    /// The view from the lens has at most as many pixels as a square with this side. More gives sharper shadows and surface colours.
     #[export(range = (64.0, 2048.0, 1.0, suffix = "px"))]
     #[init(val = 384)]
     pub(super) occlusion_resolution: i32,
@@ -122,6 +123,7 @@ pub struct ProjectorSpotLight {
     rig: Option<Rig>,
     /// Seconds of unpaused time, for the dust.
     dust_time: f64,
+    own_settings: Sent<Option<OwnSettings>>,
     outline: Sent<Vec<Vector3>>,
     watch: InspectorWatch,
     #[init(val = take_over_light(base.to_init_gd()))]
@@ -266,7 +268,8 @@ impl ProjectorSpotLight {
         if live && self.base().can_process() {
             self.dust_time += delta;
         }
-        if self.rig.as_mut().is_none_or(|rig| rig.rest() || (live && rig.is_moving())) {
+        let changed = draws_on_demand() && self.settings_changed();
+        if self.rig.as_mut().is_none_or(|rig| rig.rest() || (live && rig.is_moving())) || changed {
             request_frame();
         }
         if in_editor() {
@@ -296,6 +299,12 @@ impl ProjectorSpotLight {
 }
 
 impl ProjectorSpotLight {
+    fn settings_changed(&mut self) -> bool {
+        let parts = self.chosen_source().zip(self.rig.as_ref());
+        let shot = parts.and_then(|(source, rig)| self.shot(source, rig, 0.0)).filter(|shot| shot.seen_from.is_some());
+        self.own_settings.changes_to(&shot.map(OwnSettings::from))
+    }
+
     fn host_content(&mut self) {
         let Some(scene) = self.content_scene.clone().filter(|_| self.content.is_none()) else { return };
         let light = self.to_gd().upcast::<Node>();

@@ -1,8 +1,10 @@
 //! What a projector is asked to draw on one frame, checked and free of properties.
 
-use godot::classes::{Shader, SpotLight3D, SubViewport, Texture2D, Viewport};
+use godot::classes::{Shader, SpotLight3D, SubViewport, Texture2D};
 use godot::prelude::*;
 use limelight_core::projector::{Frame, Refresh};
+
+use super::audience::Audience;
 
 pub enum Source {
     Viewport(Gd<SubViewport>),
@@ -56,7 +58,7 @@ pub struct Pose {
     pub cull_mask: u32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct BeamSettings {
     pub density: f32,
     pub dust: f32,
@@ -69,8 +71,7 @@ pub struct Shot {
     pub source: Source,
     pub framing: Framing,
     pub pose: Pose,
-    /// A viewport whose camera may see the light.
-    pub seen_from: Option<Gd<Viewport>>,
+    pub audience: Option<Audience>,
     /// In sRGB.
     pub color: Color,
     pub energy: f32,
@@ -80,4 +81,15 @@ pub struct Shot {
     pub occlusion: Occlusion,
     pub occlusion_resolution: f32,
     pub beam: Option<BeamSettings>,
+}
+
+/// The part of a shot that can change without the renderer hearing of it.
+#[derive(Clone, PartialEq)]
+pub struct OwnSettings(Option<InstanceId>, Framing, bool, Refresh, Occlusion, f32, Option<BeamSettings>);
+
+impl From<Shot> for OwnSettings {
+    fn from(shot: Shot) -> Self {
+        let Shot { source, framing, direct, refresh, occlusion, occlusion_resolution, beam, .. } = shot;
+        Self(source.id(), framing, direct, refresh, occlusion, occlusion_resolution, beam)
+    }
 }
