@@ -23,6 +23,7 @@ impl IEditorPlugin for LimelightEditorPlugin {
         self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
         self.base_mut().add_inspector_plugin(&inspector);
         self.parts = Some((gizmos, inspector));
+        projector_gizmo::renew_in_open_scene();
     }
 
     fn exit_tree(&mut self) {

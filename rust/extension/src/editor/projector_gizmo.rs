@@ -1,6 +1,6 @@
 //! Shows a projector's frame as a pyramid in the 3D editor.
 
-use godot::classes::{EditorNode3DGizmo, EditorNode3DGizmoPlugin, IEditorNode3DGizmoPlugin};
+use godot::classes::{EditorInterface, EditorNode3DGizmo, EditorNode3DGizmoPlugin, IEditorNode3DGizmoPlugin};
 use godot::prelude::*;
 
 use crate::projector::ProjectorSpotLight;
@@ -36,5 +36,16 @@ impl IEditorNode3DGizmoPlugin for LimelightProjectorGizmos {
             let lines = PackedVector3Array::from(projector.bind().outline());
             gizmo.add_lines(&lines, &material);
         }
+    }
+}
+
+/// A hot reload takes our gizmo away, and a node asks for gizmos only while it has none.
+pub fn renew_in_open_scene() {
+    let Some(scene) = EditorInterface::singleton().get_edited_scene_root() else { return };
+    let descendants = scene.find_children_ex("*").type_("ProjectorSpotLight").done();
+    for node in descendants.iter_shared().chain([scene]).filter(|node| node.is_class("ProjectorSpotLight")) {
+        let mut projector = node.cast::<Node3D>();
+        projector.clear_gizmos();
+        projector.update_gizmos();
     }
 }
