@@ -31,7 +31,11 @@ pub fn renderer() -> Renderer {
 
 /// Asks for a frame in the editor and in low-processor mode, which draw only after a change.
 pub fn request_frame() {
-    server().set_default_clear_color(server().get_default_clear_color());
+    if draws_on_demand() {
+        // The server has no call for this, but takes any write as a change.
+        let item = Owned(server().canvas_item_create());
+        server().canvas_item_set_visible(item.0, false);
+    }
 }
 
 /// Whether frames are drawn only after a change, so that a change must not wait for a frame.
