@@ -142,6 +142,21 @@ func test_static_occlusion_waits_for_refresh_or_a_move_and_off_has_none():
 	check_hue(seen_at(await picture(1), SHADOW), Color.WHITE, "without occlusion")
 
 
+func test_shadows_are_sharp_for_the_closest_camera():
+	_add_blocker()
+	await frames(SETTLE)
+	var close_up = add_screen(screen.size, {own_world_3d = false, world_3d = screen.find_world_3d()})
+	add(Camera3D.new(), {position = Vector3(1.2, 0, 1), fov = 10, environment = environment}, close_up)
+	var widths = []
+	for mode in [ProjectorSpotLight.OCCLUSION_LIVE, ProjectorSpotLight.OCCLUSION_STATIC]:
+		light.occlusion_mode = mode
+		widths.append(count_in_row(await capture(close_up), 60, 0.1, 0.65))
+	check_between(widths[0], 1, 16, "the width of a live shadow's edge")
+	check_equal(widths[0], widths[1], "that width, against a static shadow's,")
+	light.occlusion_resolution *= 3
+	check(count_in_row(await capture(close_up), 60, 0.1, 0.65) < widths[0] / 2.0, "more resolution sharpens it")
+
+
 func test_there_is_no_acne_at_any_slant():
 	light.spot_attenuation = 0.0
 	light.spot_range = 100.0

@@ -1,9 +1,11 @@
 //! The projector: the shape of its frame, when it redraws, and how its light meets a tonemapper.
 
 mod frame;
+mod lens_detail;
 mod pacing;
 mod tone_curve;
 
 pub use frame::{Frame, FrameSettings};
+pub use lens_detail::lens_detail;
 pub use pacing::{Pacer, Refresh};
 pub use tone_curve::ToneCurve;

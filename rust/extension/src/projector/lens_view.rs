@@ -4,6 +4,7 @@ use glam::Vec2;
 use godot::classes::rendering_server::{EnvironmentBg, ViewportDebugDraw, ViewportUpdateMode};
 use godot::prelude::*;
 use limelight_core::blur::Renderer;
+use limelight_core::projector::lens_detail;
 
 use super::shot::{Occlusion, Pose, Shot};
 use super::volume::{Volume, quads_mesh};
@@ -25,6 +26,7 @@ pub struct LensView {
     viewport: Owned,
     camera: Owned,
     depth_writer: Volume,
+    detail: f32,
     drawn: Sent<(Pose, Vec2, f32)>,
     primer: Option<Primer>,
     _neutral_settings: [Owned; 3],
@@ -59,6 +61,7 @@ impl LensView {
             viewport,
             camera,
             depth_writer,
+            detail: 1.0,
             drawn: Sent::default(),
             primer,
             _neutral_settings: neutral.map(Owned),
@@ -69,15 +72,18 @@ impl LensView {
         self.drawn = Sent::default();
     }
 
-    pub fn draw(&mut self, shot: &Shot) {
+    pub fn draw(&mut self, shot: &Shot, size_on_screen: f32) {
+        // A static view is drawn once, for wherever the camera may go.
+        self.detail = if shot.occlusion == Occlusion::Live { lens_detail(self.detail, size_on_screen) } else { 1.0 };
+        let resolution = shot.occlusion_resolution * self.detail;
         let (pose, extent) = (&shot.pose, shot.framing.frame.extent);
         let old_scenario = self.drawn.last().map(|(pose, _, _)| pose.scenario);
-        let moved = self.drawn.changes_to(&(pose.clone(), extent, shot.occlusion_resolution));
+        let moved = self.drawn.changes_to(&(pose.clone(), extent, resolution));
         let mut server = server();
         if moved {
             // The same number of pixels, and so the same cost, at any aspect.
-            let pixels_per_unit = (shot.occlusion_resolution / 2.0 / extent.element_product().sqrt())
-                .min(LONGEST_SIDE / 2.0 / extent.max_element());
+            let pixels_per_unit =
+                (resolution / 2.0 / extent.element_product().sqrt()).min(LONGEST_SIDE / 2.0 / extent.max_element());
             // An even width keeps the chequerboard's pairs whole. An odd height keeps it the same
             // on renderers that draw upside down.
             let size = (extent * pixels_per_unit + PADDING).round() * 2.0 + Vec2::Y;

@@ -301,7 +301,7 @@ impl ProjectorSpotLight {
 impl ProjectorSpotLight {
     fn settings_changed(&mut self) -> bool {
         let parts = self.chosen_source().zip(self.rig.as_ref());
-        let shot = parts.and_then(|(source, rig)| self.shot(source, rig, 0.0)).filter(|shot| shot.seen_from.is_some());
+        let shot = parts.and_then(|(source, rig)| self.shot(source, rig, 0.0)).filter(|shot| shot.audience.is_some());
         self.own_settings.changes_to(&shot.map(OwnSettings::from))
     }
 

@@ -89,7 +89,7 @@ impl Rig {
             }
             self.refresh = shot.refresh;
         }
-        let seen = shot.and_then(|shot| Some((shot, shot.seen_from.as_ref()?)));
+        let seen = shot.and_then(|shot| Some((shot, shot.audience.as_ref()?)));
         self.seen = seen.is_some();
         let redraws = self.pacer.redraws(self.refresh, clock::now(), self.seen);
         self.engine.iter_mut().for_each(|engine| {
@@ -99,7 +99,7 @@ impl Rig {
         if seen.is_none_or(|(shot, _)| shot.beam.is_none()) {
             self.beam.iter_mut().for_each(Beam::hide);
         }
-        let Some((shot, viewport)) = seen else {
+        let Some((shot, audience)) = seen else {
             self.direct.iter_mut().for_each(DirectLight::hide);
             return;
         };
@@ -121,8 +121,8 @@ impl Rig {
         }
         self.engine.iter_mut().for_each(|engine| engine.show(shot));
         if uses_shaders {
-            let air = Air::of(viewport);
-            self.lens.iter_mut().for_each(|lens| lens.draw(shot));
+            let air = Air::of(&audience.viewport);
+            self.lens.iter_mut().for_each(|lens| lens.draw(shot, audience.frame_size));
             self.direct.iter_mut().for_each(|direct| direct.show(shot, &air, self.lens.as_ref()));
             if let Some((beam, settings)) = beam.zip(shot.beam) {
                 beam.show(shot, settings, &air, self.lens.as_ref());

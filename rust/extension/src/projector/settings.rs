@@ -6,10 +6,11 @@ use godot::prelude::*;
 use limelight_core::blur::Renderer;
 use limelight_core::projector::{Frame, FrameSettings, Refresh};
 
+use super::ProjectorSpotLight;
+use super::audience::Audience;
 use super::content::Content;
 use super::rig::Rig;
 use super::shot::{BeamSettings, Framing, Occlusion, Pose, Shot, Source};
-use super::{ProjectorSpotLight, audience};
 use crate::node::in_editor;
 use crate::render::renderer;
 
@@ -103,7 +104,7 @@ impl ProjectorSpotLight {
         let attenuation = checks.number("spot_attenuation", light.get_param(Param::ATTENUATION), -10.0..=10.0);
         let density = checks.number("beam_density", self.beam_density, 0.0..=1.0);
         Some(Shot {
-            seen_from: audience::find(&light, &world, &pose, &frame, &source),
+            audience: Audience::find(&light, &world, &pose, &frame, &source),
             framing: Framing {
                 evening: frame.evening(attenuation),
                 frame,
