@@ -14,13 +14,13 @@ const MASKS: Dictionary[String, Texture2D] = {
 	"Keyhole": preload("art/keyhole.svg"),
 	"Star": preload("art/star.svg"),
 }
-
-# Static, so that the choice lasts into the next level.
-static var _shape: String = "Circle"
+## Kept on the tree, so that the choice lasts into the next level.
+const CHOSEN_SHAPE: StringName = &"limelight_chosen_shape"
 
 @export_file("*.tscn") var next_level: String
 @export_range(0.0, 5.0, 0.01, "suffix:s") var seconds_per_half: float = 0.9
 
+@onready var _shape: String = get_tree().get_meta(CHOSEN_SHAPE, "Circle")
 @onready var _overlay: Overlay = %Overlay
 @onready var _focus: ScreenFocusController = %Focus
 
@@ -41,6 +41,7 @@ func _unhandled_key_input(event: InputEvent) -> void:
 
 func _leave() -> void:
 	set_process_unhandled_key_input(false)
+	get_tree().set_meta(CHOSEN_SHAPE, _shape)
 	_overlay.status = _shape
 	_focus.wipe_shape = SHAPES[_shape]
 	_focus.wipe_mask = MASKS.get(_shape)
