@@ -1,22 +1,41 @@
 //! A typed array property that, like the engine's own, also takes an untyped array.
 
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
 use godot::builtin::AnyArray;
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use godot::register::property::{Export, Var};
 
-pub struct ObjectList<T: GodotClass>(Array<Gd<T>>);
+pub struct ObjectList<T: GodotClass> {
+    slots: Array<Gd<T>>,
+    /// Who was in the slots that were emptied because their object was freed.
+    freed: RefCell<BTreeMap<usize, InstanceId>>,
+}
 
 impl<T: GodotClass> ObjectList<T> {
     /// Empty slots are left out. An object may have been freed.
     pub fn ids(&self) -> Vec<InstanceId> {
-        AnyArray::iter_shared(&self.0).filter_map(|item| item.object_id_unchecked()).collect()
+        let freed = self.freed.borrow();
+        let slots = AnyArray::iter_shared(&self.slots).enumerate();
+        slots.filter_map(|(index, item)| item.object_id_unchecked().or(freed.get(&index).copied())).collect()
+    }
+
+    /// `Node.duplicate()` crashes on an array that holds a freed object.
+    fn empty_freed_slots(&self) {
+        for (index, item) in AnyArray::iter_shared(&self.slots).enumerate() {
+            if let Some(id) = item.object_id_unchecked().filter(|id| !id.lookup_validity()) {
+                self.freed.borrow_mut().insert(index, id);
+                self.slots.to_variant().call("set", &[(index as i64).to_variant(), Variant::nil()]);
+            }
+        }
     }
 }
 
 impl<T: GodotClass> Default for ObjectList<T> {
     fn default() -> Self {
-        Self(Array::new())
+        Self { slots: Array::new(), freed: RefCell::default() }
     }
 }
 
@@ -32,11 +51,13 @@ impl<T: GodotClass> Var for ObjectList<T> {
     type PubType = AnyArray;
 
     fn var_get(field: &Self) -> AnyArray {
-        field.0.clone().upcast_any_array()
+        field.empty_freed_slots();
+        field.slots.clone().upcast_any_array()
     }
 
     fn var_set(field: &mut Self, value: AnyArray) {
-        field.0 = value.try_cast_array().unwrap_or_else(|untyped| {
+        field.freed.get_mut().clear();
+        field.slots = value.try_cast_array().unwrap_or_else(|untyped| {
             let typed = Array::new();
             typed.to_variant().call("assign", &[untyped.to_variant()]);
             typed
