@@ -1,0 +1,80 @@
+extends RandomNumberGenerator
+## Seeded values for any property: ordinary ones, extremes and nonsense.
+
+const CONTENT = "res://tests/robustness/content.tscn"
+const FLOATS = [0.0, -0.0, 1.0, -1.0, 1e-40, 1e-9, 1e9, 3e38, -3e38, 1e300, INF, -INF, NAN]
+const INTEGERS = [0, 1, 2, -1, 8192, 2147483647, -2147483648]
+const SHADERS = ["shader_type canvas_item; void fragment() { COLOR = vec4(0.5); }", "shader_type spatial;"]
+
+## Finds nodes of a class, for the properties that take them.
+var nodes_of
+var _resources = {}
+
+
+func _init():
+	var shaders = SHADERS.map(_shader) + [Shader.new()]
+	var materials = [ShaderMaterial.new(), ShaderMaterial.new()]
+	materials[0].shader = shaders[0]
+	var region = AtlasTexture.new()
+	region.atlas = _texture(Vector2i(8, 8), Color.RED)
+	region.region = Rect2(2, 2, 4, 4)
+	var textures = [region, _texture(Vector2i.ONE, Color.WHITE), _texture(Vector2i(300, 1), Color.TRANSPARENT)]
+	_resources = {
+		FilmStock = Array(FilmStock.get_built_in_names()).map(func(title): return FilmStock.built_in(title)),
+		PackedScene = [load(CONTENT), PackedScene.new()],
+		Shader = shaders,
+		ShaderMaterial = materials,
+		Texture2D = textures + [ImageTexture.new(), AtlasTexture.new(), PlaceholderTexture2D.new()],
+	}
+
+
+func pick(choices):
+	return null if choices.is_empty() else choices[randi_range(0, choices.size() - 1)]
+
+
+func one_in(count):
+	return randi_range(1, count) == 1
+
+
+func number(low = 0.0, high = 1.0):
+	return pick(FLOATS) if one_in(3) else pick([low, high, randf_range(low, high)])
+
+
+func object(type):
+	return null if one_in(4) else pick(_resources[type] if type in _resources else nodes_of.call(type))
+
+
+## For an entry of a property list.
+func value(property):
+	var hints = property.hint_string.split(",")
+	var low = float(hints[0]) if property.hint == PROPERTY_HINT_RANGE else 0.0
+	var high = float(hints[1]) if property.hint == PROPERTY_HINT_RANGE else hints.size() - 1.0
+	var side = func(): return pick(INTEGERS) if one_in(3) else pick([2, 4096, randi_range(2, 64)])
+	var makers = {
+		TYPE_BOOL: func(): return one_in(2),
+		TYPE_INT: func(): return pick(INTEGERS) if one_in(4) else randi_range(int(low), int(high)),
+		TYPE_FLOAT: func(): return number(low, high),
+		TYPE_VECTOR2: func(): return Vector2(number(-1, 1), number(-1, 1)),
+		TYPE_VECTOR2I: func(): return Vector2i(side.call(), side.call()),
+		TYPE_VECTOR3: func(): return Vector3(number(), number(), number()),
+		TYPE_COLOR: func(): return Color(number(), number(), number(), number()),
+		TYPE_OBJECT: func(): return object(property["class_name"]),
+		TYPE_ARRAY: func(): return _objects(property.hint_string.get_slice(":", 1)),
+	}
+	return makers[property.type].call()
+
+
+func _objects(type):
+	return range(randi_range(0, 12)).map(func(_index): return object(type))
+
+
+func _shader(code):
+	var shader = Shader.new()
+	shader.code = code
+	return shader
+
+
+func _texture(size, color):
+	var image = Image.create(size.x, size.y, false, Image.FORMAT_RGBA8)
+	image.fill(color)
+	return ImageTexture.create_from_image(image)

@@ -1,0 +1,87 @@
+extends "res://tests/support/test_case.gd"
+## An hour of game time, in long steps. `--frames=216000` takes the steps of a game at 60 fps.
+
+const HOUR = 3600.0
+const KIB = 1024
+const COUNTS = {
+	objects = Performance.OBJECT_COUNT,
+	resources = Performance.OBJECT_RESOURCE_COUNT,
+	nodes = Performance.OBJECT_NODE_COUNT,
+	orphans = Performance.OBJECT_ORPHAN_NODE_COUNT,
+}
+
+var _headless = DisplayServer.get_name() == "headless"
+var _sleep = OS.low_processor_usage_mode_sleep_usec
+var _target
+var _film
+
+
+func runs_in():
+	return ["headless", "drawn"]
+
+
+func before():
+	OS.low_processor_usage_mode_sleep_usec = 1
+	var screen = add_screen(Vector2i(64, 48), {positional_shadow_atlas_size = 256})
+	add(Camera3D.new(), {position = Vector3(0, 0, 3)}, screen)
+	add(MeshInstance3D.new(), {mesh = QuadMesh.new(), position = Vector3(0, 0, -1)}, screen)
+	var card = add(SubViewport.new(), {size = Vector2i(48, 48), disable_3d = true})
+	add(ColorRect.new(), {size = Vector2(48, 48)}, card)
+	_film = add(FilmGrainRect.new(), {stock = FilmStock.built_in("worn_print")}, card)
+	for backend in [ProjectorSpotLight.BACKEND_AUTO, ProjectorSpotLight.BACKEND_DIRECT]:
+		var properties = {source_viewport = card, backend = backend, beam_enabled = true, occlusion_resolution = 64}
+		add(ProjectorSpotLight.new(), properties.merged({frame_resolution = 64}), screen)
+	_target = add(Node2D.new(), {}, screen)
+	for effect in ScreenFocusController.EFFECT_NONE:
+		var focus = add(ScreenFocusController.new(), {effect = effect, target = _target, fade_duration = 0.02}, screen)
+		focus.fade_finished.connect(focus.toggle)
+		focus.toggle()
+	await frames(3)
+
+
+func after():
+	OS.low_processor_usage_mode_sleep_usec = _sleep
+	for focus in find_children("*", "ScreenFocusController", true, false):
+		focus.fade_finished.disconnect(focus.toggle)
+
+
+func test_memory_and_objects_are_flat_over_an_hour():
+	var step = HOUR / int(options.get("frames", 3600 if _headless else 90))
+	# Twice, since a coroutine holds one more object from its second wait on.
+	await _play(HOUR / 6.0, step)
+	await _play(HOUR / 6.0, step)
+	var start = _measure()
+	await _play(HOUR, step)
+	var end = _measure()
+	for count in COUNTS:
+		check_equal(end[count] - start[count], 0, "the growth in %s" % count)
+	check_between(end.engine - start.engine, -INF, 64 * KIB, "the growth of the engine's memory")
+	check_between(end.video - start.video, -INF, 64 * KIB, "the growth of video memory")
+	# A software renderer's caches would drown out the library's own heap.
+	if _headless:
+		check_between(end.process - start.process, -INF, 256 * KIB, "the growth of the process")
+
+
+func _play(seconds, step):
+	var end = _film.film_time + seconds
+	while _film.film_time < end:
+		Engine.time_scale *= step / get_process_delta_time()
+		_target.position = Vector2(32, 24) + Vector2.from_angle(_film.film_time) * 30.0
+		await get_tree().process_frame
+
+
+func _measure():
+	var measures = {
+		engine = OS.get_static_memory_usage(),
+		video = Performance.get_monitor(Performance.RENDER_VIDEO_MEM_USED),
+		process = _resident_bytes(),
+	}
+	for count in COUNTS:
+		measures[count] = Performance.get_monitor(COUNTS[count])
+	return measures
+
+
+## The engine does not count what Rust allocates. This is 0 on systems other than Linux.
+func _resident_bytes():
+	var pages = FileAccess.open("/proc/self/statm", FileAccess.READ)
+	return int(pages.get_line().get_slice(" ", 1)) * 4 * KIB if pages else 0

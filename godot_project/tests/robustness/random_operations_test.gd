@@ -1,0 +1,87 @@
+extends "res://tests/support/test_case.gd"
+## Seeded random operations. For a long run, pass `--operations=100000`, and `--seed=N` for another one.
+
+const Monkey = preload("res://tests/robustness/monkey.gd")
+const OPERATIONS_PER_FRAME = 10
+const FRAMES_PER_REST = 15
+## What the engine makes on first use and keeps. It does not grow with the length of the run.
+const ENGINE_OBJECTS = 3
+## Each extreme size is drawn once, and then cut to these, which keeps a software renderer quick.
+const CHEAP = {content_size = Vector2i(32, 16), occlusion_resolution = 64, frame_resolution = 64}
+
+var _headless = DisplayServer.get_name() == "headless"
+
+
+func runs_in():
+	return ["headless", "drawn"]
+
+
+func test_leave_no_error_flood_or_leak_also_threaded():
+	var operations = int(options.get("operations", 6000 if _headless else 450))
+	var stage = add_screen(Vector2i(96, 64), {positional_shadow_atlas_size = 256})
+	add(Camera3D.new(), {position = Vector3(0, 0, 3)}, stage)
+	add(MeshInstance3D.new(), {mesh = QuadMesh.new(), position = Vector3(0, 0, -2)}, stage)
+	var monkey = Monkey.new(stage, int(options.get("seed", 1)))
+	if not _headless:
+		monkey.largest_area = 8192 * 64
+	await frames()
+	var objects = await _count_objects()
+
+	for frame in ceili(float(operations) / OPERATIONS_PER_FRAME):
+		for operation in OPERATIONS_PER_FRAME:
+			monkey.operate()
+		await _next_frame()
+		if not _headless:
+			_cheapen(monkey, stage)
+		if frame % FRAMES_PER_REST == FRAMES_PER_REST - 1:
+			await _rest(monkey)
+		_excuse_refusals()
+		if not check_equal(engine_log.peek(), [], "the log after %d frames" % frame):
+			break
+	for operation in Monkey.WEIGHTS.keys() + ["_call_back"]:
+		check(operation in monkey.done, "%s never ran" % operation)
+
+	monkey.free_all()
+	check_between(await _count_objects() - objects, -INF, ENGINE_OBJECTS, "the number of leaked objects")
+	_excuse_refusals()
+
+
+## Coroutines are objects too, so both counts come after the same wait.
+func _count_objects():
+	await frames(3)
+	return Performance.get_monitor(Performance.OBJECT_COUNT)
+
+
+## Goes on from where a game's scripts run, and not from the middle of drawing.
+func _next_frame():
+	await frames()
+	if not _headless:
+		await get_tree().process_frame
+
+
+## Left alone, the nodes must fall silent. A scene change may still end with one message.
+func _rest(monkey):
+	monkey.calls_back = false
+	await _next_frame()
+	var noisy_frames = 0
+	while noisy_frames < 6:
+		_excuse_refusals()
+		await _next_frame()
+		if engine_log.peek().is_empty():
+			break
+		noisy_frames += 1
+	check(noisy_frames < 6, "a message is repeated on every frame: %s" % [engine_log.peek()])
+	monkey.calls_back = true
+
+
+func _excuse_refusals():
+	for type in Monkey.OURS + ["FilmStock"]:
+		excuse_logged(type + ": ")
+
+
+func _cheapen(monkey, stage):
+	for viewport in monkey.nodes_of("SubViewport") + [stage]:
+		viewport.size = viewport.size.mini(200)
+	for projector in monkey.nodes_of("ProjectorSpotLight"):
+		for property in CHEAP:
+			projector.set(property, CHEAP[property])
