@@ -70,11 +70,14 @@ func test_size_follows_the_pictures_height():
 func test_has_no_pattern_in_space_or_time():
 	film.stock = only({grain_strength = 0.05})
 	_show_part_of(1080)
-	var values = levels(await picture())
-	var variance = covariance(values, values)
-	for shift in [Vector2i(3, 0), Vector2i(0, 3), Vector2i(3, 3), Vector2i(-4, 2), Vector2i(5, 1), Vector2i(64, 0)]:
-		var likeness = covariance(values, values, shift.x + shift.y * screen.size.x) / variance
-		check_near(likeness, 0.0, 0.04, "the likeness %s apart" % shift)
+	var image = await picture()
+	var values = levels(image)
+	var patch = image.get_region(Rect2i(0, 42, 24, 24))
+	var nearest = INF
+	for x in range(3, 168):
+		for y in 84:
+			nearest = minf(nearest, difference(patch, image.get_region(Rect2i(x, y, 24, 24))))
+	check_between(nearest / (sqrt(2.0) * deviation(values)), 0.78, 1.0, "a patch's distance to its closest match")
 	for shift in [Vector2(256, 0), Vector2(0, 256), Vector2(512, 0), Vector2(512, 256)]:
 		film.position += shift
 		check_near(correlation(values, levels(await picture())), 0.0, 0.04, "the likeness %s apart" % shift)

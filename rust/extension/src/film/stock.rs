@@ -107,6 +107,7 @@ impl FilmStock {
 
     /// Takes its values from a JSON preset. A refused preset changes nothing, and the cause is logged.
     #[func]
+    #[allow(clippy::wrong_self_convention, reason = "it pairs with to_json for GDScript, and must return an Error")]
     fn from_json(&mut self, text: GString) -> Error {
         self.read_preset("the preset", &text.to_string())
     }
