@@ -133,6 +133,13 @@ fn linked_by_zig(workspace: &Workspace, target: &str) -> Result<Command> {
         let exports = workspace.target.join("exports.def");
         files::write_one(&exports, "EXPORTS\ngdext_rust_init\n")?;
         command.arg("--").arg(format!("-Clink-arg={}", exports.display()));
+    } else if target.contains("darwin") {
+        // Zig leaves no room in the header for a signature, and names the library by its path on this machine.
+        command.args([
+            "--",
+            "-Clink-arg=-Wl,-headerpad,0x1000",
+            "-Clink-arg=-Wl,-install_name,@rpath/liblimelight.dylib",
+        ]);
     }
     Ok(command)
 }
