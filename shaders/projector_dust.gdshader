@@ -33,6 +33,7 @@ void vertex() {
 	if (VERTEX.z >= dust || POSITION.w <= 0.0 || is_lens_camera(CAMERA_VISIBLE_LAYERS)) {
 		POSITION = vec4(2.0, 2.0, 2.0, 1.0);
 	}
+	VERTEX = NOWHERE;
 }
 
 void fragment() {

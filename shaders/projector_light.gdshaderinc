@@ -16,6 +16,9 @@ uniform sampler2D lens_view : filter_nearest, repeat_disable;
 uniform vec4 lens_to_pixel;
 uniform bool occlusion;
 
+// A VERTEX that no decal reaches. They would paint even an unshaded mesh.
+const vec3 NOWHERE = vec3(0.0, 0.0, 1e6);
+
 vec3 picture_light(vec2 point) {
 	vec3 color = textureLod(picture, point * 0.5 + 0.5, 0.0).rgb;
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY

@@ -64,6 +64,7 @@ void vertex() {
 	light_to_height = transpose(MODEL_MATRIX)[1];
 
 	POSITION = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(VERTEX * vec3(extent, 1.0) * light_range, 1.0);
+	VERTEX = NOWHERE;
 	// The camera's far plane must not cut the back off the pyramid.
 	bool orthogonal = PROJECTION_MATRIX[3][3] == 1.0;
 	POSITION.z = orthogonal ? 0.5 : max(POSITION.z, clip_depth(1e-5) * POSITION.w);

@@ -71,9 +71,13 @@ func _compare_back_ends(count: int) -> void:
 
 func _compare_refreshes() -> void:
 	var away: Dictionary = {position = Vector3(0, 0, 30), rotation_degrees = Vector3(0, 180, 0)}
+	# The occlusion counts only on Compatibility, where the back end is direct.
+	var manual: Dictionary = {
+		refresh_mode = ProjectorSpotLight.REFRESH_MANUAL, occlusion_mode = ProjectorSpotLight.OCCLUSION_STATIC
+	}
 	var cases: Dictionary[String, Callable] = {
 		STILL: _stills.bind(1, {}),
-		"Manual": _projectors.bind(1, {refresh_mode = ProjectorSpotLight.REFRESH_MANUAL}),
+		"Manual": _projectors.bind(1, manual),
 		"Still, out of view": _stills.bind(1, away),
 		"Every frame, out of view": _projectors.bind(1, away),
 	}

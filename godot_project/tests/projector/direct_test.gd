@@ -78,6 +78,9 @@ func test_it_adds_to_other_light_under_every_tonemapper():
 	environment.adjustment_enabled = false
 	environment.glow_enabled = true
 	await _check_like_a_spot_light("glow")
+	camera.attributes = CameraAttributesPractical.new()
+	camera.attributes.exposure_multiplier = 0.5
+	await _check_like_a_spot_light("the camera's exposure")
 
 
 func test_other_lights_and_reflection_probes_do_not_change_it():
@@ -91,7 +94,7 @@ func test_other_lights_and_reflection_probes_do_not_change_it():
 	if renderer() == "gl_compatibility":
 		add(ReflectionProbe.new(), {ambient_mode = ReflectionProbe.AMBIENT_COLOR, position = red.position}, screen)
 	var lit = color_at(await picture(12 if renderer() == "gl_compatibility" else 2), MIDDLE)
-	check(lit.r > 0.3, "the other lights show")
+	check(lit.r > 0.3 and alone > 0.3, "all the lights show")
 	check_near(lit.b, alone, 0.02, "the projector's blue")
 	card.disable_3d = false
 	card.world_3d = screen.find_world_3d()
@@ -231,6 +234,8 @@ func test_helpers_are_invisible():
 	paint.color = Color.BLACK
 	light.beam_enabled = true
 	camera.cull_mask = 0xFFFFFFFF
+	var decal = {texture_albedo = filled_texture(Color.RED), size = Vector3(3, 3, 3), position = light.position}
+	add(Decal.new(), decal, screen)
 	wall.scale = Vector3(0.1, 0.1, 1)
 	for at in [Vector3(0, 0, 6), light.position, Vector3(0.1, 0, 4.1)]:
 		camera.position = at

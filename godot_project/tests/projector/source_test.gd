@@ -115,6 +115,7 @@ func test_it_stays_live_through_a_resize_a_swap_and_leaving_the_tree():
 
 func test_a_freed_source_goes_dark_quietly():
 	light.beam_enabled = true
+	light.beam_density = 0.001
 	for backend in back_ends():
 		light.backend = backend
 		light.source_viewport = add_card(Color.RED)
@@ -138,6 +139,7 @@ func test_an_hdr_source_gives_the_same_light():
 		light.backend = backend
 		card.use_hdr_2d = false
 		var plain = color_at(await picture(), MIDDLE)
+		check(plain.r > 0.3, "the wall is lit")
 		card.use_hdr_2d = true
 		check_near(color_at(await picture(), MIDDLE), plain, 0.02, "the wall")
 

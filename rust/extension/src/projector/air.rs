@@ -1,4 +1,4 @@
-//! The fog and tonemap that added light has to follow, as uniforms of `projector_volume.gdshaderinc`.
+//! The fog, exposure and tonemap that added light has to follow, as uniforms of `projector_volume.gdshaderinc`.
 
 use godot::classes::environment::{FogMode, ToneMapper};
 use godot::classes::{Environment, Viewport};
@@ -9,6 +9,8 @@ use limelight_core::projector::ToneCurve;
 use crate::render::{Material, renderer};
 
 pub struct Air {
+    /// The camera's exposure, which the engine multiplies into each light and not into the picture.
+    pub light_gain: f32,
     fog_density: Vector3,
     fog_depth: Vector4,
     fog_height: Vector2,
@@ -18,16 +20,19 @@ pub struct Air {
 
 impl Air {
     pub fn of(viewport: &Gd<Viewport>) -> Self {
+        let (camera, world) = (viewport.get_camera_3d(), viewport.find_world_3d());
+        let attributes = camera.as_ref().and_then(|camera| camera.get_attributes());
+        let attributes = attributes.or_else(|| world.as_ref()?.get_camera_attributes());
         let mut air = Self {
+            light_gain: attributes.map_or(1.0, |attributes| attributes.get_exposure_multiplier()),
             fog_density: Vector3::ZERO,
             fog_depth: Vector4::ZERO,
             fog_height: Vector2::ZERO,
             curve: ToneCurve::LINEAR,
             exposure: 1.0,
         };
-        let of_camera = viewport.get_camera_3d().and_then(|camera| camera.get_environment());
-        let of_world =
-            || viewport.find_world_3d().and_then(|world| world.get_environment().or(world.get_fallback_environment()));
+        let of_camera = camera.and_then(|camera| camera.get_environment());
+        let of_world = || world.and_then(|world| world.get_environment().or(world.get_fallback_environment()));
         let Some(environment) = of_camera.or_else(of_world) else { return air };
 
         if environment.is_fog_enabled() {

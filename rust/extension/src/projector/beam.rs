@@ -45,7 +45,7 @@ impl Beam {
     pub fn show(&mut self, shot: &Shot, settings: BeamSettings, air: &Air, lens: Option<&LensView>) {
         let Some(gate) = &self.gate else { return };
         for volume in [&mut self.shafts, &mut self.motes] {
-            volume.show(shot, gate.texture(), lens);
+            volume.show(shot, gate.texture(), air, lens);
             volume.material.set("density", settings.density * FULL_DENSITY);
             volume.material.set("dust", settings.dust);
             volume.material.set("drift", (settings.time / DRIFT_PERIOD).fract() * TAU);

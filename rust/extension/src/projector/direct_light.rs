@@ -43,7 +43,7 @@ impl DirectLight {
 
     pub fn show(&mut self, shot: &Shot, air: &Air, lens: Option<&LensView>) {
         let framing = &shot.framing;
-        self.volume.show(shot, self.texture, lens);
+        self.volume.show(shot, self.texture, air, lens);
         let material = &mut self.volume.material;
         air.apply(material);
         material.set("masked", shot.pose.cull_mask & GAME_LAYERS != GAME_LAYERS);

@@ -262,7 +262,7 @@ impl ProjectorSpotLight {
 
     #[func]
     fn _limelight_tick(&mut self) {
-        let live = !in_editor() || self.editor_preview;
+        let live = self.is_live();
         let delta = self.base().get_process_delta_time();
         clock::advance(delta);
         if live && self.base().can_process() {

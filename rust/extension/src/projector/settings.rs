@@ -11,7 +11,7 @@ use super::audience::Audience;
 use super::content::Content;
 use super::rig::Rig;
 use super::shot::{BeamSettings, Framing, Occlusion, Pose, Shot, Source};
-use crate::node::in_editor;
+use crate::node::{editor_shows_scene, in_editor};
 use crate::render::renderer;
 
 pub const WIDEST_ANGLE: f32 = 80.0;
@@ -41,6 +41,10 @@ impl ProjectorSpotLight {
         viewport.filter(|viewport| viewport.is_inside_tree()).map(Source::Viewport)
     }
 
+    pub(super) fn is_live(&self) -> bool {
+        !in_editor() || (self.editor_preview && editor_shows_scene())
+    }
+
     fn is_round(&self) -> bool {
         self.checks.choice("frame_shape", self.frame_shape, &[false, true])
     }
@@ -64,7 +68,7 @@ impl ProjectorSpotLight {
             Source::Texture(texture) => !in_editor() && texture.clone().try_cast::<CompressedTexture2D>().is_ok(),
             other => other.is_empty_frame(),
         };
-        if (still && self.shader_override.is_none()) || (in_editor() && !self.editor_preview) {
+        if (still && self.shader_override.is_none()) || !self.is_live() {
             return Refresh::Manual;
         }
         let rate = self.checks.number("refresh_rate", self.refresh_rate, 0.1..=240.0);

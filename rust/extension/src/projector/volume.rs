@@ -5,6 +5,7 @@ use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::prelude::*;
 
+use super::air::Air;
 use super::lens_view::LensView;
 use super::shot::{Pose, Shot};
 use crate::render::{Material, Owned, Program, Sent, server, shared, vector3};
@@ -64,7 +65,7 @@ impl Volume {
     }
 
     /// Fills the frame's pyramid, and sets the uniforms of `projector_light.gdshaderinc`.
-    pub fn show(&mut self, shot: &Shot, picture: Rid, lens: Option<&LensView>) {
+    pub fn show(&mut self, shot: &Shot, picture: Rid, air: &Air, lens: Option<&LensView>) {
         let (extent, range) = (shot.framing.frame.extent, shot.pose.range);
         self.instance.place(&shot.pose, shot.pose.layers);
         self.instance.show(true);
@@ -73,7 +74,7 @@ impl Volume {
         let color = shot.color.srgb_to_linear();
         let material = &mut self.material;
         material.set("picture", picture);
-        material.set("light_color", Vector3::new(color.r, color.g, color.b) * shot.energy);
+        material.set("light_color", Vector3::new(color.r, color.g, color.b) * shot.energy * air.light_gain);
         material.set("light_range", range);
         material.set("light_attenuation", shot.attenuation);
         material.set("extent", extent);
