@@ -75,6 +75,14 @@ func test_effects_stay_with_their_scene_tab():
 		await until_canvas_is(FAR, Color.WHITE, "a tab with no effects")
 
 
+func test_previews_rest_behind_the_script_editor():
+	await open(save(_everything(), "all"))
+	var first_frame = Engine.get_frames_drawn()
+	await until(func(): return Engine.get_frames_drawn() > first_frame + 4, "a running preview")
+	editor.set_main_screen_editor("Script")
+	await until_idle("an idle editor")
+
+
 func test_hot_reload_keeps_settings_and_previews():
 	var wiped = save(_wiped_board(), "wiped")
 	await open(wiped)

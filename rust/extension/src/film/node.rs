@@ -10,7 +10,7 @@ use limelight_core::film::Screening;
 
 use super::print::{Print, Showing};
 use super::{FilmStock, neighbours, reduced_motion};
-use crate::node::{Checks, InspectorWatch, Lifecycle, in_editor, lifecycle};
+use crate::node::{Checks, InspectorWatch, Lifecycle, editor_shows_scene, in_editor, lifecycle};
 use crate::render::{Screen, can_read_screen, canvas_to_pixels, draws_on_demand, is_linear, pixel_size};
 
 /// Makes what is behind it look like projected film: grain, flicker, scratches, dust and more.
@@ -210,7 +210,8 @@ impl FilmGrainRect {
         let running = self.playing && self.base().can_process();
         let delta = self.base().get_process_delta_time();
         if in_editor() {
-            self.preview_time = if running && self.editor_preview { self.preview_time + delta } else { 0.0 };
+            let live = running && self.editor_preview && editor_shows_scene();
+            self.preview_time = if live { self.preview_time + delta } else { 0.0 };
             self.tend_editor();
         } else if self.time_source == TimeSource::Seek {
             self.time_source = TimeSource::DrawnSeek;

@@ -12,9 +12,17 @@ pub use inspector::{InspectorWatch, hide};
 pub use object_list::ObjectList;
 pub use references::{Helper, WeakNode};
 
-use godot::classes::Engine;
+use godot::classes::{Control, EditorInterface, Engine};
 use godot::obj::Singleton;
 
 pub fn in_editor() -> bool {
     Engine::singleton().is_editor_hint()
+}
+
+/// Whether the 2D or the 3D editor is showing. On its other screens, previews rest and it can idle.
+pub fn editor_shows_scene() -> bool {
+    let editor = EditorInterface::singleton();
+    let views = [editor.get_editor_viewport_2d(), editor.get_editor_viewport_3d()];
+    let mut containers = views.into_iter().filter_map(|view| view?.get_parent()?.try_cast::<Control>().ok());
+    containers.any(|container| container.is_visible_in_tree())
 }
