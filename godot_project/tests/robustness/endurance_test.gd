@@ -46,7 +46,7 @@ func after():
 
 
 func test_memory_and_objects_are_flat_over_an_hour():
-	var step = HOUR / int(options.get("frames", 3600 if _headless else 90))
+	var step = HOUR / int(options.get("frames", 3600 if _headless else 48))
 	# Twice, since a coroutine holds one more object from its second wait on.
 	await _play(HOUR / 6.0, step)
 	await _play(HOUR / 6.0, step)

@@ -21,6 +21,7 @@ const WEIGHTS = {
 	_move = 3.0,
 	_resize = 1.5,
 	_change_time = 0.5,
+	_point = 0.5,
 }
 
 var dice = Dice.new()
@@ -59,6 +60,7 @@ func free_all():
 	while not nodes_of("Node").is_empty():
 		_nodes[0].free()
 	_stage.get_tree().unload_current_scene()
+	_stage.get_tree().physics_interpolation = false
 	FilmGrainRect.set_reduced_motion(false)
 
 
@@ -73,6 +75,8 @@ func _add(parent):
 	if node is SubViewport:
 		node.size = Vector2i(64, 48)
 		node.positional_shadow_atlas_size = 256
+	elif node is Camera2D:
+		node.process_callback = Camera2D.CAMERA2D_PROCESS_PHYSICS
 	elif node is ProjectorSpotLight:
 		node.content_size = Vector2i(32, 16)
 		node.occlusion_resolution = 64
@@ -223,4 +227,11 @@ func _resize(_node):
 
 func _change_time(_node):
 	_stage.get_tree().paused = dice.one_in(3)
+	_stage.get_tree().physics_interpolation = dice.one_in(2)
 	Engine.time_scale = dice.pick([1.0, 1.0, 0.0, 1000.0])
+
+
+func _point(_node):
+	var event = InputEventMouseMotion.new()
+	event.position = Vector2(dice.randfn(), dice.randfn()) * dice.pick([0.0, 50.0, 1e6])
+	_stage.push_input(event, true)

@@ -77,6 +77,8 @@ func _rest(monkey):
 func _excuse_refusals():
 	for type in Monkey.OURS + ["FilmStock"]:
 		excuse_logged(type + ": ")
+	# With a render thread, the engine remarks on any viewports that are made on many frames in a row.
+	excuse_logged("Call to viewport_get_texture")
 
 
 func _cheapen(monkey, stage):
