@@ -71,7 +71,8 @@ pub fn demo(workspace: &Workspace, editor: bool) -> Result<()> {
     if godot.draws_in_software() {
         println!("This Godot draws in software. For your graphics card, set GODOT to one from godotengine.org.");
     }
-    run(godot.command().arg("--path").arg(project).args(editor.then_some("--editor")))
+    // The sample is silent, so a machine with no sound card need not complain.
+    run(godot.command().args(["--audio-driver", "Dummy", "--path"]).arg(project).args(editor.then_some("--editor")))
 }
 
 pub fn bench(workspace: &Workspace, filter: Option<&str>, renderer: Option<&str>) -> Result<()> {
