@@ -58,7 +58,7 @@ func _test_files(folder):
 
 func _run_file(path):
 	var prefix = path.trim_prefix("res://tests/").trim_suffix("_test.gd") + "/"
-	if not _filter in prefix + FileAccess.get_file_as_string(path) and not _filter.begins_with(prefix):
+	if _filter and not (_filter in prefix + FileAccess.get_file_as_string(path) or _filter.begins_with(prefix)):
 		return
 	var script = load(path)
 	if script == null or script.get_instance_base_type() != "Node" or not _log.peek().is_empty():
