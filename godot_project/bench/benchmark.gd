@@ -3,10 +3,10 @@ extends Node
 
 ## A batch draws frames for at least this long, which makes the wait for the GPU at its end small.
 const BATCH_SECONDS: float = 0.25
-const MOST_ROUNDS: int = 15
-
 ## Frames that are drawn between building a case and timing it.
-var warm_up_frames: int = 2
+const WARM_UP_FRAMES: int = 2
+const FEWEST_ROUNDS: int = 4
+const MOST_ROUNDS: int = 15
 
 
 ## Override this: build a scene, `await measure()` and `print_table()`.
@@ -23,9 +23,9 @@ func add_screen(size: Vector2i) -> SubViewport:
 	return screen
 
 
-## The median milliseconds a frame of each case. A case is a Callable that returns a new Node, which
-## is a child of `parent` while it is timed. The cases take turns, so that a change in the machine's
-## speed reaches them all, for as many rounds as fit in `seconds`.
+## The milliseconds that a frame of each case takes. A case is a Callable that returns a new Node,
+## which is a child of `parent` while it is timed. The cases take turns, so that a change in the
+## machine's speed reaches them all, for as many rounds as fit in `seconds`.
 func measure(parent: Node, cases: Dictionary[String, Callable], seconds: float = 15.0) -> Dictionary[String, float]:
 	var samples: Dictionary[String, Array] = {}
 	var start: float = now()
@@ -35,11 +35,11 @@ func measure(parent: Node, cases: Dictionary[String, Callable], seconds: float =
 			parent.add_child(node)
 			samples.get_or_add(title, []).append(await _time_batch())
 			node.free()
-		if (now() - start) / rounds * (rounds + 1) > seconds:
+		if rounds >= FEWEST_ROUNDS and (now() - start) / rounds * (rounds + 1) > seconds:
 			break
 	var times: Dictionary[String, float] = {}
 	for title: String in samples:
-		times[title] = median(samples[title])
+		times[title] = _lower_quartile(samples[title])
 	return times
 
 
@@ -73,14 +73,14 @@ func now() -> float:
 	return Time.get_ticks_usec() / 1e6
 
 
-func median(values: Array) -> float:
-	var sorted: Array = values.duplicate()
-	sorted.sort()
-	return (sorted[(sorted.size() - 1) >> 1] + sorted[sorted.size() >> 1]) / 2.0
+## Not the median, since disturbances only add time: the driver still compiles during a first round.
+func _lower_quartile(values: Array) -> float:
+	values.sort()
+	return values[(values.size() - 1) >> 2]
 
 
 func _time_batch() -> float:
-	await draw_frames(warm_up_frames)
+	await draw_frames(WARM_UP_FRAMES)
 	var start: float = now()
 	var count: int = 0
 	while now() - start < BATCH_SECONDS:

@@ -19,16 +19,21 @@ pub fn crosses(centers: &[Vec2], reach: f32, screen: Vec2) -> Vec<Patch> {
     patches
 }
 
-/// The screen without the square that reaches `half_side` from `center`.
-pub fn around(center: Vec2, half_side: f32, screen: Vec2) -> Vec<Patch> {
-    let near = (center - half_side).ceil().clamp(Vec2::ZERO, screen);
-    let far = (center + half_side).floor().clamp(near, screen);
-    vec![
-        [Vec2::ZERO, screen.with_y(near.y)],
-        [near.with_x(0.0), near.with_y(far.y)],
-        [far.with_y(near.y), screen.with_y(far.y)],
-        [far.with_x(0.0), screen],
-    ]
+/// The screen without the rectangles that reach from `center` to each of `corners`, the tallest first.
+pub fn around(center: Vec2, corners: &[Vec2], screen: Vec2) -> Vec<Patch> {
+    let mut patches = Vec::new();
+    // Each step covers what is left of the rows above and below its rectangle, beside the one before.
+    let mut last = [screen.with_y(0.0), screen];
+    for &corner in corners.iter().chain([&Vec2::ZERO]) {
+        let near = (center - corner).ceil().clamp(last[0].with_x(0.0), last[1].with_x(screen.x));
+        let far = (center + corner).floor().clamp(near, last[1].with_x(screen.x));
+        for (top, bottom) in [(last[0].y, near.y), (far.y, last[1].y)] {
+            patches.push([Vec2::new(0.0, top), last[0].with_y(bottom)]);
+            patches.push([last[1].with_y(top), screen.with_y(bottom)]);
+        }
+        last = [near, far];
+    }
+    patches
 }
 
 fn bands(middles: impl Iterator<Item = f32>, reach: f32, length: f32) -> Vec<(f32, f32)> {
@@ -59,15 +64,18 @@ mod tests {
             let mut point = || (Vec2::new(random.random(), random.random()) * 1.4 - 0.2) * screen;
             let centers: Vec<Vec2> = (0..count).map(|_| point()).collect();
             let reach = random.random_range(-1.0_f32..9.0);
-            let (crosses, around) = (crosses(&centers, reach.abs(), screen), around(centers[0], reach, screen));
+            let corners = [Vec2::new(0.4, 1.5), Vec2::ONE, Vec2::new(1.7, 0.6)].map(|corner| corner * reach);
+            let (crosses, around) = (crosses(&centers, reach.abs(), screen), around(centers[0], &corners, screen));
             for pixel in (0..48 * 30).map(|index| Vec2::new((index % 48) as f32, (index / 48) as f32) + 0.5) {
                 let times = |patches: &[Patch]| {
                     patches.iter().filter(|[near, far]| pixel.cmpgt(*near).all() && pixel.cmplt(*far).all()).count()
                 };
                 let on_a_cross = centers.iter().any(|center| (pixel - *center).abs().min_element() < reach.abs());
-                let outside = (pixel - centers[0]).abs().max_element() > reach;
+                let inside = |margin: f32| {
+                    corners.iter().any(|&corner| ((pixel - centers[0]).abs() + margin).cmple(corner).all())
+                };
                 assert!((usize::from(on_a_cross)..=1).contains(&times(&crosses)));
-                assert!((usize::from(outside)..=1).contains(&times(&around)));
+                assert!((usize::from(!inside(0.0))..=usize::from(!inside(0.51))).contains(&times(&around)));
             }
         }
     }

@@ -13,9 +13,14 @@ pub enum HoleShape<'a> {
 }
 
 impl HoleShape<'_> {
-    /// Half the side of a square that a hole of this radius leaves untouched.
-    pub fn clear_square(self, radius: f32) -> f32 {
-        if matches!(self, Self::Mask(_)) { 0.0 } else { (radius - 1.0) / self.radius_to(Vec2::ONE) }
+    /// The corners of rectangles that a hole of this radius leaves untouched, the tallest first.
+    pub fn clear_corners(self, radius: f32) -> Vec<Vec2> {
+        let directions: &[Vec2] = match self {
+            Self::Circle | Self::Diamond => &[Vec2::new(1.0, 2.0), Vec2::ONE, Vec2::new(2.0, 1.0)],
+            Self::Box => &[Vec2::ONE],
+            Self::Mask(_) => &[],
+        };
+        directions.iter().map(|&direction| direction * (radius - 1.0) / self.radius_to(direction)).collect()
     }
 
     /// The radius at which the hole's edge reaches `offset`.

@@ -93,9 +93,9 @@ impl Overlay {
                 self.material.set("sharp_radius", radius);
                 self.material.set("falloff", falloff);
                 self.material.set_blur(&BlurPlan::new(renderer(), sigma, vec2(target_size)));
-                let sharp_square = HoleShape::Circle.clear_square(radius) * uniforms.marks[0].weight.floor();
+                let sharp = HoleShape::Circle.clear_corners(radius * uniforms.marks[0].weight.floor());
                 let blurs = sigma > 0.0 && can_read_screen(target_size);
-                (Program::FocusBlur, if blurs { cover::around(centers[0], sharp_square, size) } else { Vec::new() })
+                (Program::FocusBlur, if blurs { cover::around(centers[0], &sharp, size) } else { Vec::new() })
             }
             Look::Wipe(wipe) => self.set_wipe(wipe, uniforms, &centers, checks),
             Look::Spotlight(spotlight) => {
@@ -145,7 +145,7 @@ impl Overlay {
         self.material.set("color", wipe.color);
         self.material.set("border_color", wipe.border_color);
         self.material.set("shut", uniforms.intensity >= 1.0);
-        (program, cover::around(centers[0], shape.clear_square(hole.radius), size))
+        (program, cover::around(centers[0], &shape.clear_corners(hole.radius), size))
     }
 
     fn set_spotlight(&mut self, spotlight: &Spotlight, uniforms: &Uniforms) {
