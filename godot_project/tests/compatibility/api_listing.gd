@@ -66,8 +66,10 @@ static func _typed(entry):
 	return "%s: %s" % [entry.name, _type(entry)]
 
 
+## An enum of ours is named without its class, which makes it a plain int to scripts.
 static func _type(entry):
-	return type_string(entry.type) if entry["class_name"].is_empty() else entry["class_name"]
+	var is_int = CLASSES.any(func(type): return ClassDB.class_has_enum(type, entry["class_name"], true))
+	return type_string(entry.type) if is_int or entry["class_name"].is_empty() else entry["class_name"]
 
 
 static func _text(value):

@@ -15,5 +15,13 @@ mod entry {
     struct Limelight;
 
     #[gdextension]
-    unsafe impl ExtensionLibrary for Limelight {}
+    unsafe impl ExtensionLibrary for Limelight {
+        fn on_stage_init(stage: InitStage) {
+            if stage == InitStage::Scene {
+                crate::film::register_enums();
+                crate::focus::register_enums();
+                crate::projector::register_enums();
+            }
+        }
+    }
 }

@@ -7,6 +7,6 @@ mod print;
 mod reduced_motion;
 mod stock;
 
-pub use node::FilmGrainRect;
+pub use node::{FilmGrainRect, register_enums};
 pub use reduced_motion::register_setting;
 pub use stock::{FULL_BLEND_ONLY, FilmStock};

@@ -10,8 +10,23 @@ use limelight_core::film::Screening;
 
 use super::print::{Print, Showing};
 use super::{FilmStock, neighbours, reduced_motion};
-use crate::node::{Checks, InspectorWatch, Lifecycle, editor_shows_scene, in_editor, lifecycle};
+use crate::node::{
+    Checks, Choice, InspectorWatch, Lifecycle, class_enum, editor_shows_scene, in_editor, lifecycle, register_enum,
+};
 use crate::render::{Screen, can_read_screen, canvas_to_pixels, draws_on_demand, is_linear, pixel_size};
+
+class_enum! {
+    pub enum Blend {
+        /// Reads the screen, and so can show every part of a stock.
+        Full = BLEND_FULL "Full",
+        /// A cheaper overlay that can only darken and tint. It keeps a transparent viewport transparent.
+        Multiply = BLEND_MULTIPLY "Multiply",
+    }
+}
+
+pub fn register_enums() {
+    register_enum::<FilmGrainRect, Blend>();
+}
 
 /// Makes what is behind it look like projected film: grain, flicker, scratches, dust and more.
 ///
@@ -27,10 +42,10 @@ pub struct FilmGrainRect {
     /// Fades the whole effect, as `modulate.a` does too. At 0 nothing is drawn.
     #[export(range = (0.0, 1.0, 0.001))]
     intensity: f32,
-    /// How the film meets the picture: one of the `BLEND_` constants.
+    /// How the film meets the picture.
     #[export]
-    #[var(set, hint = ENUM, hint_string = "Full,Multiply")]
-    blend: i32,
+    #[var(set)]
+    blend: Choice<Blend>,
     /// Holds the effect's own changes of brightness within the general flash threshold of WCAG 2.3.1, for any stock.
     #[export]
     limit_flashes: bool,
@@ -87,7 +102,7 @@ impl IControl for FilmGrainRect {
             default_stock: stock.instance_id(),
             stock: Some(stock),
             intensity: 1.0,
-            blend: Self::BLEND_FULL,
+            blend: Blend::Full.into(),
             limit_flashes: true,
             playing: true,
             film_time: 0.0,
@@ -98,7 +113,7 @@ impl IControl for FilmGrainRect {
             preview_time: 0.0,
             entered_unsized: false,
             print: None,
-            checks: Checks::new("FilmGrainRect"),
+            checks: Checks::of_node("FilmGrainRect", &base),
             watch: InspectorWatch::default(),
             base,
         }
@@ -132,13 +147,6 @@ impl IControl for FilmGrainRect {
 
 #[godot_api]
 impl FilmGrainRect {
-    /// Reads the screen, and so can show every part of a stock.
-    #[constant]
-    const BLEND_FULL: i32 = 0;
-    /// A cheaper overlay that can only darken and tint. It keeps a transparent viewport transparent.
-    #[constant]
-    const BLEND_MULTIPLY: i32 = 1;
-
     /// Turns flicker, exposure drift and gate weave off in every FilmGrainRect: the switch to offer players.
     #[func]
     fn set_reduced_motion(enabled: bool) {
@@ -188,7 +196,7 @@ impl FilmGrainRect {
     }
 
     #[func]
-    fn set_blend(&mut self, blend: i32) {
+    fn set_blend(&mut self, blend: Choice<Blend>) {
         if std::mem::replace(&mut self.blend, blend) != blend && in_editor() {
             self.base_mut().call_deferred("notify_property_list_changed", &[]);
         }
@@ -235,7 +243,7 @@ impl FilmGrainRect {
 
 impl FilmGrainRect {
     pub fn multiplies(&self) -> bool {
-        self.checks.choice("blend", self.blend, &[false, true])
+        self.checks.variant("blend", self.blend) == Blend::Multiply
     }
 
     fn has_default_stock(&self) -> bool {

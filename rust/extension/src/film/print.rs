@@ -9,7 +9,7 @@ use limelight_core::film::{FilmFrame, Grade, Grain, MAX_MARKS, Mark, REFERENCE_H
 
 use super::damage_mask::{DamageMask, MaskSource};
 use crate::node::Checks;
-use crate::render::{Item, Material, Program, Sent, renderer, server, vec2, vector2};
+use crate::render::{Item, LastValue, Material, Program, renderer, server, vec2, vector2};
 
 /// In picture heights.
 const HALATION_SIGMA: f32 = 0.013;
@@ -36,9 +36,9 @@ pub struct Showing {
 impl Showing {
     fn program(&self) -> Program {
         match (self.multiply, self.stock.halation_strength > 0.0) {
-            (true, _) => Program::FilmMultiply,
-            (false, false) => Program::FilmFull,
-            (false, true) => Program::FilmHalation,
+            (true, _) => Program("film_multiply.gdshader"),
+            (false, false) => Program("film_full.gdshader"),
+            (false, true) => Program("film_halation.gdshader"),
         }
     }
 }
@@ -52,7 +52,7 @@ pub struct Print {
     copy_after: Item,
     root: Item,
     mask: Option<DamageMask>,
-    shown: Sent<Showing>,
+    shown: LastValue<Showing>,
 }
 
 struct Layer {
@@ -71,14 +71,14 @@ impl Print {
             item
         };
         Self {
-            dark_marks: Layer::new(&root, 0, Program::FilmDarkMarks),
+            dark_marks: Layer::new(&root, 0, Program("film_dark_marks.gdshader")),
             light_marks: None,
             copy_before: screen_copy(2),
             pass: Layer::new(&root, 3, showing.program()),
             copy_after: screen_copy(4),
             root,
             mask: None,
-            shown: Sent::default(),
+            shown: LastValue::default(),
         }
     }
 
@@ -103,7 +103,8 @@ impl Print {
         // Light marks would show on a transparent viewport.
         let light = if showing.multiply { &[] } else { &light[..] };
         if !light.is_empty() || self.light_marks.is_some() {
-            let layer = self.light_marks.get_or_insert_with(|| Layer::new(&self.root, 1, Program::FilmLightMarks));
+            let layer =
+                self.light_marks.get_or_insert_with(|| Layer::new(&self.root, 1, Program("film_light_marks.gdshader")));
             layer.draw_marks(light, mask, showing);
         }
 

@@ -15,3 +15,5 @@ mod tracker;
 mod uniforms;
 mod warnings;
 mod wipe_mask;
+
+pub fn register_enums() {}

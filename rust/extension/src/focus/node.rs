@@ -190,7 +190,7 @@ pub struct ScreenFocusController {
     pub(super) scene_change: Option<SceneChange>,
     pub(super) outbox: Outbox,
     pub(super) undrawn_seconds: f32,
-    #[init(val = Checks::new("ScreenFocusController"))]
+    #[init(val = Checks::of_node("ScreenFocusController", &base))]
     pub(super) checks: Checks,
     was_drawn: bool,
     clock: Clock,

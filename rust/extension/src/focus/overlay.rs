@@ -14,7 +14,7 @@ use super::uniforms::Uniforms;
 use super::wipe_mask::{self, WipeMask};
 use crate::node::Checks;
 use crate::render::{
-    Item, Material, Owned, Program, Screen, Sent, can_read_screen, pixel_size, renderer, server, vec2, vector2,
+    Item, LastValue, Material, Owned, Program, Screen, can_read_screen, pixel_size, renderer, server, vec2, vector2,
 };
 
 /// All that the picture depends on.
@@ -32,9 +32,9 @@ pub struct Overlay {
     material: Material,
     canvas: Owned,
     mask: Option<WipeMask>,
-    drawn: Sent<(Scene, Transform2D, f32)>,
-    stacking: Sent<(i32, i32)>,
-    patches: Sent<Vec<Patch>>,
+    drawn: LastValue<(Scene, Transform2D, f32)>,
+    stacking: LastValue<(i32, i32)>,
+    patches: LastValue<Vec<Patch>>,
 }
 
 impl Overlay {
@@ -48,9 +48,9 @@ impl Overlay {
             material,
             canvas,
             mask: None,
-            drawn: Sent::default(),
-            stacking: Sent::default(),
-            patches: Sent::default(),
+            drawn: LastValue::default(),
+            stacking: LastValue::default(),
+            patches: LastValue::default(),
         }
     }
 
@@ -85,7 +85,7 @@ impl Overlay {
                 self.material.set("thickness", thickness);
                 self.material.set("glow", glow);
                 self.material.set("gap", gap);
-                (Program::FocusCrosshair, cover::crosses(&centers, thickness / 2.0 + glow + 0.5, size))
+                (Program("focus_crosshair.gdshader"), cover::crosses(&centers, thickness / 2.0 + glow + 0.5, size))
             }
             &Look::Blur { sigma, radius, falloff } => {
                 let sigma = sigma * uniforms.intensity * screen.zoom();
@@ -95,13 +95,19 @@ impl Overlay {
                 self.material.set_blur(&BlurPlan::new(renderer(), sigma, vec2(target_size)));
                 let sharp = HoleShape::Circle.clear_corners(radius * uniforms.marks[0].weight.floor());
                 let blurs = sigma > 0.0 && can_read_screen(target_size);
-                (Program::FocusBlur, if blurs { cover::around(centers[0], &sharp, size) } else { Vec::new() })
+                (
+                    Program("focus_blur.gdshader"),
+                    if blurs { cover::around(centers[0], &sharp, size) } else { Vec::new() },
+                )
             }
             Look::Wipe(wipe) => self.set_wipe(wipe, uniforms, &centers, checks),
             Look::Spotlight(spotlight) => {
                 self.set_spotlight(spotlight, uniforms);
                 let drains = spotlight.desaturation > 0.0 && can_read_screen(target_size);
-                (if drains { Program::FocusDesaturate } else { Program::FocusSpotlight }, whole.clone())
+                (
+                    if drains { Program("focus_desaturate.gdshader") } else { Program("focus_spotlight.gdshader") },
+                    whole.clone(),
+                )
             }
         };
         let patches = if scene.shader_override.is_some() { whole } else { patches };
@@ -130,11 +136,11 @@ impl Overlay {
             (Some((mask, field)), _) => {
                 self.material.set("field", field.to_variant());
                 self.material.set("field_extent", HoleMask::EXTENT);
-                (Program::FocusWipeMask, HoleShape::Mask(mask))
+                (Program("focus_wipe_mask.gdshader"), HoleShape::Mask(mask))
             }
-            (None, ScreenFocusController::WIPE_DIAMOND) => (Program::FocusWipe, HoleShape::Diamond),
-            (None, ScreenFocusController::WIPE_BOX) => (Program::FocusWipe, HoleShape::Box),
-            (None, _) => (Program::FocusWipe, HoleShape::Circle),
+            (None, ScreenFocusController::WIPE_DIAMOND) => (Program("focus_wipe.gdshader"), HoleShape::Diamond),
+            (None, ScreenFocusController::WIPE_BOX) => (Program("focus_wipe.gdshader"), HoleShape::Box),
+            (None, _) => (Program("focus_wipe.gdshader"), HoleShape::Circle),
         };
         let size = vec2(uniforms.screen_size);
         let hole = Hole::new(shape, centers, size, uniforms.intensity, wipe.softness, wipe.border);

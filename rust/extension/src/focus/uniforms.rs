@@ -6,7 +6,7 @@ use limelight_core::focus::MAX_TARGETS;
 
 use super::tracker::Mark;
 use crate::node::in_editor;
-use crate::render::{Sent, server, vector2};
+use crate::render::{LastValue, server, vector2};
 
 #[derive(Clone, PartialEq)]
 pub struct Uniforms {
@@ -41,7 +41,7 @@ impl Uniforms {
 
 /// Passes changes on to the user's materials.
 #[derive(Default)]
-pub struct MaterialFeed(Sent<(Vec<InstanceId>, Uniforms)>);
+pub struct MaterialFeed(LastValue<(Vec<InstanceId>, Uniforms)>);
 
 impl MaterialFeed {
     pub fn update(&mut self, materials: Vec<InstanceId>, uniforms: &Uniforms) {

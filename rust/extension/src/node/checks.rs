@@ -7,20 +7,41 @@ use std::ops::RangeInclusive;
 use godot::classes::{Shader, shader};
 use godot::prelude::*;
 
+use super::{Choice, ClassEnum};
+
 pub struct Checks {
     class: &'static str,
+    node: Option<InstanceId>,
     reported: RefCell<Vec<&'static str>>,
 }
 
 impl Checks {
+    /// For a resource, or anything else with no place in a scene.
     pub fn new(class: &'static str) -> Self {
-        Self { class, reported: RefCell::default() }
+        Self { class, node: None, reported: RefCell::default() }
+    }
+
+    pub fn of_node<T: Inherits<Node>>(class: &'static str, base: &Base<T>) -> Self {
+        Self { node: Some(base.to_init_gd().instance_id()), ..Self::new(class) }
+    }
+
+    /// The message after its sender, as in `FilmGrainRect: "/root/Level/Film": ...`.
+    pub fn signed(&self, message: &str) -> String {
+        let node = self.node.and_then(|id| Gd::<Node>::try_from_instance_id(id).ok());
+        let name = node.map(|node| match node.is_inside_tree() {
+            true => node.get_path().to_string(),
+            false => node.get_name().to_string(),
+        });
+        match name.filter(|name| !name.is_empty()) {
+            Some(name) => format!("{}: \"{name}\": {message}", self.class),
+            None => format!("{}: {message}", self.class),
+        }
     }
 
     pub fn warn_once(&self, topic: &'static str, message: impl FnOnce() -> String) {
         if !self.reported.borrow().contains(&topic) {
             self.reported.borrow_mut().push(topic);
-            godot_warn!("{}: {}", self.class, message());
+            godot_warn!("{}", self.signed(&message()));
         }
     }
 
@@ -48,7 +69,12 @@ impl Checks {
         Color::from_rgba(r, g, b, self.number(name, value.a, 0.0..=1.0))
     }
 
-    /// The option that an enum property names; the first if it names none.
+    /// The variant that an enum property names; the first if it names none.
+    pub fn variant<E: ClassEnum>(&self, name: &'static str, value: Choice<E>) -> E {
+        self.choice(name, value.number(), E::VARIANTS)
+    }
+
+    /// Like `variant`, for an enum of the engine's.
     pub fn choice<T: Copy>(&self, name: &'static str, value: i32, options: &[T]) -> T {
         usize::try_from(value).ok().and_then(|index| options.get(index)).copied().unwrap_or_else(|| {
             self.warn_once(name, || {

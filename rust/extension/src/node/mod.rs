@@ -1,12 +1,15 @@
 //! What the three nodes share as nodes.
 
 mod checks;
+mod class_enum;
 mod hooks;
 mod inspector;
 mod object_list;
 mod references;
 
 pub use checks::Checks;
+pub(crate) use class_enum::class_enum;
+pub use class_enum::{Choice, ClassEnum, register_enum};
 pub use hooks::{Lifecycle, lifecycle};
 pub use inspector::{InspectorWatch, hide};
 pub use object_list::ObjectList;

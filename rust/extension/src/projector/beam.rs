@@ -27,8 +27,8 @@ pub struct Beam {
 impl Beam {
     pub fn new() -> Self {
         Self {
-            shafts: Volume::new(pyramid_mesh(), Program::ProjectorBeam, 0),
-            motes: Volume::new(quads_mesh("motes", MOTES), Program::ProjectorDust, 0),
+            shafts: Volume::new(pyramid_mesh(), Program("projector_beam.gdshader"), 0),
+            motes: Volume::new(quads_mesh("motes", MOTES), Program("projector_dust.gdshader"), 0),
             gate: None,
         }
     }

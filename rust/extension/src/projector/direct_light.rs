@@ -21,7 +21,11 @@ pub struct DirectLight {
 impl DirectLight {
     pub fn new() -> Self {
         // First among transparent things, so that glass and particles draw over the lit wall.
-        Self { volume: Volume::new(pyramid_mesh(), Program::ProjectorDirect, -128), gate: None, texture: Rid::Invalid }
+        Self {
+            volume: Volume::new(pyramid_mesh(), Program("projector_direct.gdshader"), -128),
+            gate: None,
+            texture: Rid::Invalid,
+        }
     }
 
     pub fn draw_picture(&mut self, shot: &Shot, picture: Picture, parent: Rid) {

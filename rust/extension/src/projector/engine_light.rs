@@ -11,7 +11,7 @@ use super::feed::Picture;
 use super::gate::{Gate, GatePlan};
 use super::shot::Shot;
 use super::volume::Instance;
-use crate::render::{Owned, Sent, server};
+use crate::render::{LastValue, Owned, server};
 
 const COPIED: [Param; 13] = [
     Param::INDIRECT_ENERGY,
@@ -37,8 +37,8 @@ pub struct EngineLight {
     retired: Option<Gate>,
     gate_is_newer: bool,
     has_picture: bool,
-    params: Sent<Vec<(LightParam, f32)>>,
-    options: Sent<Options>,
+    params: LastValue<Vec<(LightParam, f32)>>,
+    options: LastValue<Options>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -64,8 +64,8 @@ impl EngineLight {
             retired: None,
             gate_is_newer: false,
             has_picture: false,
-            params: Sent::default(),
-            options: Sent::default(),
+            params: LastValue::default(),
+            options: LastValue::default(),
         }
     }
 

@@ -68,14 +68,16 @@ impl Gate {
     ) -> Option<Self> {
         let old = slot.take_if(|gate| gate.target.size != plan.size);
         let Self { target, material } = slot.get_or_insert_with(|| {
-            let gate =
-                Self { target: Offscreen::new(plan.size, parent), material: Material::new(Program::ProjectorGate) };
+            let gate = Self {
+                target: Offscreen::new(plan.size, parent),
+                material: Material::new(Program("projector_gate.gdshader")),
+            };
             gate.target.item.set_material(gate.material.rid());
             gate.target.item.cover(&[gate.target.rect()]);
             gate
         });
         let radius_in_texels = plan.blur_radius * framing.picture_size.y / (2.0 * framing.frame.proportions.y);
-        material.choose(Program::ProjectorGate, framing.shader_override.clone());
+        material.choose(Program("projector_gate.gdshader"), framing.shader_override.clone());
         set_frame(material, framing, plan.evening);
         material.set("picture", picture.texture);
         material.set("picture_is_linear", picture.linear);

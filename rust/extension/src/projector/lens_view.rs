@@ -8,7 +8,7 @@ use limelight_core::projector::lens_detail;
 
 use super::shot::{Occlusion, Pose, Shot};
 use super::volume::{Volume, quads_mesh};
-use crate::render::{Owned, Program, Sent, renderer, server};
+use crate::render::{LastValue, Owned, Program, renderer, server};
 
 const NEAR: f32 = 0.025;
 /// Beyond the 20 layers of a game and those of the editor. `is_lens_camera` in the shaders tests for it.
@@ -27,7 +27,7 @@ pub struct LensView {
     camera: Owned,
     depth_writer: Volume,
     detail: f32,
-    drawn: Sent<(Pose, Vec2, f32)>,
+    drawn: LastValue<(Pose, Vec2, f32)>,
     primer: Option<Primer>,
     _neutral_settings: [Owned; 3],
 }
@@ -53,7 +53,7 @@ impl LensView {
         let primer = (renderer() == Renderer::Compatibility).then(|| Primer::new(camera.0, neutral[0], parent));
         server.viewport_set_active(viewport.0, true);
 
-        let mut depth_writer = Volume::new(quads_mesh("quad", 1), Program::ProjectorLens, 127);
+        let mut depth_writer = Volume::new(quads_mesh("quad", 1), Program("projector_lens.gdshader"), 127);
         depth_writer.set_bounds(Aabb::new(Vector3::new(-NEAR, -NEAR, -2.0 * NEAR), Vector3::splat(2.0 * NEAR)));
         Self {
             texture: server.viewport_get_texture(viewport.0),
@@ -62,14 +62,14 @@ impl LensView {
             camera,
             depth_writer,
             detail: 1.0,
-            drawn: Sent::default(),
+            drawn: LastValue::default(),
             primer,
             _neutral_settings: neutral.map(Owned),
         }
     }
 
     pub fn refresh(&mut self) {
-        self.drawn = Sent::default();
+        self.drawn = LastValue::default();
     }
 
     pub fn draw(&mut self, shot: &Shot, size_on_screen: f32) {

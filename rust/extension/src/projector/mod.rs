@@ -19,3 +19,5 @@ mod volume;
 mod warnings;
 
 pub use node::ProjectorSpotLight;
+
+pub fn register_enums() {}

@@ -11,7 +11,7 @@ use super::content::{self, Content};
 use super::rig::Rig;
 use super::shot::OwnSettings;
 use crate::node::{Checks, Helper, InspectorWatch, Lifecycle, WeakNode, hide, in_editor, lifecycle};
-use crate::render::{Sent, draws_on_demand, request_frame, server};
+use crate::render::{LastValue, draws_on_demand, request_frame, server};
 
 /// A spot light that projects a live picture: a SubViewport, a scene or any texture.
 ///
@@ -118,13 +118,13 @@ pub struct ProjectorSpotLight {
     pub(super) content: Option<Content>,
     /// A light whose source is gone stays dark; one that never had any shows an empty frame.
     pub(super) had_source: bool,
-    #[init(val = Checks::new("ProjectorSpotLight"))]
+    #[init(val = Checks::of_node("ProjectorSpotLight", &base))]
     pub(super) checks: Checks,
     rig: Option<Rig>,
     /// Seconds of unpaused time, for the dust.
     dust_time: f64,
-    own_settings: Sent<Option<OwnSettings>>,
-    outline: Sent<Vec<Vector3>>,
+    own_settings: LastValue<Option<OwnSettings>>,
+    outline: LastValue<Vec<Vector3>>,
     watch: InspectorWatch,
     #[init(val = take_over_light(base.to_init_gd()))]
     _light_taken_over: (),

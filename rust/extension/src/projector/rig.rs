@@ -15,7 +15,7 @@ use super::engine_light::EngineLight;
 use super::feed::Feed;
 use super::lens_view::LensView;
 use super::shot::{Framing, Occlusion, Shot, Source};
-use crate::render::Sent;
+use crate::render::LastValue;
 
 pub struct Rig {
     engine: Option<EngineLight>,
@@ -27,7 +27,7 @@ pub struct Rig {
     pacer: Pacer,
     refresh: Refresh,
     /// What the picture was drawn for: source, framing, direct, beam.
-    drawn_for: Sent<(Option<InstanceId>, Framing, bool, bool)>,
+    drawn_for: LastValue<(Option<InstanceId>, Framing, bool, bool)>,
     seen: bool,
 }
 
@@ -47,7 +47,7 @@ impl Rig {
             order: DrawOrder::shared(),
             pacer: Pacer::default(),
             refresh: Refresh::Manual,
-            drawn_for: Sent::default(),
+            drawn_for: LastValue::default(),
             seen: false,
         }
     }

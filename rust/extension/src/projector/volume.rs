@@ -8,19 +8,19 @@ use godot::prelude::*;
 use super::air::Air;
 use super::lens_view::LensView;
 use super::shot::{Pose, Shot};
-use crate::render::{Material, Owned, Program, Sent, server, shared, vector3};
+use crate::render::{LastValue, Material, Owned, Program, server, shared, vector3};
 
 pub struct Instance {
     instance: Owned,
-    place: Sent<(Rid, Transform3D, u32)>,
-    visible: Sent<bool>,
+    place: LastValue<(Rid, Transform3D, u32)>,
+    visible: LastValue<bool>,
 }
 
 impl Instance {
     pub fn new(base: Rid) -> Self {
         let instance = Owned(server().instance_create());
         server().instance_set_base(instance.0, base);
-        Self { instance, place: Sent::default(), visible: Sent::default() }
+        Self { instance, place: LastValue::default(), visible: LastValue::default() }
     }
 
     pub fn place(&mut self, pose: &Pose, layers: u32) {
@@ -45,7 +45,7 @@ impl Instance {
 pub struct Volume {
     pub instance: Instance,
     pub material: Material,
-    bounds: Sent<Aabb>,
+    bounds: LastValue<Aabb>,
     _mesh: Gd<ArrayMesh>,
 }
 
@@ -55,7 +55,7 @@ impl Volume {
         material.set_priority(priority);
         server().instance_geometry_set_material_override(instance.instance.0, material.rid());
         server().instance_geometry_set_cast_shadows_setting(instance.instance.0, ShadowCastingSetting::OFF);
-        Self { instance, material, bounds: Sent::default(), _mesh: mesh }
+        Self { instance, material, bounds: LastValue::default(), _mesh: mesh }
     }
 
     pub fn set_bounds(&mut self, bounds: Aabb) {

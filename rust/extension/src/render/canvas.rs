@@ -5,7 +5,7 @@ use godot::classes::{SubViewport, Viewport};
 use godot::prelude::*;
 use limelight_core::blur::Renderer;
 
-use super::{Owned, Sent, renderer, server};
+use super::{LastValue, Owned, renderer, server};
 
 /// The size of the viewport's render target.
 pub fn pixel_size(viewport: &Gd<Viewport>) -> Vector2 {
@@ -27,7 +27,7 @@ pub fn is_linear(viewport: &Gd<Viewport>) -> bool {
 
 pub struct Item {
     item: Owned,
-    visible: Sent<bool>,
+    visible: LastValue<bool>,
 }
 
 impl Item {
@@ -40,7 +40,7 @@ impl Item {
         server().canvas_item_set_visibility_layer(item.0, u32::MAX);
         // It is placed just before each frame, not on physics ticks.
         server().canvas_item_set_interpolated(item.0, false);
-        Self { item, visible: Sent::default() }
+        Self { item, visible: LastValue::default() }
     }
 
     pub fn rid(&self) -> Rid {

@@ -69,15 +69,15 @@ impl Drop for Owned {
 }
 
 /// The last value that was passed on, to pass on only changes.
-pub struct Sent<T>(Option<T>);
+pub struct LastValue<T>(Option<T>);
 
-impl<T> Default for Sent<T> {
+impl<T> Default for LastValue<T> {
     fn default() -> Self {
         Self(None)
     }
 }
 
-impl<T: PartialEq + Clone> Sent<T> {
+impl<T: PartialEq + Clone> LastValue<T> {
     pub fn last(&self) -> Option<&T> {
         self.0.as_ref()
     }

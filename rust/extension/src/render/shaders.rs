@@ -5,86 +5,30 @@ use std::sync::{Mutex, PoisonError};
 
 use godot::classes::Shader;
 use godot::prelude::*;
+use include_dir::{Dir, include_dir};
+use limelight_core::shader_source::with_includes;
 
-macro_rules! embed {
-    ($file:literal) => {
-        ($file, include_str!(concat!("../../../../shaders/", $file)))
-    };
-}
+static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../shaders");
 
-const INCLUDES: &[(&str, &str)] = &[
-    embed!("color.gdshaderinc"),
-    embed!("film.gdshaderinc"),
-    embed!("film_full.gdshaderinc"),
-    embed!("film_marks.gdshaderinc"),
-    embed!("focus.gdshaderinc"),
-    embed!("focus_spotlight.gdshaderinc"),
-    embed!("focus_wipe.gdshaderinc"),
-    embed!("projector_frame.gdshaderinc"),
-    embed!("projector_lens_format.gdshaderinc"),
-    embed!("projector_light.gdshaderinc"),
-    embed!("projector_volume.gdshaderinc"),
-    embed!("screen_blur.gdshaderinc"),
-];
-
+/// A shader, by its file name in `shaders/`.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Program {
-    FilmDarkMarks,
-    FilmFull,
-    FilmHalation,
-    FilmLightMarks,
-    FilmMultiply,
-    FocusBlur,
-    FocusCrosshair,
-    FocusDesaturate,
-    FocusSpotlight,
-    FocusWipe,
-    FocusWipeMask,
-    ProjectorBeam,
-    ProjectorDirect,
-    ProjectorDust,
-    ProjectorGate,
-    ProjectorLens,
-}
+pub struct Program(pub &'static str);
 
 impl Program {
     pub fn shader(self) -> Gd<Shader> {
-        let (file, code) = match self {
-            Self::FilmDarkMarks => embed!("film_dark_marks.gdshader"),
-            Self::FilmFull => embed!("film_full.gdshader"),
-            Self::FilmHalation => embed!("film_halation.gdshader"),
-            Self::FilmLightMarks => embed!("film_light_marks.gdshader"),
-            Self::FilmMultiply => embed!("film_multiply.gdshader"),
-            Self::FocusBlur => embed!("focus_blur.gdshader"),
-            Self::FocusCrosshair => embed!("focus_crosshair.gdshader"),
-            Self::FocusDesaturate => embed!("focus_desaturate.gdshader"),
-            Self::FocusSpotlight => embed!("focus_spotlight.gdshader"),
-            Self::FocusWipe => embed!("focus_wipe.gdshader"),
-            Self::FocusWipeMask => embed!("focus_wipe_mask.gdshader"),
-            Self::ProjectorBeam => embed!("projector_beam.gdshader"),
-            Self::ProjectorDirect => embed!("projector_direct.gdshader"),
-            Self::ProjectorDust => embed!("projector_dust.gdshader"),
-            Self::ProjectorGate => embed!("projector_gate.gdshader"),
-            Self::ProjectorLens => embed!("projector_lens.gdshader"),
-        };
-        shared(file, || {
+        shared(self.0, || {
             let mut shader = Shader::new_gd();
-            shader.set_code(&with_includes(code));
+            shader.set_code(&self.code());
             shader
         })
     }
-}
 
-fn with_includes(code: &str) -> String {
-    code.lines()
-        .map(|line| {
-            let file = line.strip_prefix("#include ").map(|quoted| quoted.trim_matches('"'));
-            match INCLUDES.iter().find(|(name, _)| Some(*name) == file) {
-                Some((_, included)) => with_includes(included),
-                None => format!("{line}\n"),
-            }
-        })
-        .collect()
+    /// With its includes written out.
+    pub fn code(self) -> String {
+        let source = |file: &str| SOURCES.get_file(file)?.contents_utf8();
+        debug_assert!(source(self.0).is_some(), "shaders/{} is missing", self.0);
+        with_includes(source(self.0).unwrap_or_default(), &source)
+    }
 }
 
 /// One resource for all the nodes that use it, for as long as one does. Only its id is kept here,
