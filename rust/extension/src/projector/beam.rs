@@ -4,12 +4,10 @@ use std::f64::consts::TAU;
 
 use godot::prelude::*;
 
-use super::air::Air;
+use super::direct::{LensView, ViewEnvironment, Volume, pyramid_mesh, quads_mesh};
 use super::feed::Picture;
 use super::gate::{Gate, GatePlan};
-use super::lens_view::LensView;
 use super::shot::{BeamSettings, Shot};
-use super::volume::{Volume, pyramid_mesh, quads_mesh};
 use crate::render::Program;
 
 const MOTES: u16 = 900;
@@ -42,15 +40,15 @@ impl Beam {
         self.motes.instance.show(false);
     }
 
-    pub fn show(&mut self, shot: &Shot, settings: BeamSettings, air: &Air, lens: Option<&LensView>) {
+    pub fn show(&mut self, shot: &Shot, settings: BeamSettings, view: &ViewEnvironment, lens: Option<&LensView>) {
         let Some(gate) = &self.gate else { return };
         for volume in [&mut self.shafts, &mut self.motes] {
-            volume.show(shot, gate.texture(), air, lens);
+            volume.show(shot, gate.texture(), view, lens.map(LensView::map));
             volume.material.set("density", settings.density * FULL_DENSITY);
             volume.material.set("dust", settings.dust);
             volume.material.set("drift", (settings.time / DRIFT_PERIOD).fract() * TAU);
         }
-        air.apply(&mut self.shafts.material);
+        view.apply(&mut self.shafts.material);
         self.shafts.material.set("steps", settings.steps);
         self.shafts.material.set("direct", shot.direct);
     }

@@ -9,8 +9,8 @@ use godot::prelude::*;
 
 use super::feed::Picture;
 use super::gate::{Gate, GatePlan};
+use super::instance::Instance;
 use super::shot::Shot;
-use super::volume::Instance;
 use crate::render::{LastValue, Owned, server};
 
 const COPIED: [Param; 13] = [

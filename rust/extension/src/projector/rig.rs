@@ -6,14 +6,12 @@ use godot::classes::SpotLight3D;
 use godot::prelude::*;
 use limelight_core::projector::{Pacer, Refresh};
 
-use super::air::Air;
 use super::beam::Beam;
 use super::clock;
-use super::direct_light::DirectLight;
+use super::direct::{DirectLight, LensView, ViewEnvironment};
 use super::draw_order::DrawOrder;
 use super::engine_light::EngineLight;
 use super::feed::Feed;
-use super::lens_view::LensView;
 use super::shot::{Framing, Occlusion, Shot, Source};
 use crate::render::LastValue;
 
@@ -121,11 +119,11 @@ impl Rig {
         }
         self.engine.iter_mut().for_each(|engine| engine.show(shot));
         if uses_shaders {
-            let air = Air::of(&audience.viewport);
+            let view = ViewEnvironment::of(&audience.viewport);
             self.lens.iter_mut().for_each(|lens| lens.draw(shot, audience.frame_size));
-            self.direct.iter_mut().for_each(|direct| direct.show(shot, &air, self.lens.as_ref()));
+            self.direct.iter_mut().for_each(|direct| direct.show(shot, &view, self.lens.as_ref()));
             if let Some((beam, settings)) = beam.zip(shot.beam) {
-                beam.show(shot, settings, &air, self.lens.as_ref());
+                beam.show(shot, settings, &view, self.lens.as_ref());
             }
         }
     }

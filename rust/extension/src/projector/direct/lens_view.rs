@@ -6,8 +6,8 @@ use godot::prelude::*;
 use limelight_core::blur::Renderer;
 use limelight_core::projector::lens_detail;
 
-use super::shot::{Occlusion, Pose, Shot};
-use super::volume::{Volume, quads_mesh};
+use super::volume::{LensMap, Volume, quads_mesh};
+use crate::projector::shot::{Occlusion, Pose, Shot};
 use crate::render::{LastValue, Owned, Program, renderer, server};
 
 const NEAR: f32 = 0.025;
@@ -21,8 +21,8 @@ const PLAIN_ALBEDO: Color = Color::from_rgb(0.85, 0.85, 0.85);
 const LONGEST_SIDE: f32 = 4000.0;
 
 pub struct LensView {
-    pub texture: Rid,
-    pub to_pixel: Vector4,
+    texture: Rid,
+    to_pixel: Vector4,
     viewport: Owned,
     camera: Owned,
     depth_writer: Volume,
@@ -66,6 +66,10 @@ impl LensView {
             primer,
             _neutral_settings: neutral.map(Owned),
         }
+    }
+
+    pub fn map(&self) -> LensMap {
+        LensMap { texture: self.texture, to_pixel: self.to_pixel }
     }
 
     pub fn refresh(&mut self) {

@@ -8,7 +8,7 @@ use limelight_core::projector::ToneCurve;
 
 use crate::render::{Material, renderer};
 
-pub struct Air {
+pub struct ViewEnvironment {
     /// The camera's exposure, which the engine multiplies into each light and not into the picture.
     pub light_gain: f32,
     fog_density: Vector3,
@@ -18,12 +18,12 @@ pub struct Air {
     exposure: f32,
 }
 
-impl Air {
+impl ViewEnvironment {
     pub fn of(viewport: &Gd<Viewport>) -> Self {
         let (camera, world) = (viewport.get_camera_3d(), viewport.find_world_3d());
         let attributes = camera.as_ref().and_then(|camera| camera.get_attributes());
         let attributes = attributes.or_else(|| world.as_ref()?.get_camera_attributes());
-        let mut air = Self {
+        let mut view = Self {
             light_gain: attributes.map_or(1.0, |attributes| attributes.get_exposure_multiplier()),
             fog_density: Vector3::ZERO,
             fog_depth: Vector4::ZERO,
@@ -33,29 +33,29 @@ impl Air {
         };
         let of_camera = camera.and_then(|camera| camera.get_environment());
         let of_world = || world.and_then(|world| world.get_environment().or(world.get_fallback_environment()));
-        let Some(environment) = of_camera.or_else(of_world) else { return air };
+        let Some(environment) = of_camera.or_else(of_world) else { return view };
 
         if environment.is_fog_enabled() {
-            air.fog_height = Vector2::new(environment.get_fog_height(), environment.get_fog_height_density());
+            view.fog_height = Vector2::new(environment.get_fog_height(), environment.get_fog_height_density());
             if environment.get_fog_mode() == FogMode::DEPTH {
                 let (begin, end) = (environment.get_fog_depth_begin(), environment.get_fog_depth_end());
-                air.fog_depth = Vector4::new(
+                view.fog_depth = Vector4::new(
                     begin,
                     end.max(begin + 0.001),
                     environment.get_fog_depth_curve(),
                     environment.get_fog_density(),
                 );
             } else {
-                air.fog_density.x = environment.get_fog_density();
+                view.fog_density.x = environment.get_fog_density();
             }
         }
         if environment.is_volumetric_fog_enabled() && renderer() == Renderer::ForwardPlus {
-            air.fog_density.y = environment.get_volumetric_fog_density();
-            air.fog_density.z = environment.get_volumetric_fog_length();
+            view.fog_density.y = environment.get_volumetric_fog_density();
+            view.fog_density.z = environment.get_volumetric_fog_length();
         }
-        air.curve = curve_before_blending(&environment);
-        air.exposure = environment.get_tonemap_exposure().max(0.001);
-        air
+        view.curve = curve_before_blending(&environment);
+        view.exposure = environment.get_tonemap_exposure().max(0.001);
+        view
     }
 
     pub fn apply(&self, material: &mut Material) {

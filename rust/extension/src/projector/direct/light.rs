@@ -4,12 +4,12 @@ use glam::{Mat3, Vec2};
 use godot::prelude::*;
 use limelight_core::projector::Refresh;
 
-use super::air::Air;
-use super::feed::Picture;
-use super::gate::{Gate, GatePlan, set_frame};
 use super::lens_view::{GAME_LAYERS, LensView};
-use super::shot::{Shot, Source};
+use super::view_environment::ViewEnvironment;
 use super::volume::{Volume, pyramid_mesh};
+use crate::projector::feed::Picture;
+use crate::projector::gate::{Gate, GatePlan, set_frame};
+use crate::projector::shot::{Shot, Source};
 use crate::render::Program;
 
 pub struct DirectLight {
@@ -45,11 +45,11 @@ impl DirectLight {
         self.volume.instance.show(false);
     }
 
-    pub fn show(&mut self, shot: &Shot, air: &Air, lens: Option<&LensView>) {
+    pub fn show(&mut self, shot: &Shot, view: &ViewEnvironment, lens: Option<&LensView>) {
         let framing = &shot.framing;
-        self.volume.show(shot, self.texture, air, lens);
+        self.volume.show(shot, self.texture, view, lens.map(LensView::map));
         let material = &mut self.volume.material;
-        air.apply(material);
+        view.apply(material);
         material.set("masked", shot.pose.cull_mask & GAME_LAYERS != GAME_LAYERS);
         material.set("picture_size", self.gate.as_ref().map_or(framing.picture_size, Gate::size));
         if self.gate.is_some() {

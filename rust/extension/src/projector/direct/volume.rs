@@ -5,40 +5,17 @@ use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::prelude::*;
 
-use super::air::Air;
-use super::lens_view::LensView;
-use super::shot::{Pose, Shot};
-use crate::render::{LastValue, Material, Owned, Program, server, shared, vector3};
+use super::view_environment::ViewEnvironment;
+use crate::projector::instance::Instance;
+use crate::projector::shot::Shot;
+use crate::render::{LastValue, Material, Program, server, shared, vector3};
 
-pub struct Instance {
-    instance: Owned,
-    place: LastValue<(Rid, Transform3D, u32)>,
-    visible: LastValue<bool>,
-}
-
-impl Instance {
-    pub fn new(base: Rid) -> Self {
-        let instance = Owned(server().instance_create());
-        server().instance_set_base(instance.0, base);
-        Self { instance, place: LastValue::default(), visible: LastValue::default() }
-    }
-
-    pub fn place(&mut self, pose: &Pose, layers: u32) {
-        let (old_scenario, _, _) = self.place.last().copied().unwrap_or((Rid::Invalid, pose.transform, 0));
-        if self.place.changes_to(&(pose.scenario, pose.transform, layers)) {
-            if old_scenario != pose.scenario {
-                server().instance_set_scenario(self.instance.0, pose.scenario);
-            }
-            server().instance_set_transform(self.instance.0, pose.transform);
-            server().instance_set_layer_mask(self.instance.0, layers);
-        }
-    }
-
-    pub fn show(&mut self, visible: bool) {
-        if self.visible.changes_to(&visible) {
-            server().instance_set_visible(self.instance.0, visible);
-        }
-    }
+/// Where a shader finds the view through the lens.
+#[derive(Clone, Copy)]
+pub struct LensMap {
+    pub texture: Rid,
+    /// From the lens plane to the view's pixels: a scale, then an offset.
+    pub to_pixel: Vector4,
 }
 
 /// A mesh that its vertex shader shapes.
@@ -53,19 +30,19 @@ impl Volume {
     pub fn new(mesh: Gd<ArrayMesh>, program: Program, priority: i32) -> Self {
         let (instance, mut material) = (Instance::new(mesh.get_rid()), Material::new(program));
         material.set_priority(priority);
-        server().instance_geometry_set_material_override(instance.instance.0, material.rid());
-        server().instance_geometry_set_cast_shadows_setting(instance.instance.0, ShadowCastingSetting::OFF);
+        server().instance_geometry_set_material_override(instance.rid(), material.rid());
+        server().instance_geometry_set_cast_shadows_setting(instance.rid(), ShadowCastingSetting::OFF);
         Self { instance, material, bounds: LastValue::default(), _mesh: mesh }
     }
 
     pub fn set_bounds(&mut self, bounds: Aabb) {
         if self.bounds.changes_to(&bounds) {
-            server().instance_set_custom_aabb(self.instance.instance.0, bounds);
+            server().instance_set_custom_aabb(self.instance.rid(), bounds);
         }
     }
 
     /// Fills the frame's pyramid, and sets the uniforms of `projector_light.gdshaderinc`.
-    pub fn show(&mut self, shot: &Shot, picture: Rid, air: &Air, lens: Option<&LensView>) {
+    pub fn show(&mut self, shot: &Shot, picture: Rid, view: &ViewEnvironment, lens: Option<LensMap>) {
         let (extent, range) = (shot.framing.frame.extent, shot.pose.range);
         self.instance.place(&shot.pose, shot.pose.layers);
         self.instance.show(true);
@@ -74,7 +51,7 @@ impl Volume {
         let color = shot.color.srgb_to_linear();
         let material = &mut self.material;
         material.set("picture", picture);
-        material.set("light_color", Vector3::new(color.r, color.g, color.b) * shot.energy * air.light_gain);
+        material.set("light_color", Vector3::new(color.r, color.g, color.b) * shot.energy * view.light_gain);
         material.set("light_range", range);
         material.set("light_attenuation", shot.attenuation);
         material.set("extent", extent);
