@@ -4,6 +4,7 @@ extends RandomNumberGenerator
 const CONTENT = "res://tests/robustness/content.tscn"
 const FLOATS = [0.0, -0.0, 1.0, -1.0, 1e-40, 1e-9, 1e9, 3e38, -3e38, 1e300, INF, -INF, NAN]
 const INTEGERS = [0, 1, 2, -1, 8192, 2147483647, -2147483648]
+const PATHS = ["", ".", "..", "../..", "Nobody", "/root", "/a/b", "%A", "..:name"]
 const SHADERS = ["shader_type canvas_item; void fragment() { COLOR = vec4(0.5); }", "shader_type spatial;"]
 
 ## Finds nodes of a class, for the properties that take them.
@@ -54,6 +55,7 @@ func value(property):
 		TYPE_BOOL: func(): return one_in(2),
 		TYPE_INT: func(): return pick(INTEGERS) if one_in(4) else randi_range(int(low), int(high)),
 		TYPE_FLOAT: func(): return number(low, high),
+		TYPE_NODE_PATH: func(): return NodePath(pick(PATHS)),
 		TYPE_VECTOR2: func(): return Vector2(number(-1, 1), number(-1, 1)),
 		TYPE_VECTOR2I: func(): return Vector2i(side.call(), side.call()),
 		TYPE_VECTOR3: func(): return Vector3(number(), number(), number()),

@@ -1,13 +1,18 @@
 extends RefCounted
 ## Does random things to the three nodes, their sources and their targets, under one parent.
-## It does nothing that the engine objects to by itself, so every engine error is the addon's.
+## Apart from freeing a node in its own signal, it does nothing that the engine objects to by itself.
 
 const Dice = preload("res://tests/robustness/dice.gd")
-const OURS = ["ProjectorSpotLight", "FilmGrainRect", "ScreenFocusController"]
+const OURS = {
+	ProjectorSpotLight = preload("res://tests/robustness/calls/projector_calls.gd"),
+	FilmGrainRect = preload("res://tests/robustness/calls/film_calls.gd"),
+	ScreenFocusController = preload("res://tests/robustness/calls/focus_calls.gd"),
+}
 const OTHERS = ["SubViewport", "Camera3D", "Camera2D", "Node2D", "ColorRect", "Node3D", "CanvasLayer"]
 const LIGHT_PROPERTIES = ["light_energy", "light_specular", "spot_range", "spot_angle", "spot_attenuation"]
 const SIDES = [2, 3, 40, 41, 64, 200, 4097, 8192]
 const POPULATION = 18
+const DEEPEST_NESTING = 4
 const WEIGHTS = {
 	_add = 4.0,
 	_free = 1.0,
@@ -32,13 +37,19 @@ var done = {}
 var calls_back = true
 var _stage
 var _nodes = []
-var _in_handler = false
+var _calls = {}
+## For each handler that is running, whether it is on one of the addon's own signals.
+var _handlers = []
 
 
 func _init(stage, seed_value):
 	_stage = stage
 	dice.seed = seed_value
 	dice.nodes_of = nodes_of
+	for type in OURS:
+		_calls[type] = OURS[type].new()
+		_calls[type].dice = dice
+		_calls[type].call_back = _call_back.bind(false)
 
 
 func operate():
@@ -47,7 +58,7 @@ func operate():
 	if node == null:
 		_add(null)
 	elif call(operation, node) != false:
-		done[operation] = done.get(operation, 0) + 1
+		_count(operation)
 
 
 func nodes_of(type):
@@ -64,6 +75,10 @@ func free_all():
 	FilmGrainRect.set_reduced_motion(false)
 
 
+func _count(operation):
+	done[operation] = done.get(operation, 0) + 1
+
+
 func _ours():
 	return nodes_of("Node").filter(func(node): return node.get_class() in OURS)
 
@@ -71,15 +86,14 @@ func _ours():
 func _add(parent):
 	if nodes_of("Node").size() >= POPULATION:
 		return _free(dice.pick(_nodes))
-	var node = ClassDB.instantiate(dice.pick(OURS if dice.one_in(2) else OTHERS))
+	var node = ClassDB.instantiate(dice.pick(OURS.keys() if dice.one_in(2) else OTHERS))
 	if node is SubViewport:
 		node.size = Vector2i(64, 48)
 		node.positional_shadow_atlas_size = 256
 	elif node is Camera2D:
 		node.process_callback = Camera2D.CAMERA2D_PROCESS_PHYSICS
-	elif node is ProjectorSpotLight:
-		node.content_size = Vector2i(32, 16)
-		node.occlusion_resolution = 64
+	elif node.get_class() in OURS:
+		_calls[node.get_class()].prepare(node)
 	_adopt(node)
 	(parent if parent and dice.one_in(2) else _stage).add_child(node)
 	return true
@@ -95,23 +109,36 @@ func _adopt(node):
 	for title in own + inherited:
 		if node.has_signal(title):
 			var id = node.get_instance_id()
-			node.connect(title, func(_argument = null): _call_back(instance_from_id(id), title in own))
+			node.connect(title, func(_first = null, _second = null): _call_back(instance_from_id(id), title in own))
 
 
 func _call_back(node, is_own_signal):
-	if _in_handler or not calls_back or node == null:
+	if _handlers.size() >= DEEPEST_NESTING or not calls_back or not is_instance_valid(node):
 		return
-	_in_handler = true
-	done._call_back = done.get("_call_back", 0) + 1
+	_count("_call_back" if _handlers.is_empty() else "_nested_call_back")
+	_handlers.append(is_own_signal)
+	# While the engine is adding or removing a node, it can't be freed or given children.
+	var is_settled = not false in _handlers
 	if dice.one_in(20):
 		node.queue_free()
-	elif is_own_signal and dice.one_in(2):
+	elif is_settled and not node is ScreenFocusController and dice.one_in(6):
+		_free_at_once(node)
+	elif dice.one_in(2) and is_settled and _handlers.size() == 1:
 		_call_method(node)
 	else:
 		node.get_setup_warnings()
-		# A node that is entering or leaving the tree can't be given children.
-		_set_property(node, [] if is_own_signal else ["content_scene"])
-	_in_handler = false
+		_set_property(node, [] if is_settled else ["content_scene"])
+	_handlers.pop_back()
+
+
+## The engine refuses `free()` on an object that is in a call, and not on its parent.
+func _free_at_once(node):
+	var parent = node.get_parent()
+	if parent in nodes_of("Node") and not parent.get_class() in OURS:
+		_count("_free_at_once")
+		parent.free()
+	else:
+		_remove(node)
 
 
 func _free(node):
@@ -161,6 +188,8 @@ func _set_inherited(node):
 	node.process_mode = dice.pick([0, 0, 0, 1, 2, 3, 4])
 	if "visible" in node:
 		node.visible = not dice.one_in(4)
+	if not is_instance_valid(node):
+		return
 	if node is ProjectorSpotLight:
 		node.set(dice.pick(LIGHT_PROPERTIES), dice.pick([0.0, 1e-9, 1.0, 8.0, 89.0, 180.0, 1e9]))
 	elif node is CanvasItem:
@@ -174,32 +203,10 @@ func _set_inherited(node):
 
 
 func _call_method(node):
-	var calls = []
-	if node is ProjectorSpotLight:
-		calls = [node.refresh, node.get_content, node.get_active_backend, func(): _free_content(node)]
-	elif node is FilmGrainRect:
-		var stock = node.stock
-		calls = [
-			func(): FilmGrainRect.set_reduced_motion(dice.one_in(2)),
-			func(): node.stock = stock.blend(dice.object("FilmStock"), dice.number()),
-			func(): stock.from_json(stock.to_json()),
-			func(): stock.from_json(stock.to_json().erase(dice.randi_range(0, 900), dice.randi_range(1, 9))),
-		]
-	elif node is ScreenFocusController:
-		var path = dice.pick([Dice.CONTENT, "", "res://nowhere.tscn", "res://tests/robustness/dice.gd"])
-		calls = [node.toggle, node.get_target_uv, node.is_target_on_screen, node.is_fading]
-		calls.append(node.fade_to.bind(dice.number(), dice.number(0.0, 0.01)))
-		calls.append(node.change_scene.bind(path, dice.pick(["", "Marker", "Nobody", "a:b"]), dice.number(0.0, 0.01)))
-	else:
+	if not node.get_class() in OURS:
 		return false
-	dice.pick(calls + [node.get_setup_warnings]).call()
+	dice.pick(_calls[node.get_class()].of(node) + [node.get_setup_warnings]).call()
 	return true
-
-
-func _free_content(projector):
-	var content = projector.get_content()
-	if content:
-		(content.get_parent() if dice.one_in(2) else content).queue_free()
 
 
 func _move(node):

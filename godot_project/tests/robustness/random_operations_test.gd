@@ -38,7 +38,7 @@ func test_leave_no_error_flood_or_leak_also_threaded():
 		_excuse_refusals()
 		if not check_equal(engine_log.peek(), [], "the log after %d frames" % frame):
 			break
-	for operation in Monkey.WEIGHTS.keys() + ["_call_back"]:
+	for operation in Monkey.WEIGHTS.keys() + ["_call_back"] + (["_nested_call_back"] if _headless else []):
 		check(operation in monkey.done, "%s never ran" % operation)
 
 	monkey.free_all()
@@ -75,8 +75,9 @@ func _rest(monkey):
 
 
 func _excuse_refusals():
-	for type in Monkey.OURS + ["FilmStock"]:
+	for type in Monkey.OURS.keys() + ["FilmStock"]:
 		excuse_logged(type + ": ")
+	excuse_logged("while a signal is being emitted")
 	# With a render thread, the engine remarks on any viewports that are made on many frames in a row.
 	excuse_logged("Call to viewport_get_texture")
 
