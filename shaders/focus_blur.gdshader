@@ -3,6 +3,9 @@ render_mode unshaded, blend_disabled;
 
 #include "focus.gdshaderinc"
 #include "screen_blur.gdshaderinc"
+#ifdef LINEAR_2D
+#include "color.gdshaderinc"
+#endif
 
 // With the intensity in it, in pixels of the render target.
 uniform float sigma;
@@ -19,4 +22,8 @@ void fragment() {
 		sharpness = max(sharpness, sharpness_at(pixel - targets[i] * screen_size) * target_weights[i]);
 	}
 	COLOR = blurred_screen(SCREEN_UV, SCREEN_PIXEL_SIZE, sigma * (1.0 - sharpness));
+#ifdef LINEAR_2D
+	// With HDR 2D, the screen was turned to sRGB just before.
+	COLOR.rgb = to_linear(COLOR.rgb);
+#endif
 }

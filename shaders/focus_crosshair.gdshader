@@ -2,6 +2,7 @@ shader_type canvas_item;
 render_mode unshaded;
 
 #include "focus.gdshaderinc"
+#include "focus_linear.gdshaderinc"
 
 // Lengths are in pixels.
 uniform vec4 color : source_color;
@@ -22,5 +23,6 @@ void fragment() {
 		float outside_gap = clamp(max(away.x, away.y) - gap + 1.0, 0.0, 1.0);
 		opacity = max(opacity, line(min(away.x, away.y)) * outside_gap * target_weights[i]);
 	}
-	COLOR = vec4(color.rgb, color.a * opacity * intensity);
+	vec4 lines = vec4(FOCUS_SRGB(color).rgb, color.a * opacity * intensity);
+	COLOR = FOCUS_BLENDED(lines);
 }

@@ -3,7 +3,9 @@ shader_type canvas_item;
 render_mode unshaded;
 
 #include "focus_spotlight.gdshaderinc"
+#include "focus_linear.gdshaderinc"
 
 void fragment() {
-	COLOR = vec4(color.rgb, color.a * shade_at(pixel));
+	vec4 shade = vec4(FOCUS_SRGB(color).rgb, color.a * shade_at(pixel));
+	COLOR = FOCUS_BLENDED(shade);
 }

@@ -1,7 +1,7 @@
 //! The rectangles that an effect has to draw, so that the rest of the screen costs nothing.
 //! They lie on whole pixels and never overlap.
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
 /// The top left and bottom right corners.
 pub type Patch = [Vec2; 2];
@@ -34,6 +34,70 @@ pub fn around(center: Vec2, corners: &[Vec2], screen: Vec2) -> Vec<Patch> {
         last = [near, far];
     }
     patches
+}
+
+/// Squares that reach `reach` from each of `centers`.
+pub fn squares(centers: &[Vec2], reach: f32, screen: Vec2) -> Vec<Patch> {
+    let mut patches = Vec::new();
+    for (left, right) in bands(centers.iter().map(|center| center.x), reach, screen.x) {
+        let inside = centers.iter().filter(|center| center.x + reach > left && center.x - reach < right);
+        let rows = bands(inside.map(|center| center.y), reach, screen.y);
+        patches.extend(rows.into_iter().map(|(top, bottom)| [Vec2::new(left, top), Vec2::new(right, bottom)]));
+    }
+    patches
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Coverage {
+    Clear,
+    Edge,
+    Covered,
+}
+
+impl Coverage {
+    /// Of a tile whose points lie from `least` to `most` behind a wipe's front.
+    pub fn between(least: f32, most: f32, edge_width: f32) -> Self {
+        if most < 0.0 {
+            Self::Clear
+        } else if least > edge_width {
+            Self::Covered
+        } else {
+            Self::Edge
+        }
+    }
+}
+
+/// Where a wipe needs its shader, and where its colour alone.
+#[derive(Default)]
+pub struct Tiling {
+    pub edge: Vec<Patch>,
+    pub covered: Vec<Patch>,
+}
+
+impl Tiling {
+    /// Cuts the screen into `tiles`, and joins those of a kind.
+    pub fn new(screen: Vec2, tiles: UVec2, coverage: impl Fn(UVec2) -> Coverage) -> Self {
+        let corner = |x, y| (UVec2::new(x, y).as_vec2() * screen / tiles.as_vec2()).round();
+        let mut tiling = Self::default();
+        for y in 0..tiles.y {
+            let row: Vec<_> = (0..tiles.x).map(|x| coverage(UVec2::new(x, y))).collect();
+            let mut x = 0;
+            for run in row.chunk_by(PartialEq::eq) {
+                let (near, far) = (corner(x, y), corner(x + run.len() as u32, y + 1));
+                x += run.len() as u32;
+                let patches = match run[0] {
+                    Coverage::Clear => continue,
+                    Coverage::Edge => &mut tiling.edge,
+                    Coverage::Covered => &mut tiling.covered,
+                };
+                match patches.iter_mut().rev().find(|above| above[0].x == near.x && above[1] == far.with_y(near.y)) {
+                    Some(above) => above[1] = far,
+                    None => patches.push([near, far]),
+                }
+            }
+        }
+        tiling
+    }
 }
 
 fn bands(middles: impl Iterator<Item = f32>, reach: f32, length: f32) -> Vec<(f32, f32)> {

@@ -1,12 +1,23 @@
 //! Focus: where a target lands on the screen, and the shapes drawn round it.
 
+mod area;
 pub mod cover;
+mod gradient;
 mod hole_mask;
+mod line;
+pub mod patterns;
 mod placement;
+mod pursuit;
+mod sighting;
 mod wipe;
 
+pub use area::Area;
+pub use gradient::{GradientField, GradientTiles};
 pub use hole_mask::HoleMask;
-pub use placement::{Placement, approach, nearest_repeat};
-pub use wipe::{Hole, HoleShape};
+pub use line::Line;
+pub use placement::{Placement, edge_point, nearest_repeat};
+pub use pursuit::{Motion, Pursuit, TrackedTarget};
+pub use sighting::Sighting;
+pub use wipe::{Hole, HoleShape, HoleSpan};
 
 pub const MAX_TARGETS: usize = 8;

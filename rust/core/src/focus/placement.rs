@@ -13,6 +13,8 @@ pub struct Placement {
     /// The same, held to the screen's edges.
     pub clamped: Vec2,
     pub on_screen: bool,
+    /// From the screen's centre, however far away. Behind a camera, the way to turn.
+    pub bearing: Vec2,
 }
 
 impl Placement {
@@ -23,6 +25,7 @@ impl Placement {
             uv: uv.clamp(Vec2::splat(-FARTHEST), Vec2::splat(FARTHEST)),
             clamped,
             on_screen: clamped == uv,
+            bearing: (uv - CENTER) / (uv - CENTER).abs().max_element().max(1.0),
         })
     }
 
@@ -33,7 +36,12 @@ impl Placement {
         let extent = side.abs().max_element();
         let edge = CENTER + if extent > 1e-6 { side / extent } else { Vec2::Y } * 0.5;
         if !in_front || clip.w <= 1e-6 {
-            return clip.is_finite().then_some(Self { uv: edge, clamped: edge, on_screen: false });
+            return clip.is_finite().then_some(Self {
+                uv: edge,
+                clamped: edge,
+                on_screen: false,
+                bearing: edge - CENTER,
+            });
         }
         let placement = Self::flat(CENTER + side / clip.w * 0.5)?;
         Some(if placement.on_screen { placement } else { Self { clamped: edge, ..placement } })
@@ -43,19 +51,17 @@ impl Placement {
     pub fn mapped(self, map: impl Fn(Vec2) -> Vec2) -> Option<Self> {
         let outer = Self::flat(map(self.uv))?;
         Some(Self {
-            uv: outer.uv,
             clamped: Self::flat(map(self.clamped))?.clamped,
             on_screen: self.on_screen && outer.on_screen,
+            ..outer
         })
     }
 }
 
-/// Closes all but 1/e of the gap in `lag` seconds, at any frame rate.
-pub fn approach(from: Vec2, to: Vec2, lag: f32, seconds: f32) -> Vec2 {
-    if lag <= 0.0 || from.abs_diff_eq(to, 1e-5) {
-        return to;
-    }
-    to + (from - to) * (-seconds / lag).exp()
+/// Where a ray from the middle of the screen comes within `inset` of its edge. `direction` is a unit vector.
+pub fn edge_point(direction: Vec2, screen: Vec2, inset: f32) -> Vec2 {
+    let room = (screen / 2.0 - inset).max(Vec2::ZERO);
+    screen / 2.0 + direction * (room / direction.abs().max(Vec2::splat(1e-9))).min_element()
 }
 
 /// A parallax layer draws `times + 1` copies, `period` apart. Gives the step to the copy that is
@@ -94,13 +100,6 @@ mod tests {
         assert_eq!(Placement::projected(Vec4::ZERO, false).unwrap().uv, Vec2::new(0.5, 1.0));
         assert_eq!(Placement::projected(Vec4::NAN, true), None);
         assert_eq!(Placement::flat(Vec2::INFINITY), None);
-    }
-
-    #[test]
-    fn smoothing_ignores_the_frame_rate() {
-        let after =
-            |frames: u8| (0..frames).fold(Vec2::ZERO, |at, _| approach(at, Vec2::ONE, 0.5, 1.0 / f32::from(frames)));
-        assert!(after(20).abs_diff_eq(after(240), 1e-4));
     }
 
     #[test]

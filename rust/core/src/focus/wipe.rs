@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::HoleMask;
+use super::hole_mask::HoleMask;
 
 #[derive(Clone, Copy)]
 pub enum HoleShape<'a> {
@@ -21,6 +21,11 @@ impl HoleShape<'_> {
             Self::Mask(_) => &[],
         };
         directions.iter().map(|&direction| direction * (radius - 1.0) / self.radius_to(direction)).collect()
+    }
+
+    /// The most that the soft edge and the border can be together, in radii.
+    fn widest_edge(self) -> f32 {
+        if matches!(self, Self::Mask(_)) { HoleMask::REACH * 0.9 } else { 1.0 }
     }
 
     /// The radius at which the hole's edge reaches `offset`.
@@ -45,27 +50,38 @@ pub struct Hole {
 impl Hole {
     /// `centers` are in pixels; `cover` runs from 0, open, to 1, shut.
     pub fn new(shape: HoleShape, centers: &[Vec2], screen: Vec2, cover: f32, softness: f32, border: f32) -> Self {
+        let span = HoleSpan::new(shape, centers, screen, softness + border);
+        let radius = span.shut + (span.open - span.shut) * (1.0 - cover);
+        // The edges shrink with a small hole, so that no dot of border is left to pop out.
+        let scale = (radius * shape.widest_edge() / (softness + border).max(1e-3)).min(1.0);
+        Self { radius, softness: softness * scale, border: border * scale }
+    }
+}
+
+/// The radii at the two ends of a wipe, in pixels.
+pub struct HoleSpan {
+    open: f32,
+    shut: f32,
+}
+
+impl HoleSpan {
+    pub fn new(shape: HoleShape, centers: &[Vec2], screen: Vec2, edge_width: f32) -> Self {
         let radius_at =
             |point: Vec2| centers.iter().map(|&center| shape.radius_to(point - center)).fold(f32::MAX, f32::min);
         // One convex hole uncovers a corner last. Otherwise the last point can be anywhere.
         let steps = if centers.len() == 1 && !matches!(shape, HoleShape::Mask(_)) { 1 } else { 32 };
-        let farthest = (0..=steps)
+        let open = (0..=steps)
             .flat_map(|y| (0..=steps).map(move |x| Vec2::new(x as f32, y as f32) / steps as f32))
             .map(|uv| radius_at(uv * screen))
             .fold(0.0, f32::max);
-
-        let widest_edge = match shape {
-            HoleShape::Mask(_) => HoleMask::REACH * 0.9,
-            _ => 1.0,
-        };
         // A hole off the screen shuts where its outer edge stops touching the screen.
-        let gap = centers.iter().map(|center| radius_at(center.clamp(Vec2::ZERO, screen))).fold(farthest, f32::min);
-        let nearest = (gap - softness - border).max(gap / (1.0 + widest_edge));
+        let gap = centers.iter().map(|center| radius_at(center.clamp(Vec2::ZERO, screen))).fold(open, f32::min);
+        Self { open, shut: (gap - edge_width).max(gap / (1.0 + shape.widest_edge())) }
+    }
 
-        let radius = nearest + (farthest - nearest) * (1.0 - cover);
-        // The edges shrink with a small hole, so that no dot of border is left to pop out.
-        let scale = (radius * widest_edge / (softness + border).max(1e-3)).min(1.0);
-        Self { radius, softness: softness * scale, border: border * scale }
+    /// The cover, from 0 to 1, that comes nearest to this radius.
+    pub fn cover_at(&self, radius: f32) -> f32 {
+        ((self.open - radius) / (self.open - self.shut).max(1e-6)).clamp(0.0, 1.0)
     }
 }
 

@@ -1,19 +1,19 @@
-//! ScreenFocusController. The `Tracker` follows the targets, the node adds its `Look`, and the `Overlay` draws both.
+//! ScreenFocusController. `tracking` finds the targets, one of `effects` describes the picture as a
+//! `FocusState`, and the `FocusRenderer` draws what changed.
 
-mod canvas_item;
+mod effects;
 mod fade;
-mod following;
 mod input_tap;
-mod interpolation;
-mod locate;
-mod look;
+mod material_feed;
 mod node;
 mod outbox;
-mod overlay;
+mod readings;
+mod renderer;
 mod scene_change;
-mod tracker;
-mod uniforms;
+mod settings;
+mod state;
+mod textures;
+mod tracking;
 mod warnings;
-mod wipe_mask;
 
-pub fn register_enums() {}
+pub use node::register_enums;

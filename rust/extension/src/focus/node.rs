@@ -6,29 +6,47 @@ use godot::classes::{Shader, ShaderMaterial, Texture2D};
 use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
+use limelight_core::focus::TrackedTarget;
 
+use super::effects::{
+    Blur, Crosshair, Effect, Frame, Look, Marker, PatternCache, Spotlight, Wipe, WipePattern, WipeShape,
+};
 use super::fade::{Clock, Fade};
 use super::input_tap::LimelightInputTap;
-use super::interpolation::Probes;
+use super::material_feed::MaterialFeed;
 use super::outbox::Outbox;
-use super::overlay::Overlay;
+use super::readings::{Readings, Wanted};
+use super::renderer::FocusRenderer;
 use super::scene_change::SceneChange;
-use super::tracker::Tracker;
-use super::uniforms::MaterialFeed;
-use crate::node::{Checks, Helper, InspectorWatch, Lifecycle, ObjectList, WeakNode, hide, in_editor, lifecycle};
-use crate::render::{draws_on_demand, vector2};
+use super::settings::{Following, OffScreenMode, Source};
+use super::state::{FocusState, Subject};
+use super::tracking::Tracker;
+use super::warnings::Setup;
+use crate::node::{
+    Checks, Choice, Helper, InspectorWatch, Lifecycle, ObjectList, WeakNode, hide, in_editor, lifecycle, register_enum,
+};
+use crate::render::{Screen, draws_on_demand, is_linear, vec2, vector2};
 
-/// A crosshair, blur, wipe or spotlight that stays on a moving node.
+/// The engine draws embedded windows on this layer.
+const DIALOG_LAYER: i32 = 1024;
+
+pub fn register_enums() {
+    register_enum::<ScreenFocusController, Effect>();
+    register_enum::<ScreenFocusController, OffScreenMode>();
+    register_enum::<ScreenFocusController, WipeShape>();
+    register_enum::<ScreenFocusController, WipePattern>();
+}
+
+/// A crosshair, blur, wipe, spotlight or marker that stays on a moving node.
 ///
 /// It covers the viewport that it is in, under any parent. The effects' lengths are in pixels of a
 /// screen whose shorter side is 1080, so they look the same at any resolution.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct ScreenFocusController {
-    /// What is drawn: one of the `EFFECT_` constants.
+    /// What is drawn.
     #[export]
-    #[var(hint = ENUM, hint_string = "Crosshair,Blur,Wipe,Spotlight,None")]
-    pub(super) effect: i32,
+    pub(super) effect: Choice<Effect>,
     /// At 0 nothing is drawn. For the wipe, 0 is open and 1 is fully covered. Setting it ends a fade.
     #[export(range = (0.0, 1.0, 0.001))]
     #[var(set)]
@@ -44,110 +62,150 @@ pub struct ScreenFocusController {
     /// The place on the screen, from (0, 0) to (1, 1), that is used when there is nothing to follow.
     #[export]
     #[init(val = Vector2::splat(0.5))]
-    pub(super) fixed_point: Vector2,
+    fixed_point: Vector2,
     /// More nodes to follow, up to 8 targets in all.
     #[export]
     pub(super) extra_targets: ObjectList<Node>,
     /// Draws the effect in the 2D editor, inside the outline of the game's window.
     #[export]
     #[init(val = true)]
-    pub(super) editor_preview: bool,
+    editor_preview: bool,
 
     /// Moves the focus, in a 2D target's own coordinates. For other targets, in the viewport's 2D units.
     #[export_group(name = "Following")]
     #[export]
     #[var(hint = NONE, hint_string = "suffix:px")]
-    pub(super) offset: Vector2,
+    offset: Vector2,
     /// Moves the focus, in a 3D target's own coordinates: from a character's feet to its head, say.
     #[export]
     #[var(hint = NONE, hint_string = "suffix:m")]
-    pub(super) offset_3d: Vector3,
+    offset_3d: Vector3,
     /// How long the focus takes to close 63% of the way to its target. At 0 it is exactly on it.
     #[export(range = (0.0, 2.0, 0.001, or_greater, suffix = "s"))]
-    pub(super) smoothing: f32,
-    /// What happens when a target leaves the screen: one of the `OFF_SCREEN_` constants.
+    smoothing: f32,
+    /// How long the focus takes to travel to a new target and take its size. It is exactly on it from then on.
+    #[export(range = (0.0, 2.0, 0.001, or_greater, suffix = "s"))]
+    glide_duration: f32,
+    /// Takes a Node2D or a Node3D as the box around its sprites and meshes, its children's included, and not as a point.
     #[export]
-    #[var(hint = ENUM, hint_string = "Clamp,Follow,Fade")]
-    pub(super) off_screen_mode: i32,
+    use_drawn_bounds: bool,
+    /// What happens when a target leaves the screen.
+    #[export]
+    off_screen_mode: Choice<OffScreenMode>,
 
     /// The colour of the lines.
     #[export_group(name = "Crosshair", prefix = "crosshair_")]
     #[export]
     #[init(val = Color::WHITE)]
-    pub(super) crosshair_color: Color,
+    crosshair_color: Color,
     /// The width of the lines. They are never drawn thinner than a pixel.
     #[export(range = (0.0, 40.0, 0.1, or_greater, suffix = "px"))]
     #[init(val = 3.0)]
-    pub(super) crosshair_thickness: f32,
+    crosshair_thickness: f32,
     /// How far the glow reaches to each side of a line.
     #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "px"))]
     #[init(val = 16.0)]
-    pub(super) crosshair_glow: f32,
+    crosshair_glow: f32,
     /// How far from the target the lines begin.
     #[export(range = (0.0, 400.0, 0.1, or_greater, suffix = "px"))]
-    pub(super) crosshair_gap: f32,
+    crosshair_gap: f32,
 
     /// The standard deviation of the blur at full intensity.
     #[export_group(name = "Blur", prefix = "blur_")]
     #[export(range = (0.0, 100.0, 0.1, suffix = "px"))]
     #[init(val = 12.0)]
-    pub(super) blur_strength: f32,
+    blur_strength: f32,
     /// The radius that stays sharp around a target.
     #[export(range = (0.0, 1000.0, 1.0, or_greater, suffix = "px"))]
     #[init(val = 140.0)]
-    pub(super) blur_radius: f32,
+    blur_radius: f32,
     /// The distance beyond the sharp radius over which the blur grows to its full strength.
     #[export(range = (0.0, 1000.0, 1.0, or_greater, suffix = "px"))]
     #[init(val = 260.0)]
-    pub(super) blur_falloff: f32,
+    blur_falloff: f32,
 
-    /// The shape of the hole: one of the `WIPE_` constants.
+    /// The shape of the hole, or another way to cover the screen.
     #[export_group(name = "Wipe", prefix = "wipe_")]
     #[export]
-    #[var(hint = ENUM, hint_string = "Circle,Diamond,Box,Mask")]
-    pub(super) wipe_shape: i32,
+    wipe_shape: Choice<WipeShape>,
     /// The hole for `WIPE_MASK`: opaque on transparent, or white on black. It must cover the picture's centre.
     #[export]
-    pub(super) wipe_mask: Option<Gd<Texture2D>>,
+    wipe_mask: Option<Gd<Texture2D>>,
+    /// Where the edge of `WIPE_LINE` travels as it covers, in degrees: 0 is to the right, and 90 is down.
+    #[export(range = (-180.0, 180.0, 0.1, or_greater, or_less, degrees))]
+    wipe_angle: f32,
+    /// A greyscale picture for `WIPE_GRADIENT`, stretched over the screen. Its darkest parts are covered first.
+    #[export]
+    wipe_gradient: Option<Gd<Texture2D>>,
+    /// What `WIPE_GRADIENT` uses when there is no `wipe_gradient`.
+    #[export]
+    wipe_pattern: Choice<WipePattern>,
+    /// Makes `WIPE_GRADIENT` cover the screen in the opposite order.
+    #[export]
+    wipe_invert: bool,
     /// The colour that covers the screen.
     #[export]
     #[init(val = Color::BLACK)]
-    pub(super) wipe_color: Color,
+    wipe_color: Color,
     /// The width of the soft edge. At 0 the edge is crisp and antialiased.
     #[export(range = (0.0, 500.0, 0.1, or_greater, suffix = "px"))]
-    pub(super) wipe_softness: f32,
+    wipe_softness: f32,
     /// The width of a rim around the hole.
     #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "px"))]
-    pub(super) wipe_border: f32,
+    wipe_border: f32,
     /// The colour of the rim.
     #[export]
     #[init(val = Color::WHITE)]
-    pub(super) wipe_border_color: Color,
+    wipe_border_color: Color,
 
     /// The colour of the shade. Its alpha is how much it dims.
     #[export_group(name = "Spotlight", prefix = "spotlight_")]
     #[export]
     #[init(val = Color::from_rgba(0.0, 0.0, 0.0, 0.7))]
-    pub(super) spotlight_color: Color,
+    spotlight_color: Color,
     /// How much colour the shade drains. Above 0 it reads the screen, which costs more.
     #[export(range = (0.0, 1.0, 0.01))]
-    pub(super) spotlight_desaturation: f32,
+    spotlight_desaturation: f32,
     /// The radius of the light on a target that is not a Control.
     #[export(range = (0.0, 1000.0, 1.0, or_greater, suffix = "px"))]
     #[init(val = 140.0)]
-    pub(super) spotlight_radius: f32,
+    spotlight_radius: f32,
     /// The margin of light around a Control.
     #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "px"))]
     #[init(val = 14.0)]
-    pub(super) spotlight_padding: f32,
+    spotlight_padding: f32,
     /// The radius of the corners of the light around a Control.
     #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "px"))]
     #[init(val = 20.0)]
-    pub(super) spotlight_corner_radius: f32,
+    spotlight_corner_radius: f32,
     /// The width of the light's soft edge.
     #[export(range = (0.0, 500.0, 0.1, or_greater, suffix = "px"))]
     #[init(val = 20.0)]
-    pub(super) spotlight_softness: f32,
+    spotlight_softness: f32,
+
+    /// The colour of the built-in mark and arrow. Textures keep their own colours, and take its alpha.
+    #[export_group(name = "Marker", prefix = "marker_")]
+    #[export]
+    #[init(val = Color::from_rgb(1.0, 0.82, 0.3))]
+    marker_color: Color,
+    /// The colour of the line around the built-in mark and arrow, which sets them off from any background.
+    #[export]
+    #[init(val = Color::from_rgba(0.06, 0.05, 0.1, 0.85))]
+    marker_outline_color: Color,
+    /// The size of a mark or an arrow. For a texture, that of its longer side.
+    #[export(range = (0.0, 300.0, 0.1, or_greater, suffix = "px"))]
+    #[init(val = 64.0)]
+    marker_size: f32,
+    /// The gap between an arrow and the screen's edge.
+    #[export(range = (0.0, 300.0, 0.1, or_greater, suffix = "px"))]
+    #[init(val = 24.0)]
+    marker_margin: f32,
+    /// Replaces the mark over a target that is on the screen.
+    #[export]
+    marker_texture: Option<Gd<Texture2D>>,
+    /// Replaces the arrow. Draw it pointing to the right.
+    #[export]
+    marker_arrow_texture: Option<Gd<Texture2D>>,
 
     /// The length of `toggle()`, and of fades that are given none.
     #[export_group(name = "Fade", prefix = "fade_")]
@@ -169,27 +227,33 @@ pub struct ScreenFocusController {
     #[export_group(name = "Overlay")]
     #[export(range = (-128.0, 128.0, or_greater, or_less))]
     #[init(val = 100)]
-    pub(super) layer: i32,
+    layer: i32,
+    /// Draws the effect over embedded dialogs, popups and tooltips too, whatever `layer` is.
+    #[export]
+    cover_dialogs: bool,
     /// Stops input events, except releases, while the wipe covers any of the screen. Polling `Input` still works.
     #[export]
-    pub(super) block_input: bool,
+    block_input: bool,
     /// A `canvas_item` shader that replaces the effect's own, and gets its uniforms.
     #[export]
-    pub(super) shader_override: Option<Gd<Shader>>,
+    shader_override: Option<Gd<Shader>>,
     /// Your own materials. They get `target`, `intensity`, `targets`, `target_sizes`, `target_weights`, `target_count` and `screen_size`.
     #[export]
-    pub(super) materials: ObjectList<ShaderMaterial>,
+    materials: ObjectList<ShaderMaterial>,
 
     pub(super) target_node: WeakNode,
     pub(super) tracker: Tracker,
-    pub(super) probes: Probes,
-    pub(super) input_tap: Option<Helper<LimelightInputTap>>,
-    pub(super) overlay: Option<Overlay>,
-    pub(super) feed: MaterialFeed,
+    readings: Readings,
+    /// Whether `readings` are lent out.
+    is_reading: bool,
+    patterns: PatternCache,
+    input_tap: Option<Helper<LimelightInputTap>>,
+    renderer: Option<FocusRenderer>,
+    feed: MaterialFeed,
     pub(super) fade: Option<Fade>,
     pub(super) scene_change: Option<SceneChange>,
     pub(super) outbox: Outbox,
-    pub(super) undrawn_seconds: f32,
+    undrawn_seconds: f32,
     #[init(val = Checks::of_node("ScreenFocusController", &base))]
     pub(super) checks: Checks,
     was_drawn: bool,
@@ -202,7 +266,8 @@ pub struct ScreenFocusController {
 impl INode for ScreenFocusController {
     fn on_notification(&mut self, what: NodeNotification) {
         if let Some(Lifecycle::Stop) = lifecycle(self, what.into()) {
-            (self.overlay, self.input_tap, self.probes, self.clock) = Default::default();
+            (self.renderer, self.input_tap, self.clock) = Default::default();
+            self.tracker.tend_probes(&[]);
             if !self.scene_change.as_ref().is_some_and(SceneChange::is_swapping) {
                 self.intensity = self.heading();
                 self.interrupt();
@@ -212,7 +277,7 @@ impl INode for ScreenFocusController {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        hide(property, &self.hidden_properties());
+        hide(property, &self.setup().hidden_properties());
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -222,43 +287,6 @@ impl INode for ScreenFocusController {
 
 #[godot_api]
 impl ScreenFocusController {
-    /// Two lines that cross on the target.
-    #[constant]
-    pub const EFFECT_CROSSHAIR: i32 = 0;
-    /// Blurs all but a circle around the target.
-    #[constant]
-    pub const EFFECT_BLUR: i32 = 1;
-    /// Covers the screen, closing on the target.
-    #[constant]
-    pub const EFFECT_WIPE: i32 = 2;
-    /// Dims all but the targets.
-    #[constant]
-    pub const EFFECT_SPOTLIGHT: i32 = 3;
-    /// Draws nothing, and still follows the targets and feeds `materials`.
-    #[constant]
-    pub const EFFECT_NONE: i32 = 4;
-    /// The effect waits at the screen's edge.
-    #[constant]
-    const OFF_SCREEN_CLAMP: i32 = 0;
-    /// The effect leaves with the target.
-    #[constant]
-    const OFF_SCREEN_FOLLOW: i32 = 1;
-    /// The effect fades out at the screen's edge. A wipe clamps instead.
-    #[constant]
-    const OFF_SCREEN_FADE: i32 = 2;
-    /// A round hole.
-    #[constant]
-    const WIPE_CIRCLE: i32 = 0;
-    /// A square hole standing on a corner.
-    #[constant]
-    pub const WIPE_DIAMOND: i32 = 1;
-    /// A square hole.
-    #[constant]
-    pub const WIPE_BOX: i32 = 2;
-    /// A hole in the shape of `wipe_mask`.
-    #[constant]
-    pub const WIPE_MASK: i32 = 3;
-
     /// A fade has ended: it finished, was interrupted, or the node left the tree.
     #[signal]
     fn fade_finished();
@@ -275,18 +303,33 @@ impl ScreenFocusController {
     #[signal]
     fn target_entered_screen();
 
-    /// Where the effect is on its first target, from (0, 0) at the top left to (1, 1), after clamping and smoothing.
-    #[func]
-    fn get_target_uv(&mut self) -> Vector2 {
-        self.catch_up();
-        vector2(self.tracker.marks()[0].center)
+    /// Where the effect is on a target, from (0, 0) at the top left to (1, 1), after clamping and smoothing. `index` counts `target` first, then `extra_targets`.
+    #[func(gd_self)]
+    fn get_target_uv(this: Gd<Self>, #[opt(default = 0)] index: i64) -> Vector2 {
+        vector2(Self::look_up(this, index).unwrap_or_default().0.center)
     }
 
-    /// Whether the first target's centre is on the screen and, in 3D, in front of the camera.
-    #[func]
-    fn is_target_on_screen(&mut self) -> bool {
-        self.catch_up();
-        self.tracker.is_on_screen()
+    /// Whether a target is on the screen and, in 3D, in front of the camera. A Control is if any of it shows.
+    #[func(gd_self)]
+    fn is_target_on_screen(this: Gd<Self>, #[opt(default = 0)] index: i64) -> bool {
+        Self::look_up(this, index).is_some_and(|(target, _)| target.on_screen)
+    }
+
+    /// The part of a target that shows, in the viewport's 2D units, after clamping and smoothing. It has no size for a point or a hidden Control.
+    #[func(gd_self)]
+    fn get_target_rect(this: Gd<Self>, #[opt(default = 0)] index: i64) -> Rect2 {
+        let Some((target, uv_to_units)) = Self::look_up(this, index) else { return Rect2::default() };
+        let area = target.area().mapped(|uv| vec2(uv_to_units * vector2(uv)));
+        Rect2::new(vector2(area.near), vector2(area.size()))
+    }
+
+    /// The way from the screen's centre to a target, as a unit vector with y down. Behind the camera, it is the way to turn. Zero for a target right on the centre.
+    #[func(gd_self)]
+    fn get_target_direction(this: Gd<Self>, #[opt(default = 0)] index: i64) -> Vector2 {
+        let direction = |(target, uv_to_units): (TrackedTarget, Transform2D)| {
+            vector2(vec2(uv_to_units.basis_xform(vector2(target.bearing))).normalize_or_zero())
+        };
+        Self::look_up(this, index).map(direction).unwrap_or_default()
     }
 
     /// Eases `intensity` to a value in real time, also while paused. Negative `seconds` means `fade_duration`. Returns `fade_finished`, to await.
@@ -328,7 +371,12 @@ impl ScreenFocusController {
     /// The warnings that the editor shows on this node.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        self.warnings().into_iter().map(GString::from).collect()
+        let mut warnings = Vec::new();
+        if let Some(screen) = self.screen() {
+            warnings = self.tracker.warnings(&self.following(&screen), &screen);
+            warnings.extend(self.with_look(|look| look.warning(&screen)).flatten());
+        }
+        warnings.into_iter().chain(self.setup().warnings()).map(GString::from).collect()
     }
 
     #[func]
@@ -351,42 +399,300 @@ impl ScreenFocusController {
 
     #[func(gd_self)]
     fn _limelight_tick(mut this: Gd<Self>) {
-        if this.is_inside_tree() {
-            this.bind_mut().tick();
+        if !this.is_inside_tree() {
+            return;
+        }
+        let (seconds, helpers, was_drawn) = {
+            let mut node = this.bind_mut();
+            let delta = node.base().get_process_delta_time();
+            let seconds = node.clock.tick(delta);
+            node.advance_scene_change();
+            node.advance_fade(seconds);
+            (seconds, node.tend_helpers(), std::mem::take(&mut node.was_drawn))
+        };
+        for (helper, parent) in helpers {
+            if helper.is_instance_valid() && parent.is_instance_valid() {
+                Helper::attach(&helper, &parent);
+            }
+        }
+        if !was_drawn || draws_on_demand() {
+            Self::show(&mut this);
+        }
+        if this.is_instance_valid() {
+            this.bind_mut().end_tick(seconds);
             Self::deliver(this);
         }
     }
 
-    #[func]
-    fn _limelight_pre_draw(&mut self) {
-        self.was_drawn = true;
-        self.track_and_draw();
+    #[func(gd_self)]
+    fn _limelight_pre_draw(mut this: Gd<Self>) {
+        this.bind_mut().was_drawn = true;
+        Self::show(&mut this);
     }
 }
 
+/// The steps that run users' code. They hold no borrow meanwhile, and the node may be gone after each.
 impl ScreenFocusController {
-    fn tick(&mut self) {
-        let seconds = self.clock.tick(self.base().get_process_delta_time());
-        self.advance_scene_change();
-        self.advance_fade(seconds);
-        self.tend_helpers();
-        if !std::mem::take(&mut self.was_drawn) || draws_on_demand() {
-            self.track_and_draw();
+    fn show(this: &mut Gd<Self>) {
+        if Self::take_readings(this, true) {
+            this.bind_mut().track_and_draw();
         }
+    }
+
+    /// Whether the node is still there.
+    fn take_readings(this: &mut Gd<Self>, to_draw: bool) -> bool {
+        if !this.is_instance_valid() {
+            return false;
+        }
+        let mut node = this.bind_mut();
+        let (wanted, with_textures) = (node.wanted_readings(), to_draw && node.drawn_intensity() > 0.0);
+        if node.is_reading || node.readings.are_current(&wanted, with_textures) {
+            return true;
+        }
+        node.is_reading = true;
+        let mut readings = std::mem::take(&mut node.readings);
+        drop(node);
+        readings.take(wanted, with_textures);
+        if this.is_instance_valid() {
+            let mut node = this.bind_mut();
+            (node.readings, node.is_reading) = (readings, false);
+        }
+        this.is_instance_valid()
+    }
+
+    /// A target as it is now, and the transform from UV to the viewport's 2D units.
+    fn look_up(mut this: Gd<Self>, index: i64) -> Option<(TrackedTarget, Transform2D)> {
+        let mut node = Self::take_readings(&mut this, false).then(|| this.bind_mut())?;
+        let screen = node.screen();
+        screen.iter().for_each(|screen| node.track(screen, 0.0));
+        let target = usize::try_from(index).ok().and_then(|index| node.tracker.target(index));
+        if target.is_none() && screen.is_some() {
+            node.checks.warn_once("index", || {
+                format!("there is no target {index}. Count from 0: first `target`, then each of `extra_targets`.")
+            });
+        }
+        let uv_to_units = screen.map(|screen| screen.to_pixels.affine_inverse().scaled_local(screen.size));
+        Some((target?, uv_to_units.unwrap_or(Transform2D::IDENTITY)))
+    }
+}
+
+/// The properties, handed to the parts as values.
+impl ScreenFocusController {
+    fn effect(&self) -> Effect {
+        self.checks.variant("effect", self.effect)
+    }
+
+    /// `None` for `EFFECT_NONE`.
+    fn with_look<T>(&self, read: impl FnOnce(&dyn Look) -> T) -> Option<T> {
+        Some(match self.effect() {
+            Effect::Crosshair => read(&Crosshair {
+                color: self.crosshair_color,
+                thickness: self.crosshair_thickness,
+                glow: self.crosshair_glow,
+                gap: self.crosshair_gap,
+            }),
+            Effect::Blur => {
+                read(&Blur { strength: self.blur_strength, radius: self.blur_radius, falloff: self.blur_falloff })
+            }
+            Effect::Wipe => read(&self.wipe()),
+            Effect::Spotlight => read(&self.spotlight()),
+            Effect::None => return None,
+            Effect::Marker => read(&Marker {
+                color: self.marker_color,
+                outline_color: self.marker_outline_color,
+                size: self.marker_size,
+                margin: self.marker_margin,
+                texture: self.readings.marker.as_ref(),
+                arrow_texture: self.readings.arrow.as_ref(),
+            }),
+        })
+    }
+
+    fn wipe(&self) -> Wipe<'_> {
+        Wipe {
+            shape: self.checks.variant("wipe_shape", self.wipe_shape),
+            color: self.wipe_color,
+            softness: self.wipe_softness,
+            border: self.wipe_border,
+            border_color: self.wipe_border_color,
+            has_mask: self.wipe_mask.is_some(),
+            mask: self.readings.mask.as_ref(),
+            angle: self.wipe_angle,
+            gradient: self.readings.gradient.as_ref(),
+            pattern: self.wipe_pattern,
+            patterns: &self.patterns,
+            invert: self.wipe_invert,
+        }
+    }
+
+    fn spotlight(&self) -> Spotlight {
+        Spotlight {
+            color: self.spotlight_color,
+            desaturation: self.spotlight_desaturation,
+            radius: self.spotlight_radius,
+            padding: self.spotlight_padding,
+            corner_radius: self.spotlight_corner_radius,
+            softness: self.spotlight_softness,
+        }
+    }
+
+    fn wanted_readings(&self) -> Wanted {
+        let wipes_with = |shape: WipeShape| self.effect == Effect::Wipe.into() && self.wipe_shape == shape.into();
+        let marks = self.effect == Effect::Marker.into();
+        Wanted {
+            mask: self.wipe_mask.as_ref().filter(|_| wipes_with(WipeShape::Mask)).cloned(),
+            gradient: self.wipe_gradient.as_ref().filter(|_| wipes_with(WipeShape::Gradient)).cloned(),
+            marker: self.marker_texture.as_ref().filter(|_| marks).cloned(),
+            arrow: self.marker_arrow_texture.as_ref().filter(|_| marks).cloned(),
+            outlined: if self.use_drawn_bounds { self.target_ids() } else { Vec::new() },
+        }
+    }
+
+    fn target_ids(&self) -> Vec<InstanceId> {
+        self.target_node.0.filter(|_| !self.follow_mouse).into_iter().chain(self.extra_targets.ids()).collect()
+    }
+
+    fn following(&self, screen: &Screen) -> Following {
+        let pointer = self.follow_mouse.then(|| Source::Pointer(self.pointer(screen)));
+        let mut sources: Vec<_> = pointer.into_iter().chain(self.target_ids().into_iter().map(Source::Node)).collect();
+        if sources.is_empty() {
+            sources.push(Source::Fixed(self.fixed_point));
+        }
+        let off_screen = match (self.effect(), self.checks.variant("off_screen_mode", self.off_screen_mode)) {
+            // A wipe that faded out would uncover what it is there to hide, and markers have their arrows.
+            (Effect::Wipe | Effect::Marker, OffScreenMode::Fade) => OffScreenMode::Clamp,
+            (_, mode) => mode,
+        };
+        let Self { offset, offset_3d, smoothing, glide_duration, .. } = *self;
+        Following { sources, offset, offset_3d, off_screen, smoothing, glide_duration }.checked(&self.checks)
+    }
+
+    fn setup(&self) -> Setup<'_> {
+        Setup {
+            effect: self.effect(),
+            wipe_shape: self.checks.variant("wipe_shape", self.wipe_shape),
+            has_gradient: self.wipe_gradient.is_some(),
+            follow_mouse: self.follow_mouse,
+            targets: self.target_ids(),
+            has_callout: false,
+            materials: self.materials.ids(),
+            shader_override: &self.shader_override,
+        }
+    }
+
+    /// The intensity that is shown: 0 while nothing is.
+    fn drawn_intensity(&self) -> f32 {
+        if !self.editor_preview && in_editor() { 0.0 } else { self.checks.intensity(self.intensity) }
+    }
+
+    fn frame<'a>(&'a self, screen: &'a Screen) -> Frame<'a> {
+        let subject = Subject::new(self.tracker.targets(), self.drawn_intensity(), vec2(screen.size));
+        Frame {
+            linear: subject.intensity > 0.0 && is_linear(&screen.viewport),
+            subject,
+            screen,
+            checks: &self.checks,
+            is_overridden: self.checks.shader_override(&self.shader_override).is_some(),
+        }
+    }
+}
+
+/// A frame's work.
+impl ScreenFocusController {
+    fn screen(&self) -> Option<Screen> {
+        let screen = Screen::of(self.base().get_viewport()?);
+        (screen.size.x >= 1.0 && screen.size.y >= 1.0 && screen.to_pixels.determinant().is_normal()).then_some(screen)
+    }
+
+    /// In the viewport's 2D units.
+    fn pointer(&self, screen: &Screen) -> Vector2 {
+        if in_editor() {
+            return screen.to_pixels.affine_inverse() * (screen.size / 2.0);
+        }
+        let tapped = self.input_tap.as_ref().and_then(Helper::get).and_then(|tap| tap.bind().pointer);
+        tapped.unwrap_or_else(|| screen.viewport.get_mouse_position())
+    }
+
+    fn track(&mut self, screen: &Screen, seconds: f32) {
+        let following = self.following(screen);
+        self.tracker.update(&following, screen, &self.readings.outlines, seconds, &self.checks);
+    }
+
+    fn track_and_draw(&mut self) {
+        let Some(screen) = self.screen() else { return };
+        let seconds = std::mem::take(&mut self.undrawn_seconds);
+        self.track(&screen, seconds);
+        let frame = self.frame(&screen);
+        let (state, subject) = (self.state(&frame), frame.subject);
+        self.feed.update(self.materials.ids(), &subject);
+        match state {
+            Some(state) => self.renderer.get_or_insert_with(|| FocusRenderer::new(&screen.viewport)).draw(state),
+            None => self.renderer.iter_mut().for_each(FocusRenderer::hide),
+        }
+    }
+
+    /// `None` if there is nothing to draw.
+    fn state(&self, frame: &Frame) -> Option<FocusState> {
+        let mut drawing = (frame.subject.intensity > 0.0).then(|| self.with_look(|look| look.draw(frame)))??;
+        if frame.is_overridden {
+            (drawing.patches, drawing.fill) = (frame.whole_screen(), None);
+        }
+        let layer = if self.cover_dialogs { self.layer.max(DIALOG_LAYER + 1) } else { self.layer };
+        Some(FocusState {
+            drawing,
+            shader_override: self.shader_override.clone().filter(|_| frame.is_overridden),
+            stacking: (layer, self.base().get_index_ex().include_internal(true).done()),
+            to_pixels: frame.screen.to_pixels,
+            linear: frame.linear,
+        })
+    }
+
+    /// The intensity at which the wipe's hole has this radius around the targets as they were last found, in the
+    /// effects' lengths. `None` outside the tree.
+    #[allow(dead_code)]
+    fn intensity_for_radius(&self, radius: f32) -> Option<f32> {
+        Some(self.wipe().intensity_for_radius(radius, &self.frame(&self.screen()?)))
+    }
+
+    /// Keeps the nodes that watch input and physics for the controller. Gives the new ones, with their parents.
+    fn tend_helpers(&mut self) -> Vec<(Gd<Node>, Gd<Node>)> {
+        if in_editor() {
+            return Vec::new();
+        }
+        let interpolates = self.base().get_tree_or_null().is_some_and(|tree| tree.is_physics_interpolation_enabled());
+        let interpolated = if interpolates { self.target_ids() } else { Vec::new() };
+        let mut new = self.tracker.tend_probes(&interpolated);
+
+        let wants_tap = self.follow_mouse || self.block_input;
+        self.input_tap.take_if(|tap| !wants_tap || tap.get().is_none());
+        if wants_tap
+            && self.input_tap.is_none()
+            && let Some(viewport) = self.base().get_viewport()
+        {
+            let tap = LimelightInputTap::new_alloc();
+            new.push((tap.clone().upcast(), viewport.upcast()));
+            self.input_tap = Some(Helper::new(tap));
+        }
+        self.update_blocking();
+        new
+    }
+
+    pub(super) fn update_blocking(&self) {
+        if let Some(mut tap) = self.input_tap.as_ref().and_then(Helper::get) {
+            let covers = self.intensity > 0.0 || self.fade.is_some();
+            tap.bind_mut().blocks = self.block_input && self.effect == Effect::Wipe.into() && covers;
+        }
+    }
+
+    fn end_tick(&mut self, seconds: f32) {
         self.undrawn_seconds = seconds;
         for signal in self.tracker.take_events() {
             self.outbox.post(signal, &[]);
         }
         if in_editor() {
-            let (node, hidden) = (self.to_gd().upcast(), self.hidden_properties());
+            let (node, hidden) = (self.to_gd().upcast(), self.setup().hidden_properties());
             let warnings = self.watch.warnings_are_due().then(|| self.get_setup_warnings());
             self.watch.update(node, hidden, warnings);
-        }
-    }
-
-    fn catch_up(&mut self) {
-        if let Some(screen) = self.screen() {
-            self.track(&screen, 0.0);
         }
     }
 }

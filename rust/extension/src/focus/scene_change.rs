@@ -4,8 +4,8 @@ use godot::classes::ResourceLoader;
 use godot::global::{Error, error_string};
 use godot::prelude::*;
 
+use super::effects::Effect;
 use super::node::ScreenFocusController;
-use super::tracker::Tracker;
 use crate::node::{ObjectList, WeakNode};
 
 pub struct SceneChange {
@@ -48,8 +48,8 @@ impl ScreenFocusController {
 
         let step = if may_be_a_scene(&path) { Step::Closing } else { refusal(&path, Error::ERR_FILE_NOT_FOUND) };
         let mut controller = this.bind_mut();
-        if controller.effect != Self::EFFECT_WIPE {
-            (controller.effect, controller.intensity) = (Self::EFFECT_WIPE, 0.0);
+        if controller.effect != Effect::Wipe.into() {
+            (controller.effect, controller.intensity) = (Effect::Wipe.into(), 0.0);
         }
         controller.start_fade(f32::from(step == Step::Closing), seconds);
         controller.scene_change = Some(SceneChange { path, next_target, seconds, step, outlives_its_scene });
@@ -130,7 +130,7 @@ impl ScreenFocusController {
             }
             (self.target_node, self.follow_mouse) = (WeakNode::new(target.as_ref()), false);
         }
-        self.tracker = Tracker::default();
+        self.tracker.restart();
         Step::Opening(Error::OK)
     }
 }

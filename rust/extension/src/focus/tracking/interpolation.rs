@@ -3,7 +3,8 @@
 
 use std::collections::HashMap;
 
-use godot::classes::notify::NodeNotification;
+use godot::classes::node::PhysicsInterpolationMode;
+use godot::classes::notify::Node3DNotification;
 use godot::classes::{CanvasItem, Engine};
 use godot::prelude::*;
 
@@ -20,6 +21,9 @@ impl Probes {
         for item in items {
             self.0.entry(item.instance_id()).or_insert_with(|| {
                 let probe = LimelightMotionProbe::new_alloc();
+                let mut node = probe.clone().upcast::<Node3D>();
+                node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
+                node.set_notify_transform(true);
                 new.push((probe.clone().upcast(), item.clone().upcast()));
                 Helper::new(probe)
             });
@@ -30,11 +34,10 @@ impl Probes {
     /// The item's local transform as it is drawn.
     pub fn drawn_transform(&self, item: &Gd<CanvasItem>) -> Transform2D {
         let current = item.get_transform();
-        let Some(mut probe) = self.0.get(&item.instance_id()).and_then(Helper::get) else { return current };
-        let mut probe = probe.bind_mut();
-        probe.last_seen = current;
+        let Some(probe) = self.0.get(&item.instance_id()).and_then(Helper::get) else { return current };
         let fraction = Engine::singleton().get_physics_interpolation_fraction() as f32;
-        interpolate(probe.previous, current, fraction)
+        let previous = probe.bind().previous;
+        interpolate(previous.unwrap_or(current), current, fraction)
     }
 }
 
@@ -46,44 +49,30 @@ fn interpolate(previous: Transform2D, current: Transform2D, fraction: f32) -> Tr
     Transform2D { origin, ..if turns { previous.interpolate_with(&current, fraction) } else { current } }
 }
 
+/// The renderer takes its copy before any signal or callback of the tick. Only one thing comes earlier: the
+/// tree sends out pending transform notifications. So the probe always has one pending, and the first of a
+/// new tick is its cue. It is a Node3D because moving a Node2D would ask for a new frame.
 #[derive(GodotClass)]
-#[class(init, internal, base = Node)]
+#[class(init, internal, base = Node3D)]
 pub struct LimelightMotionProbe {
-    previous: Transform2D,
-    last_seen: Transform2D,
-    base: Base<Node>,
+    previous: Option<Transform2D>,
+    tick: u64,
+    base: Base<Node3D>,
 }
 
 #[godot_api]
-impl INode for LimelightMotionProbe {
-    fn on_notification(&mut self, what: NodeNotification) {
-        if !matches!(what, NodeNotification::ENTER_TREE | NodeNotification::RESET_PHYSICS_INTERPOLATION) {
-            return;
+impl INode3D for LimelightMotionProbe {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        let tick = Engine::singleton().get_physics_frames();
+        let is_cue = match what {
+            Node3DNotification::ENTER_TREE | Node3DNotification::RESET_PHYSICS_INTERPOLATION => true,
+            Node3DNotification::TRANSFORM_CHANGED => tick != self.tick,
+            _ => return,
+        };
+        if is_cue {
+            let item = self.base().get_parent().and_then(|parent| parent.try_cast::<CanvasItem>().ok());
+            (self.previous, self.tick) = (item.map(|item| item.get_transform()), tick);
         }
-        if let Some(item) = self.item() {
-            (self.previous, self.last_seen) = (item.get_transform(), item.get_transform());
-        }
-        let on_tick = self.base().callable("_on_physics_frame");
-        if let Some(mut tree) =
-            self.base().get_tree_or_null().filter(|tree| !tree.is_connected("physics_frame", &on_tick))
-        {
-            tree.connect("physics_frame", &on_tick);
-        }
-    }
-}
-
-#[godot_api]
-impl LimelightMotionProbe {
-    #[func]
-    fn _on_physics_frame(&mut self) {
-        let Some(item) = self.item() else { return };
-        // The physics server has moved its bodies by now, and that counts as this tick's motion.
-        let is_simulated = item.is_class("RigidBody2D") || item.is_class("AnimatableBody2D");
-        self.previous = if is_simulated { self.last_seen } else { item.get_transform() };
-        self.last_seen = item.get_transform();
-    }
-
-    fn item(&self) -> Option<Gd<CanvasItem>> {
-        self.base().get_parent()?.try_cast().ok()
+        self.base_mut().call_deferred("set_position", &[Vector3::ZERO.to_variant()]);
     }
 }

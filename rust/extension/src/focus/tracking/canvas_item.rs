@@ -1,7 +1,7 @@
 //! Where the renderer draws a CanvasItem. The engine's getters leave out interpolation, snapping,
 //! a layer's `follow_viewport_scale` and parallax repeats, so this follows the renderer's own steps.
 
-use godot::classes::{CanvasItem, Control};
+use godot::classes::{CanvasItem, ClassDb, Control};
 use godot::prelude::*;
 use limelight_core::focus::nearest_repeat;
 
@@ -35,12 +35,17 @@ pub fn drawn_transform(item: &Gd<CanvasItem>, screen: &Screen, probes: &Probes) 
     }
     if let Some((layer, to_pixels)) = parallax.filter(|(_, to_pixels)| to_pixels.determinant() != 0.0) {
         let gap = to_pixels.affine_inverse().basis_xform(screen.size / 2.0 - transform.origin);
-        let period: Vector2 = layer.get("repeat_size").try_to().unwrap_or_default();
-        let times = layer.get("repeat_times").try_to().unwrap_or(1);
+        let period: Vector2 = engine_property(&layer, "repeat_size").try_to().unwrap_or_default();
+        let times = engine_property(&layer, "repeat_times").try_to().unwrap_or(1);
         let step = Vector2::new(nearest_repeat(gap.x, period.x, times), nearest_repeat(gap.y, period.y, times));
         transform.origin += to_pixels.basis_xform(step);
     }
     transform
+}
+
+/// Unlike `get`, this never asks the item's script. Nil if this version of the engine has no such property.
+fn engine_property(item: &Gd<CanvasItem>, name: &str) -> Variant {
+    ClassDb::singleton().class_get_property(item, name)
 }
 
 fn nearest_pixel(point: Vector2) -> Vector2 {

@@ -1,0 +1,63 @@
+//! An upright rectangle that no value can make panic.
+
+use glam::Vec2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Area {
+    /// The top left corner.
+    pub near: Vec2,
+    pub far: Vec2,
+}
+
+impl Area {
+    /// In UV.
+    pub const SCREEN: Self = Self { near: Vec2::ZERO, far: Vec2::ONE };
+    /// In UV, it clips nothing.
+    pub const ALL: Self = Self { near: Vec2::splat(-1e6), far: Vec2::splat(1e6) };
+
+    pub fn new(corner: Vec2, opposite: Vec2) -> Self {
+        Self { near: corner.min(opposite), far: corner.max(opposite) }
+    }
+
+    pub fn point(point: Vec2) -> Self {
+        Self { near: point, far: point }
+    }
+
+    pub fn centered(center: Vec2, size: Vec2) -> Self {
+        Self { near: center - size / 2.0, far: center + size / 2.0 }
+    }
+
+    /// `None` if there are no points.
+    pub fn around(points: impl Iterator<Item = Vec2>) -> Option<Self> {
+        points.map(Self::point).reduce(|all, one| Self { near: all.near.min(one.near), far: all.far.max(one.far) })
+    }
+
+    pub fn center(self) -> Vec2 {
+        (self.near + self.far) / 2.0
+    }
+
+    pub fn size(self) -> Vec2 {
+        self.far - self.near
+    }
+
+    /// The upright box around the image of this one.
+    pub fn mapped(self, map: impl Fn(Vec2) -> Vec2) -> Self {
+        let corners = [self.near, self.far, self.near.with_x(self.far.x), self.near.with_y(self.far.y)];
+        Self::around(corners.into_iter().map(map)).unwrap_or(self)
+    }
+
+    /// The part inside `limits`. If there is none, the nearest stretch of their edge.
+    pub fn held_to(self, limits: Self) -> Self {
+        let hold = |corner: Vec2| corner.max(limits.near).min(limits.far);
+        Self { near: hold(self.near), far: hold(self.far) }
+    }
+
+    /// Whether any of it is inside `limits`. Touching them counts only along an axis on which it has no size.
+    pub fn reaches_into(self, limits: Self) -> bool {
+        let held = self.held_to(limits);
+        (0..2).all(|axis| match self.size()[axis] > 0.0 {
+            true => held.size()[axis] > 1e-6,
+            false => held.near[axis] == self.near[axis],
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! How an effect keeps up with a target: it clamps, smooths, glides and fades.
+
+use glam::Vec2;
+
+use super::area::Area;
+use super::sighting::Sighting;
+
+const OFF_SCREEN_FADE_SECONDS: f32 = 0.25;
+
+/// A target as the effect shows it, in UV.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TrackedTarget {
+    pub center: Vec2,
+    pub size: Vec2,
+    /// From 0 for a point to 1 for a rectangle.
+    pub boxiness: f32,
+    /// Falls to 0 for a Control that is hidden or clipped away.
+    pub shown: f32,
+    /// Falls to 0 off screen, if the effect fades there.
+    pub weight: f32,
+    pub on_screen: bool,
+    /// Whether it is still in the game and not hidden, on screen or off.
+    pub is_present: bool,
+    /// From the screen's centre to the target itself, or the way to turn to it. Its length means nothing.
+    pub bearing: Vec2,
+}
+
+impl Default for TrackedTarget {
+    /// One that has not been found: a point in the middle.
+    fn default() -> Self {
+        Self {
+            center: Vec2::splat(0.5),
+            size: Vec2::ZERO,
+            boxiness: 0.0,
+            shown: 1.0,
+            weight: 1.0,
+            on_screen: false,
+            is_present: false,
+            bearing: Vec2::ZERO,
+        }
+    }
+}
+
+impl TrackedTarget {
+    pub fn area(&self) -> Area {
+        Area::centered(self.center, self.size * self.shown)
+    }
+
+    /// The bearing as a unit vector on a screen of this size.
+    pub fn direction(&self, screen: Vec2) -> Vec2 {
+        (self.bearing * screen).normalize_or(Vec2::Y)
+    }
+
+    /// With a shape that is `share` of the way from that of `start` to its own.
+    fn blended_from(self, start: Self, share: f32) -> Self {
+        let mix = |from: f32, to: f32| {
+            if share >= 1.0 || (to - from).abs() < 1e-5 { to } else { from + (to - from) * share }
+        };
+        let mix_both = |from: Vec2, to: Vec2| Vec2::new(mix(from.x, to.x), mix(from.y, to.y));
+        Self {
+            center: mix_both(start.center, self.center),
+            size: mix_both(start.size, self.size),
+            boxiness: mix(start.boxiness, self.boxiness),
+            shown: mix(start.shown, self.shown),
+            ..self
+        }
+    }
+}
+
+pub struct Motion {
+    /// Whether the effect stays on the screen when its target leaves.
+    pub clamps: bool,
+    pub fades: bool,
+    /// The time to close all but 1/e of the gap.
+    pub smoothing: f32,
+    pub glide_duration: f32,
+    /// Since the last step.
+    pub seconds: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Pursuit {
+    target: Option<TrackedTarget>,
+    /// Where a glide began, and how long ago.
+    glide: Option<(TrackedTarget, f32)>,
+}
+
+impl Pursuit {
+    /// `None` before the first sighting.
+    pub fn target(&self) -> Option<TrackedTarget> {
+        self.target
+    }
+
+    /// The pursuit of another target, from where this one has got to.
+    pub fn redirected(self) -> Self {
+        Self { glide: self.target.map(|start| (start, 0.0)), ..self }
+    }
+
+    pub fn advance(&mut self, sighting: &Sighting, motion: &Motion) {
+        let mut goal = goal(sighting, motion);
+        if let Some((start, elapsed)) = &mut self.glide {
+            *elapsed += motion.seconds;
+            if *elapsed < motion.glide_duration {
+                let time = *elapsed / motion.glide_duration;
+                goal = goal.blended_from(*start, time * time * (3.0 - 2.0 * time));
+            } else {
+                self.glide = None;
+            }
+        }
+        self.target = Some(self.target.map_or(goal, |last| {
+            let share = if motion.smoothing > 0.0 { 1.0 - (-motion.seconds / motion.smoothing).exp() } else { 1.0 };
+            let fade = if motion.fades { motion.seconds / OFF_SCREEN_FADE_SECONDS } else { 1.0 };
+            let weight = goal.weight.max(last.weight - fade).min(last.weight + fade);
+            TrackedTarget { weight, ..goal.blended_from(last, share) }
+        }));
+    }
+}
+
+fn goal(sighting: &Sighting, motion: &Motion) -> TrackedTarget {
+    let (placement, on_screen) = (sighting.placement, sighting.is_on_screen());
+    let part = sighting.area().held_to(Area::SCREEN);
+    let (center, size) = match (motion.clamps, sighting.is_box) {
+        (true, true) if part != sighting.area() => (part.center(), part.size()),
+        (true, _) => (placement.clamped, sighting.size),
+        (false, _) => (placement.uv, sighting.size),
+    };
+    TrackedTarget {
+        center,
+        size,
+        boxiness: f32::from(sighting.is_box),
+        shown: f32::from(sighting.shows),
+        weight: f32::from(on_screen || !motion.fades),
+        on_screen,
+        is_present: sighting.shows && !sighting.is_held,
+        bearing: placement.bearing,
+    }
+}

@@ -1,0 +1,78 @@
+//! Where a target was found on one frame, in UV.
+
+use glam::{Vec2, Vec4};
+
+use super::area::Area;
+use super::placement::Placement;
+
+const LARGEST: f32 = 1e4;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sighting {
+    /// Of its centre.
+    pub placement: Placement,
+    pub size: Vec2,
+    /// Whether it has a size of its own, even if none of that shows.
+    pub is_box: bool,
+    /// False for a Control that is hidden, or clipped away by something other than the screen's edge.
+    pub shows: bool,
+    /// Whether this is an old sighting of a target that can't be found now.
+    pub is_held: bool,
+}
+
+impl Sighting {
+    pub fn point(placement: Placement) -> Self {
+        Self { placement, size: Vec2::ZERO, is_box: false, shows: true, is_held: false }
+    }
+
+    /// `None` where a broken transform gives no size at all.
+    pub fn sized(placement: Placement, size: Vec2) -> Option<Self> {
+        let is_box = size != Vec2::ZERO;
+        size.is_finite().then(|| Self { size: size.min(Vec2::splat(LARGEST)), is_box, ..Self::point(placement) })
+    }
+
+    /// The rectangle around boxes of eight corners each, given in a camera's clip space. `None` if all are behind it.
+    pub fn of_boxes(corners: &[Vec4]) -> Option<Self> {
+        let past_near_plane = |corner: Vec4| corner.z + corner.w;
+        let mut points = Vec::new();
+        for corners in corners.chunks_exact(8) {
+            for (index, &from) in corners.iter().enumerate().filter(|(_, corner)| past_near_plane(**corner) > 0.0) {
+                points.push(from);
+                // An edge that passes the camera ends on the near plane.
+                let behind =
+                    [1, 2, 4].map(|bit| corners[index ^ bit]).into_iter().filter(|to| past_near_plane(*to) < 0.0);
+                points.extend(behind.map(|to| from.lerp(to, past_near_plane(from) / past_near_plane(from - to))));
+            }
+        }
+        let area = Area::around(points.into_iter().map(|point| Vec2::new(point.x, -point.y) / point.w * 0.5 + 0.5))?;
+        let limits = Area::centered(Vec2::splat(0.5), Vec2::splat(100.0));
+        let area = if area.reaches_into(Area::SCREEN) { area.held_to(limits) } else { area };
+        Self::sized(Placement::flat(area.center())?, area.size())
+    }
+
+    /// The same on another screen that shows this one.
+    pub fn mapped(self, map: impl Fn(Vec2) -> Vec2) -> Option<Self> {
+        let size = if self.is_box { self.area().mapped(&map).size() } else { Vec2::ZERO };
+        size.is_finite().then_some(Self { placement: self.placement.mapped(map)?, size, ..self })
+    }
+
+    /// What is left of it in a window. `None` hides it where it is.
+    pub fn seen_through(self, window: Option<Area>) -> Self {
+        let Some(window) = window else { return Self { shows: false, ..self } };
+        let (whole, part) = (self.area(), self.area().held_to(window));
+        match Placement::flat(part.center()) {
+            Some(placement) if part != whole => {
+                Self { placement, size: part.size(), shows: self.shows && whole.reaches_into(window), ..self }
+            }
+            _ => self,
+        }
+    }
+
+    pub fn area(self) -> Area {
+        Area::centered(self.placement.uv, self.size)
+    }
+
+    pub fn is_on_screen(self) -> bool {
+        self.shows && if self.is_box { self.area().reaches_into(Area::SCREEN) } else { self.placement.on_screen }
+    }
+}

@@ -1,0 +1,37 @@
+//! Two lines that cross on each target.
+
+use godot::prelude::*;
+use limelight_core::focus::cover;
+
+use super::frame::{Frame, Look};
+use crate::focus::state::{Drawing, Mixing, Uniform};
+use crate::render::Program;
+
+pub struct Crosshair {
+    pub color: Color,
+    pub thickness: f32,
+    pub glow: f32,
+    pub gap: f32,
+}
+
+impl Look for Crosshair {
+    fn draw(&self, frame: &Frame) -> Drawing {
+        // A line thinner than a pixel would shimmer as it moves.
+        let thickness = frame.length("crosshair_thickness", self.thickness).max(1.0);
+        let glow = frame.length("crosshair_glow", self.glow);
+        let mut uniforms = frame.subject.uniforms();
+        uniforms.extend([
+            ("color", Uniform::Color(frame.checks.color("crosshair_color", self.color))),
+            ("thickness", Uniform::Float(thickness)),
+            ("glow", Uniform::Float(glow)),
+            ("gap", Uniform::Float(frame.length("crosshair_gap", self.gap))),
+        ]);
+        Drawing {
+            program: Program("focus_crosshair.gdshader"),
+            uniforms,
+            patches: cover::crosses(&frame.subject.centers(), thickness / 2.0 + glow + 0.5, frame.size()),
+            fill: None,
+            mixing: Mixing::Translucent,
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! A shade over all but the targets.
+
+use glam::{Vec2, Vec3};
+use godot::prelude::*;
+use limelight_core::focus::{MAX_TARGETS, TrackedTarget};
+
+use super::frame::{Frame, Look, opacity_warning};
+use crate::focus::state::{Drawing, Mixing, Uniform};
+use crate::render::{Program, Screen};
+
+/// A box whose edge is too far inside out for any softness to reach a pixel.
+const NO_HOLE: Vec3 = Vec3::new(-1e6, -1e6, 0.0);
+
+pub struct Spotlight {
+    pub color: Color,
+    pub desaturation: f32,
+    pub radius: f32,
+    pub padding: f32,
+    pub corner_radius: f32,
+    pub softness: f32,
+}
+
+impl Spotlight {
+    /// Half the size of the light on a target, then its corner radius, in pixels. `None` if the target does not show.
+    pub fn light(&self, target: &TrackedTarget, frame: &Frame) -> Option<Vec3> {
+        let padded: Vec2 = target.size * frame.size() / 2.0 + frame.length("spotlight_padding", self.padding);
+        let corner = frame.length("spotlight_corner_radius", self.corner_radius).min(padded.min_element());
+        let circle = Vec3::splat(frame.length("spotlight_radius", self.radius));
+        (target.shown > 0.01).then(|| circle.lerp(padded.extend(corner), target.boxiness) * target.shown)
+    }
+}
+
+impl Look for Spotlight {
+    fn draw(&self, frame: &Frame) -> Drawing {
+        let mut boxes: Vec<_> =
+            frame.subject.targets.iter().map(|target| self.light(target, frame).unwrap_or(NO_HOLE)).collect();
+        boxes.resize(MAX_TARGETS, Vec3::ZERO);
+        let desaturation = frame.checks.number("spotlight_desaturation", self.desaturation, 0.0..=1.0);
+        let mut uniforms = frame.subject.uniforms();
+        uniforms.extend([
+            ("boxes", Uniform::Vec3s(boxes)),
+            ("color", Uniform::Color(frame.checks.color("spotlight_color", self.color))),
+            ("desaturation", Uniform::Float(desaturation)),
+            ("softness", Uniform::Float(frame.length("spotlight_softness", self.softness))),
+        ]);
+        let drains = desaturation > 0.0 && frame.can_read_screen();
+        Drawing {
+            program: Program(if drains { "focus_desaturate.gdshader" } else { "focus_spotlight.gdshader" }),
+            uniforms,
+            patches: frame.whole_screen(),
+            fill: None,
+            mixing: Mixing::Translucent,
+        }
+    }
+
+    fn warning(&self, screen: &Screen) -> Option<&'static str> {
+        opacity_warning(screen).filter(|_| self.desaturation > 0.0)
+    }
+}

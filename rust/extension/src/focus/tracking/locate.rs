@@ -1,0 +1,202 @@
+//! Finds a node on a screen, through any viewports between the two.
+
+use glam::{Vec2, Vec4};
+use godot::classes::camera_3d::KeepAspect;
+use godot::classes::{CanvasItem, Control, SubViewportContainer, Viewport, Window};
+use godot::prelude::*;
+use limelight_core::focus::{Area, Placement, Sighting};
+
+use super::canvas_item::drawn_transform;
+use super::clipping::window_of;
+use super::interpolation::Probes;
+use super::outline::Outlines;
+use crate::focus::settings::Following;
+use crate::render::{Screen, vec2, vector2};
+
+pub struct Locator<'a> {
+    pub screen: &'a Screen,
+    pub probes: &'a Probes,
+    pub following: &'a Following,
+    pub outlines: &'a Outlines,
+}
+
+pub enum Miss {
+    NotPlaceable,
+    NoCamera,
+    ViewportNotShown,
+    /// Outside the tree, or with a broken transform.
+    Nowhere,
+    Freed,
+}
+
+impl Miss {
+    pub fn advice(&self) -> Option<&'static str> {
+        match self {
+            Self::NotPlaceable => Some("A target has no position. Choose a Node2D, a Control or a Node3D."),
+            Self::NoCamera => Some("A 3D target's viewport has no camera. Add a Camera3D."),
+            Self::ViewportNotShown => Some(
+                "A target is in a viewport that no SubViewportContainer shows here. \
+                Put the controller inside that viewport.",
+            ),
+            Self::Nowhere | Self::Freed => None,
+        }
+    }
+}
+
+enum Target {
+    Item(Gd<CanvasItem>),
+    Spatial(Gd<Node3D>),
+}
+
+/// A viewport that shows a screen.
+#[derive(Clone)]
+struct Showing {
+    viewport: Gd<Viewport>,
+    /// From the screen's UV to this viewport's.
+    map: Transform2D,
+    /// What the containers and windows between the two let through, in this viewport's UV. `None` if one is hidden.
+    window: Option<Area>,
+}
+
+impl Locator<'_> {
+    /// A point in the screen's pixels.
+    pub fn point(&self, pixel: Vector2) -> Result<Sighting, Miss> {
+        let uv = (pixel + self.screen.to_pixels.basis_xform(self.following.offset)) / self.screen.size;
+        Placement::flat(vec2(uv)).map(Sighting::point).ok_or(Miss::Nowhere)
+    }
+
+    pub fn node(&self, node: Gd<Node>) -> Result<Sighting, Miss> {
+        let home = node.get_viewport();
+        let target = match node.try_cast() {
+            Ok(item) => Target::Item(item),
+            Err(node) => Target::Spatial(node.try_cast().map_err(|_| Miss::NotPlaceable)?),
+        };
+        let home = home.ok_or(Miss::Nowhere)?;
+        if home == self.screen.viewport {
+            return self.within(&target, self.screen, false);
+        }
+        let home = Screen::of(home);
+        let outward = self.path_out(&home);
+        let shown_here = outward.iter().any(|outer| outer.viewport == self.screen.viewport);
+        if !shown_here && self.sees_world_of(&target) {
+            return self.within(&target, self.screen, false);
+        }
+        let (theirs, ours) = self
+            .path_out(self.screen)
+            .into_iter()
+            .find_map(|ours| Some((outward.iter().find(|theirs| theirs.viewport == ours.viewport)?, ours)))
+            .ok_or(Miss::ViewportNotShown)?;
+        if ours.map.determinant() == 0.0 {
+            return Err(Miss::Nowhere);
+        }
+        let inward = ours.map.affine_inverse();
+        let map = inward * theirs.map;
+        let magnified = (map.a * self.screen.size).length() > home.size.x * 1.01;
+        let sighting = self.within(&target, &home, magnified)?.mapped(mapping(map)).ok_or(Miss::Nowhere)?;
+        Ok(match &target {
+            Target::Item(item) if item.is_class("Control") => {
+                sighting.seen_through(theirs.window.map(|window| window.mapped(mapping(inward))))
+            }
+            _ => sighting,
+        })
+    }
+
+    /// As in split screen, where each viewport draws the same world with its own camera.
+    fn sees_world_of(&self, target: &Target) -> bool {
+        let own = &self.screen.viewport;
+        match target {
+            Target::Item(item) => own.find_world_2d().is_some_and(|world| world.get_canvas() == item.get_canvas()),
+            Target::Spatial(node) => node.get_viewport().and_then(|home| home.find_world_3d()) == own.find_world_3d(),
+        }
+    }
+
+    /// The screen's own viewport, and each that shows it.
+    fn path_out(&self, screen: &Screen) -> Vec<Showing> {
+        let step = |inner: &Showing| {
+            let parent = inner.viewport.get_parent()?;
+            let outer = Screen::of(parent.get_viewport()?);
+            let (to_pixels, window) = match inner.viewport.clone().try_cast::<Window>() {
+                Ok(window) => window.is_embedded().then(|| {
+                    let placed = outer.to_pixels.translated_local(window.get_position().to_vector2());
+                    (placed.scaled_local(window.get_size().to_vector2()), window.is_visible().then_some(Area::ALL))
+                })?,
+                Err(viewport) => {
+                    let container = parent.try_cast::<SubViewportContainer>().ok()?;
+                    let size =
+                        if container.is_stretch_enabled() { container.get_size() } else { Screen::of(viewport).size };
+                    let container = container.upcast();
+                    let to_pixels = drawn_transform(&container, &outer, self.probes).scaled_local(size);
+                    (to_pixels, window_of(&container, &outer, self.probes))
+                }
+            };
+            let map = to_pixels.scaled(Vector2::ONE / outer.size);
+            let passed = inner.window.map(|window| window.held_to(Area::SCREEN).mapped(mapping(map)));
+            let window = passed.zip(window).map(|(passed, window)| passed.held_to(window));
+            Some(Showing { viewport: outer.viewport, map: map * inner.map, window })
+        };
+        let own = Showing { viewport: screen.viewport.clone(), map: Transform2D::IDENTITY, window: Some(Area::ALL) };
+        std::iter::successors(Some(own), step).collect()
+    }
+
+    fn within(&self, target: &Target, screen: &Screen, magnified: bool) -> Result<Sighting, Miss> {
+        match target {
+            Target::Item(item) => self.on_canvas(item, screen, magnified).ok_or(Miss::Nowhere),
+            Target::Spatial(node) => self.through_camera(node, screen),
+        }
+    }
+
+    /// A `magnified` screen's pixels show as blocks, and a sprite moves from block to block.
+    fn on_canvas(&self, item: &Gd<CanvasItem>, screen: &Screen, magnified: bool) -> Option<Sighting> {
+        let control = item.clone().try_cast::<Control>().ok();
+        let transform = drawn_transform(item, screen, self.probes).translated_local(self.following.offset);
+        let outline = || {
+            let corners = self.outlines.of(item.instance_id()).iter();
+            Area::around(corners.map(|corner| vec2(transform * Vector2::new(corner.x, corner.y))))
+        };
+        let bounds = match &control {
+            Some(control) => Some(Area::new(Vec2::ZERO, vec2(control.get_size())).mapped(mapping(transform))),
+            None => outline(),
+        };
+        let area = bounds.unwrap_or(Area::point(vec2(transform.origin)));
+        let mut center = area.center();
+        if magnified {
+            // A GPU places corners to 1/256 of a pixel, and an edge through a pixel's centre goes up and left.
+            let snapped = |edge: Vec2| ((edge * 256.0).round() / 256.0 - 0.5).ceil();
+            center = (snapped(area.near) + snapped(area.far)) / 2.0;
+        }
+        let (center, size) = (center / vec2(screen.size), area.size() / vec2(screen.size));
+        let sighting = Sighting::sized(Placement::flat(center)?, size)?;
+        let Some(control) = control else { return Some(sighting) };
+        // A Control with no size only marks a place, and one that is scaled to nothing is hidden.
+        let is_collapsed = transform.determinant() == 0.0 && control.get_size() != Vector2::ZERO;
+        Some(sighting.seen_through(window_of(item, screen, self.probes).filter(|_| !is_collapsed)))
+    }
+
+    fn through_camera(&self, node: &Gd<Node3D>, screen: &Screen) -> Result<Sighting, Miss> {
+        let camera = screen.viewport.get_camera_3d().ok_or(Miss::NoCamera)?;
+        let (eye, projection) = (camera.get_camera_transform(), camera.get_camera_projection());
+        let transform = node.clone().get_global_transform_interpolated();
+        let seen =
+            |point: Vector3| eye.basis.transposed() * (transform * (point + self.following.offset_3d) - eye.origin);
+        // The getter takes the aspect of the 2D rectangle, and the renderer that of the pixels.
+        let stretch = screen.viewport.get_visible_rect().size.aspect() / screen.size.aspect();
+        let stretch = match camera.get_keep_aspect_mode() {
+            KeepAspect::HEIGHT => Vec4::new(stretch, 1.0, 1.0, 1.0),
+            _ => Vec4::new(1.0, 1.0 / stretch, 1.0, 1.0),
+        };
+        let clip = |at: Vector3| Vec4::from((projection * Vector4::new(at.x, at.y, at.z, 1.0)).to_array()) * stretch;
+
+        let corners: Vec<_> = self.outlines.of(node.instance_id()).iter().map(|&corner| seen(corner)).collect();
+        let sighting =
+            Sighting::of_boxes(&corners.iter().map(|&corner| clip(corner)).collect::<Vec<_>>()).or_else(|| {
+                let origin = seen(Vector3::ZERO);
+                Placement::projected(clip(origin), origin.z < 0.0).map(Sighting::point)
+            });
+        let shift = vec2(screen.to_pixels.basis_xform(self.following.offset) / screen.size);
+        sighting.and_then(|sighting| sighting.mapped(|uv| uv + shift)).ok_or(Miss::Nowhere)
+    }
+}
+
+fn mapping(transform: Transform2D) -> impl Fn(Vec2) -> Vec2 {
+    move |point| vec2(transform * vector2(point))
+}

@@ -1,0 +1,11 @@
+//! Where the targets are drawn: in 2D, 3D and the GUI, through viewports, clipping and interpolation.
+
+mod canvas_item;
+mod clipping;
+mod interpolation;
+mod locate;
+mod outline;
+mod tracker;
+
+pub use outline::Outlines;
+pub use tracker::Tracker;
