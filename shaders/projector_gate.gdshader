@@ -8,6 +8,7 @@ render_mode unshaded, blend_disabled;
 // Premultiplied, so what is transparent is already black.
 uniform sampler2D picture : filter_linear, repeat_disable;
 uniform bool picture_is_linear;
+uniform bool picture_is_nearest;
 // Half of the lens plane that this texture spans.
 uniform vec2 extent;
 uniform float blur_radius;
@@ -35,16 +36,25 @@ vec3 defocused(vec2 point) {
 	return sqrt(sum / float(blur_taps));
 }
 
+// Moves the point to its texel's middle, except within one of our pixels of the next texel.
+vec2 sharpened(vec2 point, vec2 pixel) {
+	vec2 half_size = vec2(textureSize(picture, 0)) * 0.5;
+	vec2 texel = (point + 1.0) * half_size;
+	vec2 seam = round(texel);
+	return (seam + clamp((texel - seam) / min(pixel * half_size, 1.0), -0.5, 0.5)) / half_size - 1.0;
+}
+
 void fragment() {
 	vec2 lens_point = (UV * 2.0 - 1.0) * vec2(extent.x, -extent.y);
 	vec2 point = picture_point(lens_point);
-	float light = frame_opening(point, max(2.0 * blur_radius, 1.5 * fwidth(point.y) * proportions.y));
+	vec2 pixel = fwidth(point);
+	float light = frame_opening(point, max(2.0 * blur_radius, 1.5 * pixel.y * proportions.y));
 	COLOR = vec4(0.0, 0.0, 0.0, 1.0);
 	if (light > 0.0) {
 		if (blur_taps > 1) {
 			COLOR.rgb = defocused(point);
 		} else {
-			COLOR.rgb = picture_at(point);
+			COLOR.rgb = picture_at(picture_is_nearest ? sharpened(point, pixel) : point);
 		}
 		COLOR.rgb *= pow(light * edge_gain(lens_point) / evening.y, 1.0 / 2.2);
 	}

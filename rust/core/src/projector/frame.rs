@@ -34,6 +34,22 @@ pub struct Frame {
     pub proportions: Vec2,
 }
 
+/// A flat screen is farther from the light, and more aslant, towards its corners. Light at
+/// `p` on the lens plane is raised by `(1 + p.p)^power` to even that out, up to `limit`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct EdgeGain {
+    pub power: f32,
+    pub limit: f32,
+}
+
+impl EdgeGain {
+    pub const NONE: Self = Self { power: 0.0, limit: 1.0 };
+
+    pub fn to_vec2(self) -> Vec2 {
+        Vec2::new(self.power, self.limit)
+    }
+}
+
 impl Frame {
     pub fn new(settings: &FrameSettings) -> Self {
         let proportions = Vec2::new(settings.aspect, 1.0) / settings.aspect.min(1.0);
@@ -69,11 +85,9 @@ impl Frame {
         }
     }
 
-    /// A flat screen is farther from the light, and more aslant, towards its corners. Light at
-    /// `p` on the lens plane is raised by `(1 + p.p)^power` to even that out, up to `limit`.
-    pub fn evening(&self, attenuation: f32) -> (f32, f32) {
+    pub fn edge_gain(&self, attenuation: f32) -> EdgeGain {
         let power = (1.0 + attenuation).max(0.0) / 2.0;
-        (power, (1.0 + self.cone_radius * self.cone_radius).powf(power).min(MAX_EDGE_GAIN))
+        EdgeGain { power, limit: (1.0 + self.cone_radius * self.cone_radius).powf(power).min(MAX_EDGE_GAIN) }
     }
 
     /// The box round the frame's pyramid, `range` long, in the light's space: the apex, then the

@@ -5,7 +5,7 @@ mod lens_detail;
 mod pacing;
 mod tone_curve;
 
-pub use frame::{Frame, FrameSettings};
+pub use frame::{EdgeGain, Frame, FrameSettings};
 pub use lens_detail::lens_detail;
-pub use pacing::{Pacer, Refresh};
+pub use pacing::{Pacer, Refresh, sane_delta};
 pub use tone_curve::ToneCurve;

@@ -8,6 +8,11 @@ pub enum Refresh {
     Manual,
 }
 
+/// A frame's seconds, such that no time scale can stop a clock that adds them up for good.
+pub fn sane_delta(seconds: f64) -> f64 {
+    if seconds.is_nan() { 0.0 } else { seconds.abs().min(1000.0) }
+}
+
 #[derive(Default)]
 pub struct Pacer {
     /// The period of the last redraw; `None` while one is owed.
@@ -63,6 +68,13 @@ mod tests {
         let rate = Refresh::FixedRate(10.0);
         assert_eq!(redraws(&mut Pacer::default(), rate, 0..20, true), [0, 6, 12, 18]);
         assert_eq!(redraws(&mut Pacer::default(), rate, 4..20, true), [4, 6, 12, 18]);
+    }
+
+    #[test]
+    fn a_clock_still_runs_after_any_frame() {
+        for seconds in [f64::INFINITY, f64::NEG_INFINITY, f64::NAN, 1e300] {
+            assert!(sane_delta(seconds) + 1e-4 > sane_delta(seconds));
+        }
     }
 
     #[test]

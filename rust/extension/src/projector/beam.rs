@@ -5,9 +5,9 @@ use std::f64::consts::TAU;
 use godot::prelude::*;
 
 use super::direct::{LensView, ViewEnvironment, Volume, pyramid_mesh, quads_mesh};
-use super::feed::Picture;
 use super::gate::{Gate, GatePlan};
-use super::shot::{BeamSettings, Shot};
+use super::source::Picture;
+use super::state::{BeamSettings, ProjectorState};
 use crate::render::Program;
 
 const MOTES: u16 = 900;
@@ -31,8 +31,8 @@ impl Beam {
         }
     }
 
-    pub fn draw_picture(&mut self, shot: &Shot, picture: Picture, parent: Rid) {
-        Gate::draw(&mut self.gate, &GatePlan::beam(&shot.framing), &shot.framing, picture, parent);
+    pub fn draw_picture(&mut self, state: &ProjectorState, picture: Picture, parent: Rid) {
+        Gate::draw(&mut self.gate, &GatePlan::beam(&state.framing), &state.framing, picture, parent);
     }
 
     pub fn hide(&mut self) {
@@ -40,16 +40,22 @@ impl Beam {
         self.motes.instance.show(false);
     }
 
-    pub fn show(&mut self, shot: &Shot, settings: BeamSettings, view: &ViewEnvironment, lens: Option<&LensView>) {
+    pub fn show(
+        &mut self,
+        state: &ProjectorState,
+        settings: BeamSettings,
+        view: &ViewEnvironment,
+        lens: Option<&LensView>,
+    ) {
         let Some(gate) = &self.gate else { return };
         for volume in [&mut self.shafts, &mut self.motes] {
-            volume.show(shot, gate.texture(), view, lens.map(LensView::map));
+            volume.show(state, gate.texture(), view, lens.map(LensView::map));
             volume.material.set("density", settings.density * FULL_DENSITY);
             volume.material.set("dust", settings.dust);
             volume.material.set("drift", (settings.time / DRIFT_PERIOD).fract() * TAU);
         }
         view.apply(&mut self.shafts.material);
         self.shafts.material.set("steps", settings.steps);
-        self.shafts.material.set("direct", shot.direct);
+        self.shafts.material.set("direct", state.direct);
     }
 }

@@ -2,9 +2,10 @@
 
 use glam::Vec2;
 use godot::prelude::*;
+use limelight_core::projector::EdgeGain;
 
-use super::feed::Picture;
-use super::shot::Framing;
+use super::source::Picture;
+use super::state::Framing;
 use crate::render::{Material, Offscreen, Program, vector2};
 
 /// The blur's radius at full defocus, in halves of the picture's shorter side.
@@ -15,14 +16,14 @@ pub struct GatePlan {
     extent: Vec2,
     size: Vector2,
     blur_radius: f32,
-    evening: (f32, f32),
+    edge_gain: EdgeGain,
 }
 
 impl GatePlan {
     /// The whole cone, as the engine's light wants it. The light is evened out here.
     pub fn cone(framing: &Framing) -> Self {
         Self {
-            evening: framing.evening,
+            edge_gain: framing.edge_gain,
             ..Self::new(framing, Vec2::splat(framing.frame.cone_radius), framing.resolution, 0.0)
         }
     }
@@ -41,14 +42,15 @@ impl GatePlan {
         let frame = &framing.frame;
         let defocus = (framing.defocus * WIDEST_DEFOCUS).max(least_blur);
         // A blurred picture needs no more than a few texels across its blur.
-        let height = framing.picture_size.y.max(512.0).min(8.0 * frame.proportions.y / defocus);
+        let least_height = if framing.nearest { (framing.picture_size.y * 4.0).max(768.0) } else { 512.0 };
+        let height = framing.picture_size.y.max(least_height).min(8.0 * frame.proportions.y / defocus);
         // In steps, so that animating the frame doesn't make a new texture every time.
         let size = ((frame.texture_size(extent, height, limit) / 32.0).ceil() * 32.0).min(Vec2::splat(limit.floor()));
 
         let shrink = frame.texture_size(extent, framing.picture_size.y, f32::MAX).y / size.y;
         let texel = 2.0 * frame.proportions.y / framing.picture_size.y * shrink;
         let blur_radius = if shrink > 2.0 { defocus.max(texel * 0.6) } else { defocus };
-        Self { extent, size: vector2(size), blur_radius, evening: (0.0, 1.0) }
+        Self { extent, size: vector2(size), blur_radius, edge_gain: EdgeGain::NONE }
     }
 }
 
@@ -78,9 +80,10 @@ impl Gate {
         });
         let radius_in_texels = plan.blur_radius * framing.picture_size.y / (2.0 * framing.frame.proportions.y);
         material.choose(Program("projector_gate.gdshader"), framing.shader_override.clone());
-        set_frame(material, framing, plan.evening);
+        set_frame(material, framing, plan.edge_gain);
         material.set("picture", picture.texture);
         material.set("picture_is_linear", picture.linear);
+        material.set("picture_is_nearest", framing.nearest);
         material.set("extent", plan.extent);
         material.set("blur_radius", plan.blur_radius);
         material
@@ -99,10 +102,10 @@ impl Gate {
 }
 
 /// The uniforms of `projector_frame.gdshaderinc`.
-pub fn set_frame(material: &mut Material, framing: &Framing, evening: (f32, f32)) {
+pub fn set_frame(material: &mut Material, framing: &Framing, edge_gain: EdgeGain) {
     material.set("lens_to_picture", framing.frame.lens_to_picture);
     material.set("proportions", framing.frame.proportions);
     material.set("round_frame", framing.round);
     material.set("softness", framing.softness);
-    material.set("evening", Vec2::from(evening));
+    material.set("evening", edge_gain.to_vec2());
 }

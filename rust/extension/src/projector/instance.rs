@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 
-use super::shot::Pose;
+use super::state::Pose;
 use crate::render::{LastValue, Owned, server};
 
 pub struct Instance {

@@ -1,21 +1,17 @@
-//! ProjectorSpotLight. The node turns its properties into a `Shot`; the `Rig` draws it.
+//! ProjectorSpotLight. The node turns its properties into a `ProjectorState`, which the
+//! `ProjectorRenderer` draws with one of two back ends, `engine` or `direct`.
 
-mod audience;
 mod beam;
-mod clock;
-mod content;
+mod cameras;
 mod direct;
-mod draw_order;
-mod engine_light;
-mod feed;
+mod engine;
 mod gate;
 mod instance;
 mod node;
-mod rig;
+mod renderer;
 mod settings;
-mod shot;
+mod source;
+mod state;
 mod warnings;
 
-pub use node::ProjectorSpotLight;
-
-pub fn register_enums() {}
+pub use node::{ProjectorSpotLight, register_enums};

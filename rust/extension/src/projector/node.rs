@@ -1,19 +1,34 @@
 //! The projector's public face.
 
+use std::rc::Rc;
+
 use godot::classes::light_3d::Param;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{ISpotLight3D, Shader, SpotLight3D, SubViewport, Texture2D};
+use godot::classes::{ISpotLight3D, Shader, SpotLight3D, SubViewport, Texture2D, VideoStream, VideoStreamPlayer};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
+use limelight_core::projector::{Refresh, sane_delta};
 
-use super::clock;
-use super::content::{self, Content};
-use super::rig::Rig;
-use super::shot::OwnSettings;
-use crate::node::{Checks, Helper, InspectorWatch, Lifecycle, WeakNode, hide, in_editor, lifecycle};
+use super::renderer::ProjectorRenderer;
+use super::settings::{Backend, FrameFilter, FrameShape, Settings, engine_fault};
+use super::source::clock::Attendance;
+use super::source::{Host, RefreshMode, Source, SourceSettings, Sources, TextureDraw, VideoSettings};
+use super::state::{BeamSettings, Occlusion, OwnSettings, ProjectorState};
+use super::{cameras, warnings};
+use crate::node::{
+    Checks, Choice, InspectorWatch, WeakNode, editor_shows_scene, hide, in_editor, lifecycle, register_enum,
+};
 use crate::render::{LastValue, draws_on_demand, request_frame, server};
 
-/// A spot light that projects a live picture: a SubViewport, a scene or any texture.
+pub fn register_enums() {
+    register_enum::<ProjectorSpotLight, RefreshMode>();
+    register_enum::<ProjectorSpotLight, Backend>();
+    register_enum::<ProjectorSpotLight, Occlusion>();
+    register_enum::<ProjectorSpotLight, FrameShape>();
+    register_enum::<ProjectorSpotLight, FrameFilter>();
+}
+
+/// A spot light that projects a live picture: a SubViewport, a scene, a video or any texture.
 ///
 /// The whole picture shows at its own aspect, with its corners on the light's cone. Transparent
 /// and black parts give no light. Shadows and the viewport's update mode are taken care of.
@@ -27,102 +42,120 @@ pub struct ProjectorSpotLight {
     /// A scene to project, which the light hosts in a viewport of its own; see `get_content()`. Used when `source_viewport` is empty.
     #[export]
     #[var(set)]
-    pub(super) content_scene: Option<Gd<PackedScene>>,
+    content_scene: Option<Gd<PackedScene>>,
     /// The size of the viewport that hosts `content_scene`: from 2 to 4096 on each side.
     #[export]
     #[var(set, hint = NONE, hint_string = "suffix:px")]
     #[init(val = Vector2i::new(1024, 576))]
-    pub(super) content_size: Vector2i,
+    content_size: Vector2i,
     /// A texture to project, still or animated. Used when `source_viewport` and `content_scene` are empty.
     #[export]
-    pub(super) source_texture: Option<Gd<Texture2D>>,
-
-    /// When the picture is redrawn: one of the `REFRESH_` constants. Nothing is redrawn while no camera can see the light.
+    #[var(set)]
+    source_texture: Option<Gd<Texture2D>>,
+    /// A video to project, with its sound; see `get_video_player()`. Used when the three sources above are empty.
     #[export]
-    #[var(hint = ENUM, hint_string = "Every Frame,Fixed Rate,Manual")]
-    pub(super) refresh_mode: i32,
+    #[var(set)]
+    source_video: Option<Gd<VideoStream>>,
+    /// Starts `source_video` again when it ends.
+    #[export]
+    #[init(val = true)]
+    source_video_loop: bool,
+    /// Plays `source_video` when it is set, and when the light enters the tree.
+    #[export]
+    #[init(val = true)]
+    source_video_autoplay: bool,
+
+    /// When the picture is redrawn. Nothing is redrawn while no camera can see the light.
+    #[export]
+    refresh_mode: Choice<RefreshMode>,
     /// Redraws per second of game time, with `REFRESH_FIXED_RATE`.
     #[export(range = (0.1, 240.0, 0.1, suffix = "fps"))]
     #[init(val = 24.0)]
-    pub(super) refresh_rate: f32,
-    /// Calls `refresh()`.
-    #[export_tool_button(fn = Self::refresh, name = "Refresh", icon = "Reload")]
+    refresh_rate: f32,
+    /// Calls `refresh()`, and in the editor loads `content_scene` again.
+    #[export_tool_button(fn = Self::press_refresh, name = "Refresh", icon = "Reload")]
     refresh_button: PhantomVar<Callable>,
     /// Keeps the picture live in the editor. When off, the editor shows a still and can idle.
     #[export]
     #[init(val = true)]
-    pub(super) editor_preview: bool,
+    editor_preview: bool,
 
-    /// How the light is drawn: one of the `BACKEND_` constants.
+    /// How the light is drawn.
     #[export_group(name = "Rendering")]
     #[export]
-    #[var(hint = ENUM, hint_string = "Auto,Engine,Direct")]
-    pub(super) backend: i32,
-    /// How the direct back end and the beam find shadows and surface colours: one of the `OCCLUSION_` constants.
+    backend: Choice<Backend>,
+    /// How the direct back end and the beam find shadows and surface colours.
     #[export]
-    #[var(hint = ENUM, hint_string = "Live,Static,Off")]
-    pub(super) occlusion_mode: i32,
+    occlusion_mode: Choice<Occlusion>,
     /// The view from the lens has at most as many pixels as a square with this side. More gives sharper shadows and surface colours.
     #[export(range = (64.0, 2048.0, 1.0, suffix = "px"))]
     #[init(val = 384)]
-    pub(super) occlusion_resolution: i32,
+    occlusion_resolution: i64,
     /// A `canvas_item` shader that replaces `projector_gate.gdshader`, which frames the picture.
     #[export]
-    pub(super) shader_override: Option<Gd<Shader>>,
+    #[var(set)]
+    shader_override: Option<Gd<Shader>>,
 
-    /// The outline of the light: one of the `FRAME_` constants.
+    /// The outline of the light.
     #[export_group(name = "Frame", prefix = "frame_")]
     #[export]
-    #[var(hint = ENUM, hint_string = "Rectangle,Round")]
-    pub(super) frame_shape: i32,
+    frame_shape: Choice<FrameShape>,
+    /// How the picture is enlarged.
+    #[export]
+    frame_filter: Choice<FrameFilter>,
     /// How far the edge fades inwards: 0 is crisp, and 1 reaches the middle.
     #[export(range = (0.0, 1.0, 0.001))]
     #[init(val = 0.02)]
-    pub(super) frame_softness: f32,
+    frame_softness: f32,
     /// Blurs the picture like a lens out of focus: 0 is sharp.
     #[export(range = (0.0, 1.0, 0.001))]
-    pub(super) frame_defocus: f32,
+    frame_defocus: f32,
     /// Skews the frame, from -1 to 1. Positive x widens the top; positive y makes the right side taller.
     #[export]
     #[var(hint = RANGE, hint_string = "-1,1,0.001")]
-    pub(super) frame_keystone: Vector2,
+    frame_keystone: Vector2,
     /// Mirrors the picture left to right, for rear projection.
     #[export]
-    pub(super) frame_flip_h: bool,
+    frame_flip_h: bool,
     /// Turns the picture upside down.
     #[export]
-    pub(super) frame_flip_v: bool,
+    frame_flip_v: bool,
     /// The longest side of the texture that holds the framed picture. Up to 992 it fits a decal atlas a quarter of the size that more needs.
     #[export(range = (64.0, 4064.0, 1.0, suffix = "px"))]
     #[init(val = 992)]
-    pub(super) frame_resolution: i32,
+    frame_resolution: i64,
 
     /// Shows the light in the air, as shafts in the picture's colours.
     #[export_group(name = "Beam", prefix = "beam_")]
     #[export]
-    pub(super) beam_enabled: bool,
+    beam_enabled: bool,
     /// How much light the air catches: 0 is none.
     #[export(range = (0.0, 1.0, 0.001))]
     #[init(val = 0.25)]
-    pub(super) beam_density: f32,
+    beam_density: f32,
     /// The amount of drifting haze and motes: 0 is clean air.
     #[export(range = (0.0, 1.0, 0.01))]
     #[init(val = 0.5)]
-    pub(super) beam_dust: f32,
+    beam_dust: f32,
     /// Samples along each ray. More is smoother and slower.
     #[export(range = (4.0, 64.0))]
     #[init(val = 16)]
-    pub(super) beam_steps: i32,
+    beam_steps: i64,
 
-    pub(super) source: WeakNode,
-    pub(super) content: Option<Content>,
-    /// A light whose source is gone stays dark; one that never had any shows an empty frame.
-    pub(super) had_source: bool,
+    source: WeakNode,
+    #[init(val = Host::new(Checks::of_node("ProjectorSpotLight", &base)))]
+    host: Rc<Host>,
     #[init(val = Checks::of_node("ProjectorSpotLight", &base))]
-    pub(super) checks: Checks,
-    rig: Option<Rig>,
+    checks: Checks,
+    renderer: Option<ProjectorRenderer>,
+    attendance: Attendance,
     /// Seconds of unpaused time, for the dust.
     dust_time: f64,
+    picture_size: Option<Vector2>,
+    /// Whether every camera that saw the last frame has a shadow atlas.
+    had_shadow_atlas: Option<bool>,
+    /// A shader's script would run when the renderer let go of it, while the light is borrowed.
+    scripted_shaders: Vec<Gd<Shader>>,
     own_settings: LastValue<Option<OwnSettings>>,
     outline: LastValue<Vec<Vector3>>,
     watch: InspectorWatch,
@@ -132,7 +165,7 @@ pub struct ProjectorSpotLight {
 }
 
 fn take_over_light(mut light: Gd<SpotLight3D>) {
-    // The rig draws in place of the node's own light, so no property of the user's has to change.
+    // The renderer draws in place of the node's own light, so no property of the user's has to change.
     server().instance_set_base(light.get_instance(), Rid::Invalid);
     // At SpotLight3D's defaults the frame's corners are out of range on any wall.
     light.set_param(Param::SPOT_ANGLE, 30.0);
@@ -144,11 +177,10 @@ fn take_over_light(mut light: Gd<SpotLight3D>) {
 impl ISpotLight3D for ProjectorSpotLight {
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::EXIT_WORLD {
-            self.rig = None;
+            (self.renderer, self.had_shadow_atlas) = (None, None);
         }
-        if let Some(Lifecycle::Start) = lifecycle(self, what.into()) {
-            self.host_content();
-        }
+        lifecycle(self, what.into());
+        self.host.notify(what.into(), || self.to_gd().upcast());
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
@@ -162,65 +194,37 @@ impl ISpotLight3D for ProjectorSpotLight {
 
 #[godot_api]
 impl ProjectorSpotLight {
-    /// Redraws the picture on every frame.
-    #[constant]
-    const REFRESH_EVERY_FRAME: i32 = 0;
-    /// Redraws the picture `refresh_rate` times a second.
-    #[constant]
-    const REFRESH_FIXED_RATE: i32 = 1;
-    /// Redraws the picture after `refresh()`, and when its source or frame is changed.
-    #[constant]
-    const REFRESH_MANUAL: i32 = 2;
-    /// The engine's light on Forward+ and Mobile; direct on Compatibility.
-    #[constant]
-    const BACKEND_AUTO: i32 = 0;
-    /// A real spot light, with specular and normal maps. One frame late, and each redraw rebuilds the decal atlas.
-    #[constant]
-    const BACKEND_ENGINE: i32 = 1;
-    /// A shader that adds diffuse light to opaque surfaces, on any renderer, with no lag and no atlas.
-    #[constant]
-    const BACKEND_DIRECT: i32 = 2;
-    /// Looks through the lens on every frame, so shadows follow moving objects.
-    #[constant]
-    const OCCLUSION_LIVE: i32 = 0;
-    /// Looks through the lens when the light moves and after `refresh()`.
-    #[constant]
-    const OCCLUSION_STATIC: i32 = 1;
-    /// No shadows, and every surface is taken as light grey.
-    #[constant]
-    const OCCLUSION_OFF: i32 = 2;
-    /// The whole picture.
-    #[constant]
-    const FRAME_RECTANGLE: i32 = 0;
-    /// The largest circle in the picture's middle, filling the cone.
-    #[constant]
-    const FRAME_ROUND: i32 = 1;
-
     /// Redraws the picture, and static occlusion, on the next frame in which the light is seen.
     #[func]
-    fn refresh(&mut self) {
-        if let Some(rig) = &mut self.rig {
-            rig.refresh();
-        }
+    fn refresh(&self) {
+        self.host.refresh();
     }
 
     /// The root of the hosted `content_scene`, or null.
-    #[func]
-    fn get_content(&mut self) -> Option<Gd<Node>> {
-        self.host_content();
-        self.content.as_ref()?.root()
+    #[func(gd_self)]
+    fn get_content(this: Gd<Self>) -> Option<Gd<Node>> {
+        Self::sources_of(&this).content()
+    }
+
+    /// The hidden player of `source_video`, or null. Use it to pause, to seek and to set the volume.
+    #[func(gd_self)]
+    fn get_video_player(this: Gd<Self>) -> Option<Gd<VideoStreamPlayer>> {
+        Self::sources_of(&this).video_player()
     }
 
     /// The back end that draws: `BACKEND_ENGINE` or `BACKEND_DIRECT`.
     #[func]
-    fn get_active_backend(&self) -> i32 {
-        if self.is_direct() { Self::BACKEND_DIRECT } else { Self::BACKEND_ENGINE }
+    fn get_active_backend(&self) -> Choice<Backend> {
+        if self.is_direct() { Backend::Direct } else { Backend::Engine }.into()
     }
 
     /// The warnings that the editor shows on this node.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        self.warnings().iter().map(GString::from).collect()
+        let fault = self.engine_fault().filter(|_| self.backend == Backend::Engine.into());
+        let rebuilds_atlas = !self.is_direct() && self.refresh_mode != RefreshMode::Manual.into();
+        let own = warnings::warnings(&self.base(), fault, rebuilds_atlas);
+        self.sources().warnings().iter().chain(&own).map(GString::from).collect()
     }
 
     #[func]
@@ -231,51 +235,112 @@ impl ProjectorSpotLight {
     #[func]
     fn set_source_viewport(&mut self, viewport: Option<Gd<SubViewport>>) {
         self.source = WeakNode::new(viewport.as_ref());
-        self.had_source |= viewport.is_some();
+        if viewport.is_some() {
+            self.host.note_source();
+        }
     }
 
     #[func]
     fn set_content_scene(&mut self, scene: Option<Gd<PackedScene>>) {
         if scene != self.content_scene {
-            self.content_scene = scene;
-            self.content = None;
-        }
-        if self.base().is_inside_tree() {
-            self.host_content();
+            self.host.reload_content();
+            let old = std::mem::replace(&mut self.content_scene, scene);
+            self.host.changed(self.to_gd().upcast(), old.to_variant());
         }
     }
 
     #[func]
     fn set_content_size(&mut self, size: Vector2i) {
-        if !(content::SIDES.contains(&size.x) && content::SIDES.contains(&size.y)) {
-            let (min, max) = content::SIDES.into_inner();
-            return self.checks.warn_once("content_size", || {
-                format!("content_size {size} is refused. Keep each side from {min} to {max}.")
-            });
-        }
-        self.content_size = size;
-        if let Some(mut viewport) = self.content.as_ref().and_then(Content::viewport) {
-            let _reentrant = self.base_mut();
-            viewport.set_size(size);
+        if size != self.content_size && self.host.accepts_size(size) {
+            self.content_size = size;
+            self.host.changed(self.to_gd().upcast(), Variant::nil());
         }
     }
 
     #[func]
-    fn _limelight_tick(&mut self) {
+    fn set_source_texture(&mut self, source_texture: Option<Gd<Texture2D>>) {
+        let old = std::mem::replace(&mut self.source_texture, source_texture);
+        self.host.changed(self.to_gd().upcast(), old.to_variant());
+    }
+
+    #[func]
+    fn set_source_video(&mut self, source_video: Option<Gd<VideoStream>>) {
+        let old = std::mem::replace(&mut self.source_video, source_video);
+        self.host.changed(self.to_gd().upcast(), old.to_variant());
+    }
+
+    #[func]
+    fn set_shader_override(&mut self, shader_override: Option<Gd<Shader>>) {
+        let old = std::mem::replace(&mut self.shader_override, shader_override);
+        let old = old.filter(|old| old.get_script().is_some() && !self.scripted_shaders.contains(old));
+        self.scripted_shaders.extend(old);
+    }
+
+    #[func(gd_self)]
+    fn _limelight_entered(this: Gd<Self>) {
+        Self::sources_of(&this).enter();
+    }
+
+    #[func(gd_self)]
+    fn _limelight_sources_changed(this: Gd<Self>, update: bool, _old: Variant) {
+        if update {
+            Self::sources_of(&this).update();
+        }
+    }
+
+    #[func(gd_self)]
+    fn _limelight_tick(mut this: Gd<Self>) {
+        Self::sources_of(&this).update();
+        let source = (draws_on_demand() && this.is_instance_valid()).then(|| Self::sources_of(&this).measure());
+        if this.is_instance_valid() && this.is_inside_tree() {
+            this.bind_mut().tick(source.as_ref().and_then(Option::as_ref));
+        }
+    }
+
+    #[func(gd_self)]
+    fn _limelight_pre_draw(mut this: Gd<Self>) {
+        let source = Self::sources_of(&this).measure();
+        if this.is_instance_valid() && this.is_inside_tree() {
+            let texture_draw = this.bind_mut().draw(source.as_ref());
+            texture_draw.into_iter().for_each(TextureDraw::run);
+        }
+    }
+}
+
+impl ProjectorSpotLight {
+    /// The edges of the frame's pyramid in the light's space, as pairs of points.
+    pub fn outline(&self) -> Vec<Vector3> {
+        let size = self.picture_size.unwrap_or(self.content_size.to_vector2());
+        self.settings(0.0).outline(&self.base(), size, &self.checks)
+    }
+
+    fn press_refresh(&mut self) {
+        if in_editor() {
+            self.host.reload_content();
+        }
+        self.refresh();
+    }
+
+    fn tick(&mut self, source: Option<&(Source, Vector2)>) {
         let live = self.is_live();
         let delta = self.base().get_process_delta_time();
-        clock::advance(delta);
+        self.attendance.tick(delta);
         if live && self.base().can_process() {
-            self.dust_time += delta;
+            self.dust_time += sane_delta(delta);
         }
-        let changed = draws_on_demand() && self.settings_changed();
-        if self.rig.as_mut().is_none_or(|rig| rig.rest() || (live && rig.is_moving())) || changed {
+        self.pass_on_refresh();
+        let changed = draws_on_demand() && {
+            let state = self.state(source, 0.0).filter(|state| state.viewers.is_some());
+            self.own_settings.changes_to(&state.map(OwnSettings::from))
+        };
+        if self.renderer.as_mut().is_none_or(|renderer| renderer.rest() || (live && renderer.is_moving())) || changed {
             request_frame();
         }
         if in_editor() {
             let (node, hidden) = (self.to_gd().upcast(), self.hidden_properties());
             let warnings = self.watch.warnings_are_due().then(|| self.get_setup_warnings());
             self.watch.update(node, hidden, warnings);
+            self.picture_size = source.map(|&(_, size)| size);
             let outline = self.outline();
             if self.outline.changes_to(&outline) {
                 self.base_mut().update_gizmos();
@@ -283,51 +348,109 @@ impl ProjectorSpotLight {
         }
     }
 
-    #[func]
-    fn _limelight_pre_draw(&mut self) {
-        if !self.base().is_inside_tree() {
-            return;
+    fn draw(&mut self, source: Option<&(Source, Vector2)>) -> Option<TextureDraw> {
+        self.attendance.pre_draw();
+        self.pass_on_refresh();
+        let (state, id) = (self.state(source, self.dust_time), self.base().instance_id());
+        self.had_shadow_atlas = state.as_ref().and_then(|state| Some(state.viewers.as_ref()?.all_have_shadow_atlas));
+        let renderer = self.renderer.get_or_insert_with(ProjectorRenderer::new);
+        renderer.hold(source.map(|(source, _)| source), id);
+        renderer.draw(state.as_ref());
+        renderer.take_texture_draw()
+    }
+
+    fn pass_on_refresh(&mut self) {
+        if self.host.take_refresh() {
+            self.renderer.iter_mut().for_each(ProjectorRenderer::refresh);
         }
-        let source = self.chosen_source();
-        self.had_source |= source.as_ref().is_some_and(|source| !source.is_empty_frame());
-        let mut rig = self.rig.take().unwrap_or_else(Rig::new);
-        rig.hold(source.as_ref(), &self.base());
-        let shot = source.and_then(|source| self.shot(source, &rig, self.dust_time));
-        rig.draw(shot.as_ref());
-        self.rig = Some(rig);
-    }
-}
-
-impl ProjectorSpotLight {
-    fn settings_changed(&mut self) -> bool {
-        let parts = self.chosen_source().zip(self.rig.as_ref());
-        let shot = parts.and_then(|(source, rig)| self.shot(source, rig, 0.0)).filter(|shot| shot.audience.is_some());
-        self.own_settings.changes_to(&shot.map(OwnSettings::from))
     }
 
-    fn host_content(&mut self) {
-        let Some(scene) = self.content_scene.clone().filter(|_| self.content.is_none()) else { return };
-        let light = self.to_gd().upcast::<Node>();
-        if let Some(fault) = Content::fault(&light, &scene) {
-            return self.checks.warn_once("content_scene", || fault.into());
+    fn state(&self, source: Option<&(Source, Vector2)>, dust_time: f64) -> Option<ProjectorState> {
+        self.settings(dust_time).state(self.to_gd().upcast(), source?, &self.checks)
+    }
+
+    fn settings(&self, dust_time: f64) -> Settings {
+        let checks = &self.checks;
+        let refresh = RefreshMode::checked(checks, self.refresh_mode, self.refresh_rate);
+        let density = checks.number("beam_density", self.beam_density, 0.0..=1.0);
+        Settings {
+            refresh: if self.is_live() { refresh } else { Refresh::Manual },
+            backend: checks.variant("backend", self.backend),
+            occlusion: checks.variant("occlusion_mode", self.occlusion_mode),
+            occlusion_resolution: checks.number(
+                "occlusion_resolution",
+                self.occlusion_resolution as f32,
+                64.0..=2048.0,
+            ),
+            shader_override: checks.shader_override(&self.shader_override),
+            shape: checks.variant("frame_shape", self.frame_shape),
+            filter: checks.variant("frame_filter", self.frame_filter),
+            softness: checks.number("frame_softness", self.frame_softness, 0.0..=1.0),
+            defocus: checks.number("frame_defocus", self.frame_defocus, 0.0..=1.0),
+            keystone: checks.vector("frame_keystone", self.frame_keystone, 1.0),
+            flip_h: self.frame_flip_h,
+            flip_v: self.frame_flip_v,
+            resolution: checks.number("frame_resolution", self.frame_resolution as f32, 64.0..=4064.0),
+            beam: (self.beam_enabled && density > 0.0).then(|| BeamSettings {
+                density,
+                dust: checks.number("beam_dust", self.beam_dust, 0.0..=1.0),
+                steps: checks.number("beam_steps", self.beam_steps as f32, 4.0..=64.0) as i32,
+                time: dust_time,
+            }),
         }
-        let (content, viewport) = Content::new(&scene, self.content_size);
-        self.content = Some(content);
-        // The scene's scripts run now, and may call this node.
-        let _reentrant = self.base_mut();
-        Helper::attach(&viewport, &light);
-        Content::fill(viewport, &scene);
     }
 
-    /// The edges of the frame's pyramid in the light's space, as pairs of points.
-    pub fn outline(&self) -> Vec<Vector3> {
-        let size = self.chosen_source().zip(self.rig.as_ref()).and_then(|(source, rig)| rig.picture_size(&source));
-        let frame = self.frame(size.unwrap_or(self.content_size.to_vector2()));
-        let range = self.base().get_param(Param::RANGE);
-        let far = frame.corners.map(|corner| crate::render::vector3(corner.extend(-1.0).normalize() * range));
-        // A roof on the top edge shows which way is up.
-        let peak = (far[0] + far[1]) / 2.0 + (far[0] - far[3]) * 0.15;
-        let roof = [far[0].lerp(far[1], 0.4), peak, peak, far[0].lerp(far[1], 0.6)];
-        (0..4).flat_map(|index| [Vector3::ZERO, far[index], far[index], far[(index + 1) % 4]]).chain(roof).collect()
+    /// Ends its borrow before the sources are used.
+    fn sources_of(this: &Gd<Self>) -> Sources {
+        this.bind().sources()
+    }
+
+    fn sources(&self) -> Sources {
+        let settings = SourceSettings {
+            viewport: self.source,
+            scene: self.content_scene.clone(),
+            content_size: self.content_size,
+            texture: self.source_texture.clone(),
+            video: VideoSettings {
+                stream: self.source_video.clone(),
+                looping: self.source_video_loop,
+                autoplay: self.source_video_autoplay,
+            },
+            last_resort: self.base().get_projector(),
+            nearest: self.frame_filter == FrameFilter::Nearest.into(),
+            live: self.is_live(),
+        };
+        Sources::new(self.to_gd().upcast(), &self.host, settings)
+    }
+
+    fn is_live(&self) -> bool {
+        !in_editor() || (self.editor_preview && editor_shows_scene())
+    }
+
+    fn engine_fault(&self) -> Option<&'static str> {
+        let of_own_viewport = || self.base().get_viewport().is_none_or(|own| cameras::has_shadow_atlas(&own));
+        engine_fault(self.had_shadow_atlas.unwrap_or_else(of_own_viewport))
+    }
+
+    fn is_direct(&self) -> bool {
+        self.backend == Backend::Direct.into() || self.engine_fault().is_some()
+    }
+
+    /// Prefixes of the properties that have no effect now.
+    fn hidden_properties(&self) -> Vec<&'static str> {
+        let direct = self.is_direct();
+        let rules: &[(bool, &[&str])] = &[
+            (true, &["shadow_enabled", "spot_angle_attenuation"]),
+            (self.base().get_projector().is_none(), &["light_projector"]),
+            (self.content_scene.is_none(), &["content_size"]),
+            (self.source_video.is_none(), &["source_video_"]),
+            (self.refresh_mode != RefreshMode::FixedRate.into(), &["refresh_rate"]),
+            (!self.beam_enabled, &["beam_density", "beam_dust", "beam_steps"]),
+            (!direct && !self.beam_enabled, &["occlusion_"]),
+            (self.occlusion_mode == Occlusion::Off.into(), &["occlusion_resolution"]),
+            (direct, &["shadow_", "distance_fade_", "light_specular", "light_size", "light_negative"]),
+            (direct, &["light_indirect_energy", "light_volumetric_fog_energy"]),
+        ];
+        rules.iter().filter(|(hidden, _)| *hidden).flat_map(|(_, names)| *names).copied().collect()
     }
 }

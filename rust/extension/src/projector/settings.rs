@@ -1,90 +1,113 @@
-//! Reads the projector's properties into a [`Shot`].
+//! The projector's own properties as plain values, and how they and a SpotLight3D's make a state.
 
+use std::sync::OnceLock;
+
+use glam::Vec2;
 use godot::classes::light_3d::Param;
-use godot::classes::{CompressedTexture2D, SpotLight3D, SubViewport};
+use godot::classes::rendering_server::{LightBakeMode, LightParam};
+use godot::classes::{ProjectSettings, Shader, SpotLight3D};
 use godot::prelude::*;
 use limelight_core::blur::Renderer;
 use limelight_core::projector::{Frame, FrameSettings, Refresh};
 
-use super::ProjectorSpotLight;
-use super::audience::Audience;
-use super::content::Content;
-use super::rig::Rig;
-use super::shot::{BeamSettings, Framing, Occlusion, Pose, Shot, Source};
-use crate::node::{editor_shows_scene, in_editor};
-use crate::render::renderer;
+use super::cameras;
+use super::source::Source;
+use super::state::{BeamSettings, DistanceFade, Framing, LightOptions, Occlusion, Pose, ProjectorState};
+use crate::node::{Checks, class_enum, in_editor};
+use crate::render::{renderer, vector3};
 
 pub const WIDEST_ANGLE: f32 = 80.0;
 
-impl ProjectorSpotLight {
-    pub(super) fn is_direct(&self) -> bool {
-        self.checks.choice("backend", self.backend, &[false, false, true]) || renderer() == Renderer::Compatibility
-    }
+const PASSED_ON: [Param; 13] = [
+    Param::INDIRECT_ENERGY,
+    Param::VOLUMETRIC_FOG_ENERGY,
+    Param::SPECULAR,
+    Param::SIZE,
+    Param::SHADOW_MAX_DISTANCE,
+    Param::SHADOW_FADE_START,
+    Param::SHADOW_NORMAL_BIAS,
+    Param::SHADOW_BIAS,
+    Param::SHADOW_PANCAKE_SIZE,
+    Param::SHADOW_OPACITY,
+    Param::SHADOW_BLUR,
+    Param::TRANSMITTANCE_BIAS,
+    Param::INTENSITY,
+];
 
-    /// `None` when the source has been freed or is out of the tree.
-    pub(super) fn chosen_source(&self) -> Option<Source> {
-        let viewport = if let Some(viewport) = self.source.get() {
-            Some(viewport)
-        } else if self.content_scene.is_some() {
-            self.content.as_ref().and_then(Content::viewport)
-        } else if let Some(texture) = self.source_texture.clone() {
-            return Some(Source::Texture(texture));
-        } else if let Some(child) =
-            self.base().get_children().iter_shared().find_map(|child| child.try_cast::<SubViewport>().ok())
-        {
-            Some(child)
-        } else if let Some(texture) = self.base().get_projector() {
-            return Some(Source::Texture(texture));
-        } else {
-            return (!self.had_source).then(|| Source::EmptyFrame(self.content_size.to_vector2()));
-        };
-        viewport.filter(|viewport| viewport.is_inside_tree()).map(Source::Viewport)
+class_enum! {
+    pub enum Backend {
+        /// The engine's light wherever that can project; otherwise direct.
+        Auto = BACKEND_AUTO "Auto",
+        /// A real spot light. It can't project on Compatibility, with no shadow atlas or with forced vertex shading, and then direct is used.
+        Engine = BACKEND_ENGINE "Engine",
+        /// A shader that adds the light to opaque surfaces, on any renderer.
+        Direct = BACKEND_DIRECT "Direct",
     }
+}
 
-    pub(super) fn is_live(&self) -> bool {
-        !in_editor() || (self.editor_preview && editor_shows_scene())
+class_enum! {
+    pub enum FrameShape {
+        /// The whole picture.
+        Rectangle = FRAME_RECTANGLE "Rectangle",
+        /// The largest circle in the picture's middle, filling the cone.
+        Round = FRAME_ROUND "Round",
     }
+}
 
-    fn is_round(&self) -> bool {
-        self.checks.choice("frame_shape", self.frame_shape, &[false, true])
+class_enum! {
+    pub enum FrameFilter {
+        /// Blends between the picture's pixels.
+        Linear = FILTER_LINEAR "Linear",
+        /// Shows the picture's pixels as sharp squares, for pixel art.
+        Nearest = FILTER_NEAREST "Nearest",
     }
+}
 
-    pub(super) fn frame(&self, picture_size: Vector2) -> Frame {
-        Frame::new(&FrameSettings {
-            half_angle: self
-                .checks
-                .number("spot_angle", self.base().get_param(Param::SPOT_ANGLE).clamp(0.05, 180.0), 0.0..=WIDEST_ANGLE)
-                .max(0.05),
-            aspect: picture_size.aspect().clamp(1.0 / 64.0, 64.0),
-            round: self.is_round(),
-            flip_h: self.frame_flip_h,
-            flip_v: self.frame_flip_v,
-            keystone: self.checks.vector("frame_keystone", self.frame_keystone, 1.0),
-        })
+/// Why the engine's light can show no picture in this game.
+pub fn engine_fault(has_shadow_atlas: bool) -> Option<&'static str> {
+    static FORCES_VERTEX_SHADING: OnceLock<bool> = OnceLock::new();
+    if renderer() == Renderer::Compatibility {
+        Some("on Compatibility")
+    } else if *FORCES_VERTEX_SHADING.get_or_init(|| is_on("rendering/shading/overrides/force_vertex_shading")) {
+        Some("with Force Vertex Shading")
+    } else {
+        // It projects through the shadow's matrix.
+        (!has_shadow_atlas).then_some("without a positional shadow atlas")
     }
+}
 
-    fn refresh_of(&self, source: &Source) -> Refresh {
-        let still = match source {
-            Source::Texture(texture) => !in_editor() && texture.clone().try_cast::<CompressedTexture2D>().is_ok(),
-            other => other.is_empty_frame(),
-        };
-        if (still && self.shader_override.is_none()) || !self.is_live() {
-            return Refresh::Manual;
-        }
-        let rate = self.checks.number("refresh_rate", self.refresh_rate, 0.1..=240.0);
-        self.checks.choice(
-            "refresh_mode",
-            self.refresh_mode,
-            &[Refresh::EveryFrame, Refresh::FixedRate(rate.into()), Refresh::Manual],
-        )
-    }
+/// For settings that take effect only on a restart.
+fn is_on(setting: &str) -> bool {
+    ProjectSettings::singleton().get_setting_with_override(setting).booleanize()
+}
 
+pub struct Settings {
+    pub refresh: Refresh,
+    pub backend: Backend,
+    pub occlusion: Occlusion,
+    pub occlusion_resolution: f32,
+    pub shader_override: Option<Gd<Shader>>,
+    pub shape: FrameShape,
+    pub filter: FrameFilter,
+    pub softness: f32,
+    pub defocus: f32,
+    pub keystone: Vec2,
+    pub flip_h: bool,
+    pub flip_v: bool,
+    pub resolution: f32,
+    pub beam: Option<BeamSettings>,
+}
+
+impl Settings {
     /// `None` when the light is hidden or dark.
-    pub(super) fn shot(&self, source: Source, rig: &Rig, dust_time: f64) -> Option<Shot> {
-        let checks = &self.checks;
-        let mut light = self.to_gd().upcast::<SpotLight3D>();
+    pub fn state(
+        self,
+        mut light: Gd<SpotLight3D>,
+        (source, picture_size): &(Source, Vector2),
+        checks: &Checks,
+    ) -> Option<ProjectorState> {
         let energy = checks.number("light_energy", light.get_param(Param::ENERGY).clamp(0.0, f32::MAX), 0.0..=1e6);
-        let color = checks.color("light_color", light.get_color());
+        let mut color = checks.color("light_color", light.get_color());
         let range = checks.number("spot_range", light.get_param(Param::RANGE), 0.0..=4096.0);
         let shown = light.is_visible_in_tree() && (in_editor() || !light.is_editor_only());
         if !shown || energy * color.r.max(color.g).max(color.b) == 0.0 || range < 0.05 {
@@ -94,72 +117,87 @@ impl ProjectorSpotLight {
         if !transform.is_finite() || !transform.basis.determinant().is_normal() {
             return None;
         }
-        let world = light.get_world_3d()?;
         let pose = Pose {
-            scenario: world.get_scenario(),
+            scenario: light.get_world_3d()?.get_scenario(),
             transform: transform.orthonormalized(),
             range,
             layers: light.get_layer_mask(),
             cull_mask: light.get_cull_mask(),
         };
+        let options = options_of(&light);
+        if options.physical_units {
+            color = (color.srgb_to_linear() * light.get_correlated_color().srgb_to_linear()).linear_to_srgb();
+        }
 
-        let picture_size = rig.picture_size(&source)?;
-        let frame = self.frame(picture_size);
+        let frame = self.frame(&light, *picture_size, checks);
         let attenuation = checks.number("spot_attenuation", light.get_param(Param::ATTENUATION), -10.0..=10.0);
-        let density = checks.number("beam_density", self.beam_density, 0.0..=1.0);
-        Some(Shot {
-            audience: Audience::find(&light, &world, &pose, &frame, &source),
+        let own_viewport = light.get_viewport()?;
+        let viewers = cameras::viewers(own_viewport.clone(), &pose, &frame, source.id());
+        let has_shadow_atlas = (viewers.as_ref())
+            .map_or_else(|| cameras::has_shadow_atlas(&own_viewport), |viewers| viewers.all_have_shadow_atlas);
+        Some(ProjectorState {
+            direct: self.backend == Backend::Direct || engine_fault(has_shadow_atlas).is_some(),
+            refresh: if source.is_still() && self.shader_override.is_none() { Refresh::Manual } else { self.refresh },
             framing: Framing {
-                evening: frame.evening(attenuation),
+                edge_gain: frame.edge_gain(attenuation),
                 frame,
-                picture_size,
-                round: self.is_round(),
-                softness: checks.number("frame_softness", self.frame_softness, 0.0..=1.0),
-                defocus: checks.number("frame_defocus", self.frame_defocus, 0.0..=1.0),
-                resolution: checks.number("frame_resolution", self.frame_resolution as f32, 64.0..=4064.0),
-                shader_override: checks.shader_override(&self.shader_override),
+                picture_size: *picture_size,
+                round: self.shape == FrameShape::Round,
+                nearest: self.filter == FrameFilter::Nearest,
+                softness: self.softness,
+                defocus: self.defocus,
+                resolution: self.resolution,
+                shader_override: self.shader_override,
             },
-            direct: self.is_direct(),
-            refresh: self.refresh_of(&source),
-            occlusion: checks.choice(
-                "occlusion_mode",
-                self.occlusion_mode,
-                &[Occlusion::Live, Occlusion::Static, Occlusion::Off],
-            ),
-            occlusion_resolution: checks.number(
-                "occlusion_resolution",
-                self.occlusion_resolution as f32,
-                64.0..=2048.0,
-            ),
-            beam: (self.beam_enabled && density > 0.0).then(|| BeamSettings {
-                density,
-                dust: checks.number("beam_dust", self.beam_dust, 0.0..=1.0),
-                steps: checks.number("beam_steps", self.beam_steps as f32, 4.0..=64.0) as i32,
-                time: dust_time,
-            }),
-            light,
-            source,
+            occlusion: self.occlusion,
+            occlusion_resolution: self.occlusion_resolution,
+            beam: self.beam,
+            source: source.clone(),
+            viewers,
             pose,
             color,
             energy,
             attenuation,
+            options,
         })
     }
 
-    /// Prefixes of the properties that have no effect now.
-    pub(super) fn hidden_properties(&self) -> Vec<&'static str> {
-        let direct = self.is_direct();
-        let rules: [(bool, &[&str]); 9] = [
-            (true, &["shadow_enabled", "spot_angle_attenuation"]),
-            (self.base().get_projector().is_none(), &["light_projector"]),
-            (self.content_scene.is_none(), &["content_size"]),
-            (self.refresh_mode != 1, &["refresh_rate"]),
-            (!self.beam_enabled, &["beam_density", "beam_dust", "beam_steps"]),
-            (!direct && !self.beam_enabled, &["occlusion_"]),
-            (self.occlusion_mode == 2, &["occlusion_resolution"]),
-            (direct, &["shadow_", "distance_fade_", "light_specular", "light_size", "light_negative"]),
-            (direct, &["light_indirect_energy", "light_volumetric_fog_energy"]),
-        ];
-        rules.into_iter().filter(|(hidden, _)| *hidden).flat_map(|(_, names)| names).copied().collect()
+    /// The edges of the frame's pyramid in the light's space, as pairs of points.
+    pub fn outline(&self, light: &Gd<SpotLight3D>, picture_size: Vector2, checks: &Checks) -> Vec<Vector3> {
+        let range = light.get_param(Param::RANGE);
+        let corners = self.frame(light, picture_size, checks).corners;
+        let far = corners.map(|corner| vector3(corner.extend(-1.0).normalize() * range));
+        // A roof on the top edge shows which way is up.
+        let peak = (far[0] + far[1]) / 2.0 + (far[0] - far[3]) * 0.15;
+        let roof = [far[0].lerp(far[1], 0.4), peak, peak, far[0].lerp(far[1], 0.6)];
+        (0..4).flat_map(|index| [Vector3::ZERO, far[index], far[index], far[(index + 1) % 4]]).chain(roof).collect()
+    }
+
+    fn frame(&self, light: &Gd<SpotLight3D>, picture_size: Vector2, checks: &Checks) -> Frame {
+        let angle = light.get_param(Param::SPOT_ANGLE).clamp(0.05, 180.0);
+        Frame::new(&FrameSettings {
+            half_angle: checks.number("spot_angle", angle, 0.0..=WIDEST_ANGLE).max(0.05),
+            aspect: picture_size.aspect().clamp(1.0 / 64.0, 64.0),
+            round: self.shape == FrameShape::Round,
+            flip_h: self.flip_h,
+            flip_v: self.flip_v,
+            keystone: self.keystone,
+        })
+    }
+}
+
+fn options_of(light: &Gd<SpotLight3D>) -> LightOptions {
+    static PHYSICAL_UNITS: OnceLock<bool> = OnceLock::new();
+    let params = PASSED_ON.map(|param| (LightParam::from_ord(param.ord()), light.get_param(param)));
+    LightOptions {
+        params: params.into_iter().filter(|(_, value)| value.is_finite()).collect(),
+        physical_units: *PHYSICAL_UNITS.get_or_init(|| is_on("rendering/lights_and_shadows/use_physical_light_units")),
+        negative: light.is_negative(),
+        reverse_cull: light.get_shadow_reverse_cull_face(),
+        caster_mask: light.get_shadow_caster_mask(),
+        bake_mode: LightBakeMode::from_ord(light.get_bake_mode().ord().clamp(0, 2)),
+        distance_fade: light
+            .is_distance_fade_enabled()
+            .then(|| DistanceFade { begin: light.get_distance_fade_begin(), length: light.get_distance_fade_length() }),
     }
 }

@@ -1,60 +1,29 @@
-//! The projector's configuration warnings.
+//! The projector's configuration warnings, besides those about its sources.
 
 use std::collections::HashMap;
 
 use godot::classes::light_3d::{BakeMode, Param};
-use godot::classes::{Decal, decal};
+use godot::classes::{Decal, SpotLight3D, decal};
 use godot::prelude::*;
-use limelight_core::blur::Renderer;
 
-use super::ProjectorSpotLight;
-use super::content::Content;
 use super::settings::WIDEST_ANGLE;
-use super::shot::Source;
-use crate::render::renderer;
 
-impl ProjectorSpotLight {
-    pub(super) fn warnings(&self) -> Vec<String> {
-        let light = self.to_gd().upcast::<Node>();
-        let mut warnings: Vec<String> = Vec::new();
-        if let Some(fault) = self.content_scene.as_ref().and_then(|scene| Content::fault(&light, scene)) {
-            warnings.push(fault.into());
-        } else if self.chosen_source().as_ref().is_none_or(Source::is_empty_frame) {
-            warnings.push("There is nothing to project. Add a SubViewport child, or set Source Viewport, Content Scene or Source Texture.".into());
-        }
-        if [self.source.get::<Node>().is_some(), self.content_scene.is_some(), self.source_texture.is_some()]
-            .into_iter()
-            .filter(|&set| set)
-            .count()
-            > 1
-        {
-            warnings.push(
-                "Only the first of Source Viewport, Content Scene and Source Texture is projected. Clear the others."
-                    .into(),
-            );
-        }
-        if self.base().get_param(Param::SPOT_ANGLE) > WIDEST_ANGLE {
-            warnings.push(format!(
-                "A flat picture can't fill a cone this wide. Set Spot > Angle to {WIDEST_ANGLE} or less."
-            ));
-        }
-        if self.base().get_bake_mode() == BakeMode::STATIC {
-            warnings.push(
-                "A lightmap would bake a plain cone, with no picture. Set Light > Bake Mode to Dynamic or Disabled."
-                    .into(),
-            );
-        }
-        if self.backend == 1 && renderer() == Renderer::Compatibility {
-            warnings.push(
-                "The engine can't project on Compatibility, so the direct back end is used. Set Backend to Auto."
-                    .into(),
-            );
-        }
-        if !self.is_direct() && self.refresh_mode != 2 && has_costly_decals(light) {
-            warnings.push("Every refresh copies all of this scene's decals into the atlas again. Set Backend to Direct, or Refresh Mode to Manual.".into());
-        }
-        warnings
-    }
+/// `engine_fault` is why the engine back end, though asked for, is not used.
+pub fn warnings(light: &Gd<SpotLight3D>, engine_fault: Option<&str>, rebuilds_atlas: bool) -> Vec<String> {
+    let warnings = [
+        (light.get_param(Param::SPOT_ANGLE) > WIDEST_ANGLE)
+            .then(|| format!("A flat picture can't fill a cone this wide. Set Spot > Angle to {WIDEST_ANGLE} or less.")),
+        (light.get_bake_mode() == BakeMode::STATIC).then(|| {
+            "A lightmap would bake a plain cone, with no picture. Set Light > Bake Mode to Dynamic or Disabled.".into()
+        }),
+        engine_fault.map(|fault| {
+            format!("The engine can't project {fault}, so the direct back end is used. Set Backend to Auto.")
+        }),
+        (rebuilds_atlas && has_costly_decals(light.clone().upcast())).then(|| {
+            "Every refresh copies all of this scene's decals into the atlas again. Set Backend to Direct, or Refresh Mode to Manual.".into()
+        }),
+    ];
+    warnings.into_iter().flatten().collect()
 }
 
 fn has_costly_decals(light: Gd<Node>) -> bool {
@@ -73,6 +42,8 @@ fn has_costly_decals(light: Gd<Node>) -> bool {
         .filter_map(|node| node.try_cast::<Decal>().ok())
         .flat_map(|decal| slots.map(|slot| decal.get_texture(slot)))
         .flatten()
+        // Measuring any other could run a script, while the light is borrowed.
+        .filter(|texture| texture.get_script().is_none() && !texture.is_class("AtlasTexture"))
         .map(|texture| (texture.instance_id(), i64::from(texture.get_width()) * i64::from(texture.get_height())))
         .collect();
     texels.len() >= 8 || texels.values().sum::<i64>() >= 1 << 20

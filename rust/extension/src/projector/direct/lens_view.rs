@@ -7,7 +7,7 @@ use limelight_core::blur::Renderer;
 use limelight_core::projector::lens_detail;
 
 use super::volume::{LensMap, Volume, quads_mesh};
-use crate::projector::shot::{Occlusion, Pose, Shot};
+use crate::projector::state::{Occlusion, Pose, ProjectorState};
 use crate::render::{LastValue, Owned, Program, renderer, server};
 
 const NEAR: f32 = 0.025;
@@ -76,11 +76,11 @@ impl LensView {
         self.drawn = LastValue::default();
     }
 
-    pub fn draw(&mut self, shot: &Shot, size_on_screen: f32) {
+    pub fn draw(&mut self, state: &ProjectorState, size_on_screen: f32) {
         // A static view is drawn once, for wherever the camera may go.
-        self.detail = if shot.occlusion == Occlusion::Live { lens_detail(self.detail, size_on_screen) } else { 1.0 };
-        let resolution = shot.occlusion_resolution * self.detail;
-        let (pose, extent) = (&shot.pose, shot.framing.frame.extent);
+        self.detail = if state.occlusion == Occlusion::Live { lens_detail(self.detail, size_on_screen) } else { 1.0 };
+        let resolution = state.occlusion_resolution * self.detail;
+        let (pose, extent) = (&state.pose, state.framing.frame.extent);
         let old_scenario = self.drawn.last().map(|(pose, _, _)| pose.scenario);
         let moved = self.drawn.changes_to(&(pose.clone(), extent, resolution));
         let mut server = server();
@@ -104,7 +104,7 @@ impl LensView {
             }
             self.depth_writer.instance.place(pose, LENS_LAYER);
         }
-        if moved || shot.occlusion == Occlusion::Live {
+        if moved || state.occlusion == Occlusion::Live {
             server.viewport_set_update_mode(self.viewport.0, ViewportUpdateMode::ONCE);
             self.primer.iter().for_each(Primer::draw);
         }

@@ -7,9 +7,10 @@ use limelight_core::projector::Refresh;
 use super::lens_view::{GAME_LAYERS, LensView};
 use super::view_environment::ViewEnvironment;
 use super::volume::{Volume, pyramid_mesh};
-use crate::projector::feed::Picture;
 use crate::projector::gate::{Gate, GatePlan, set_frame};
-use crate::projector::shot::{Shot, Source};
+use crate::projector::source::Picture;
+use crate::projector::source::Source;
+use crate::projector::state::ProjectorState;
 use crate::render::Program;
 
 pub struct DirectLight {
@@ -28,12 +29,12 @@ impl DirectLight {
         }
     }
 
-    pub fn draw_picture(&mut self, shot: &Shot, picture: Picture, parent: Rid) {
-        let framing = &shot.framing;
+    pub fn draw_picture(&mut self, state: &ProjectorState, picture: Picture, parent: Rid) {
+        let framing = &state.framing;
         // A user's viewport can change between refreshes, and can't be read while it is drawn into.
-        let must_hold = matches!(&shot.source, Source::Viewport(viewport)
-            if shot.refresh != Refresh::EveryFrame || viewport.get_camera_3d().is_some());
-        if must_hold || framing.defocus > 0.0 || framing.shader_override.is_some() {
+        let must_hold = matches!(&state.source, Source::Viewport(viewport)
+            if state.refresh != Refresh::EveryFrame || viewport.get_camera_3d().is_some());
+        if must_hold || framing.nearest || framing.defocus > 0.0 || framing.shader_override.is_some() {
             Gate::draw(&mut self.gate, &GatePlan::frame(framing), framing, picture, parent);
         } else {
             self.gate = None;
@@ -45,12 +46,12 @@ impl DirectLight {
         self.volume.instance.show(false);
     }
 
-    pub fn show(&mut self, shot: &Shot, view: &ViewEnvironment, lens: Option<&LensView>) {
-        let framing = &shot.framing;
-        self.volume.show(shot, self.texture, view, lens.map(LensView::map));
+    pub fn show(&mut self, state: &ProjectorState, view: &ViewEnvironment, lens: Option<&LensView>) {
+        let framing = &state.framing;
+        self.volume.show(state, self.texture, view, lens.map(LensView::map));
         let material = &mut self.volume.material;
         view.apply(material);
-        material.set("masked", shot.pose.cull_mask & GAME_LAYERS != GAME_LAYERS);
+        material.set("masked", state.pose.cull_mask & GAME_LAYERS != GAME_LAYERS);
         material.set("picture_size", self.gate.as_ref().map_or(framing.picture_size, Gate::size));
         if self.gate.is_some() {
             // The gate has framed the picture already.
@@ -58,9 +59,9 @@ impl DirectLight {
             material.set("proportions", Vec2::ONE);
             material.set("round_frame", false);
             material.set("softness", 0.0);
-            material.set("evening", Vec2::from(framing.evening));
+            material.set("evening", framing.edge_gain.to_vec2());
         } else {
-            set_frame(material, framing, framing.evening);
+            set_frame(material, framing, framing.edge_gain);
         }
     }
 }

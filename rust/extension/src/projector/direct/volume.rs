@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 use super::view_environment::ViewEnvironment;
 use crate::projector::instance::Instance;
-use crate::projector::shot::Shot;
+use crate::projector::state::ProjectorState;
 use crate::render::{LastValue, Material, Program, server, shared, vector3};
 
 /// Where a shader finds the view through the lens.
@@ -42,18 +42,18 @@ impl Volume {
     }
 
     /// Fills the frame's pyramid, and sets the uniforms of `projector_light.gdshaderinc`.
-    pub fn show(&mut self, shot: &Shot, picture: Rid, view: &ViewEnvironment, lens: Option<LensMap>) {
-        let (extent, range) = (shot.framing.frame.extent, shot.pose.range);
-        self.instance.place(&shot.pose, shot.pose.layers);
+    pub fn show(&mut self, state: &ProjectorState, picture: Rid, view: &ViewEnvironment, lens: Option<LensMap>) {
+        let (extent, range) = (state.framing.frame.extent, state.pose.range);
+        self.instance.place(&state.pose, state.pose.layers);
         self.instance.show(true);
         self.set_bounds(Aabb::new(vector3(-extent.extend(1.0) * range), vector3((extent * 2.0).extend(1.0) * range)));
 
-        let color = shot.color.srgb_to_linear();
+        let color = state.color.srgb_to_linear();
         let material = &mut self.material;
         material.set("picture", picture);
-        material.set("light_color", Vector3::new(color.r, color.g, color.b) * shot.energy * view.light_gain);
+        material.set("light_color", Vector3::new(color.r, color.g, color.b) * state.energy * view.light_gain);
         material.set("light_range", range);
-        material.set("light_attenuation", shot.attenuation);
+        material.set("light_attenuation", state.attenuation);
         material.set("extent", extent);
         material.set("occlusion", lens.is_some());
         material.set("lens_view", lens.map_or(Rid::Invalid, |lens| lens.texture));

@@ -1,9 +1,10 @@
-//! Hosts `content_scene`.
+//! An instance of `content_scene`, in a viewport of its own.
 
 use std::ops::RangeInclusive;
 
 use godot::classes::SubViewport;
 use godot::classes::sub_viewport::UpdateMode;
+use godot::classes::viewport::DefaultCanvasItemTextureFilter as Filter;
 use godot::prelude::*;
 
 use crate::node::Helper;
@@ -11,7 +12,11 @@ use crate::node::Helper;
 pub const SIDES: RangeInclusive<i32> = 2..=4096;
 const HOSTED_SCENE: &str = "_limelight_scene";
 
-pub struct Content(Helper<SubViewport>);
+pub struct Content {
+    viewport: Helper<SubViewport>,
+    /// Saving a scene in the editor keeps the resource, and gives it a new state.
+    state: Option<InstanceId>,
+}
 
 impl Content {
     /// Why `light` can't host `scene`.
@@ -27,7 +32,8 @@ impl Content {
         }
     }
 
-    pub fn new(scene: &Gd<PackedScene>, size: Vector2i) -> (Self, Gd<SubViewport>) {
+    /// Empty until `fill`.
+    pub fn new(scene: &Gd<PackedScene>, size: Vector2i) -> Self {
         let mut viewport = SubViewport::new_alloc();
         viewport.set_size(size);
         viewport.set_transparent_background(true);
@@ -35,20 +41,33 @@ impl Content {
         viewport.set_disable_input(true);
         viewport.set_update_mode(UpdateMode::DISABLED);
         viewport.set_meta(HOSTED_SCENE, &scene.to_variant());
-        (Self(Helper::new(viewport.clone())), viewport)
+        Self { viewport: Helper::new(viewport), state: state_of(scene) }
     }
 
+    /// Runs the scene's scripts.
     pub fn fill(mut viewport: Gd<SubViewport>, scene: &Gd<PackedScene>) {
-        if let Some(root) = scene.instantiate() {
-            viewport.add_child(&root);
+        match scene.instantiate() {
+            Some(root) if viewport.is_instance_valid() => viewport.add_child(&root),
+            Some(mut root) => root.queue_free(),
+            None => {}
         }
     }
 
-    pub fn viewport(&self) -> Option<Gd<SubViewport>> {
-        self.0.get()
+    /// Runs the scene's scripts.
+    pub fn configure(mut viewport: Gd<SubViewport>, size: Vector2i, nearest: bool) {
+        viewport.set_default_canvas_item_texture_filter(if nearest { Filter::NEAREST } else { Filter::LINEAR });
+        viewport.set_size(size);
     }
 
-    pub fn root(&self) -> Option<Gd<Node>> {
-        self.viewport()?.get_children().front()
+    pub fn is_older_than(&self, scene: &Gd<PackedScene>) -> bool {
+        self.state != state_of(scene)
     }
+
+    pub fn viewport(&self) -> Option<Gd<SubViewport>> {
+        self.viewport.get()
+    }
+}
+
+fn state_of(scene: &Gd<PackedScene>) -> Option<InstanceId> {
+    scene.get_state().map(|state| state.instance_id())
 }

@@ -1,0 +1,5 @@
+//! The engine back end.
+
+mod light;
+
+pub use light::EngineLight;

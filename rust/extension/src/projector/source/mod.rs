@@ -1,0 +1,16 @@
+//! Where a projector's picture comes from and when it is drawn, for the 3D and the 2D light alike.
+
+mod borrowed;
+pub mod clock;
+mod content;
+mod draw_order;
+mod feed;
+mod host;
+mod kinds;
+mod video;
+
+pub use draw_order::DrawOrder;
+pub use feed::{Feed, Picture, TextureDraw};
+pub use host::{Host, Sources};
+pub use kinds::{RefreshMode, Source, SourceSettings};
+pub use video::VideoSettings;
