@@ -1,6 +1,9 @@
 //! Limelight's Godot classes. Each node reads its properties once a frame, hands them to
 //! `limelight-core`, and passes what changed to the rendering server.
 
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports, reason = "the editor's parts are left out"))]
+
+#[cfg(not(target_family = "wasm"))]
 mod editor;
 mod film;
 mod focus;

@@ -16,7 +16,8 @@ use anyhow::Result;
 use clap::Parser;
 
 use addon::install::{self, OnConflict};
-use addon::library::{self, Platform, Profile};
+use addon::library::{self, Profile};
+use addon::platform::Platform;
 use workspace::{VERSION, Workspace};
 
 /// Godot comes from $GODOT, then PATH, then, on Debian, from Debian's packages.
@@ -39,8 +40,8 @@ enum Task {
         #[arg(long, conflicts_with = "target")]
         debug: bool,
         /// Installs libraries for these platforms too, built as for the zip
-        #[arg(long, value_delimiter = ',')]
-        target: Vec<Platform>,
+        #[arg(long, value_delimiter = ',', value_parser = Platform::names())]
+        target: Vec<String>,
         /// Replaces files that you edited, and keeps yours as .bak files
         #[arg(long)]
         force: bool,
@@ -48,8 +49,8 @@ enum Task {
     /// Writes target/package/limelight-VERSION.zip
     Package {
         /// The platforms to build; by default this machine's
-        #[arg(long, value_delimiter = ',')]
-        target: Vec<Platform>,
+        #[arg(long, value_delimiter = ',', value_parser = Platform::names())]
+        target: Vec<String>,
         /// Packs the libraries in this folder and builds none
         #[arg(long, value_name = "FOLDER", conflicts_with = "target")]
         libraries: Option<PathBuf>,
@@ -90,8 +91,8 @@ fn perform(task: Task) -> Result<ExitCode> {
             let libraries = if target.is_empty() {
                 library::for_host(workspace, if debug { Profile::Debug } else { Profile::Release })?
             } else {
-                target.push(Platform::host()?);
-                library::for_release(workspace, &target)?
+                target.push(Platform::host()?.name());
+                library::for_release(workspace, &Platform::named(&target))?
             };
             let on_conflict = if force { OnConflict::BackUp } else { OnConflict::Refuse };
             let installed = install::install(&addon::stage(workspace, &libraries)?, &project, on_conflict)?;
@@ -102,7 +103,7 @@ fn perform(task: Task) -> Result<ExitCode> {
             let libraries = match libraries {
                 Some(folder) => library::from_folder(&folder)?,
                 None if target.is_empty() => library::for_release(workspace, &[Platform::host()?])?,
-                None => library::for_release(workspace, &target)?,
+                None => library::for_release(workspace, &Platform::named(&target))?,
             };
             addon::package::package(workspace, &libraries)?;
         }

@@ -75,6 +75,18 @@ pub fn python_programs(requirements: &[&str]) -> Result<PathBuf> {
     Ok(environment.join(programs))
 }
 
+/// The folder of an environment of its own that has this package of conda-forge's.
+pub fn conda_package(name: &str, version: &str, options: &[&str]) -> Result<PathBuf> {
+    let folder = cached(&format!("{name}-{version}"), |folder| {
+        let conda = ["micromamba", "mamba", "conda"].iter().find_map(|program| which::which(program).ok());
+        let mut create = Command::new(conda.context("none of micromamba, mamba and conda is on PATH")?);
+        println!("Installing {name} {version} into {}", folder.display());
+        create.args(["create", "--yes", "--override-channels", "--channel=conda-forge", "--prefix"]);
+        output(create.arg(folder.join("env")).args(options).arg(format!("{name}={version}"))).map(drop)
+    })?;
+    Ok(folder.join("env"))
+}
+
 /// A folder in the user's cache that `fill` has filled to the end, in this run or an earlier one.
 pub fn cached(name: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
     let caches = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());

@@ -7,74 +7,19 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
-use clap::ValueEnum;
 
+use super::platform::Platform;
+use super::toolchain;
+use crate::files;
 use crate::workspace::{Workspace, run};
-use crate::{files, tools};
 
-const ZIG: &[&str] = &["cargo-zigbuild==0.24.1", "ziglang==0.15.2"];
 /// The oldest that Godot's own Linux builds start on.
 const LINKED_GLIBC: &str = "2.28";
+const WEB_FLAGS: &[&str] =
+    &["-Cpanic=abort", "-Clink-arg=-sSIDE_MODULE=2", "-Zdefault-visibility=hidden", "-Zlink-native-libraries=no"];
+const WEB_THREAD_FLAGS: &[&str] = &["-Clink-arg=-pthread", "-Ctarget-feature=+atomics,+bulk-memory"];
 
 pub type Libraries = BTreeMap<Platform, Vec<u8>>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum)]
-pub enum Platform {
-    #[value(name = "linux-x86_64")]
-    LinuxX86_64,
-    LinuxArm64,
-    #[value(name = "windows-x86_64")]
-    WindowsX86_64,
-    #[value(name = "macos-x86_64")]
-    MacosX86_64,
-    MacosArm64,
-    AndroidArm64,
-}
-
-impl Platform {
-    pub fn host() -> Result<Self> {
-        let processor = consts::ARCH.replace("aarch64", "arm64");
-        Self::from_str(&format!("{}-{processor}", consts::OS), false)
-            .ok()
-            .with_context(|| format!("Limelight has no build for {} on {processor}", consts::OS))
-    }
-
-    /// Godot's feature tags for the system and the processor, and Rust's name for both.
-    fn names(self) -> (&'static str, &'static str, &'static str) {
-        match self {
-            Self::LinuxX86_64 => ("linux", "x86_64", "x86_64-unknown-linux-gnu"),
-            Self::LinuxArm64 => ("linux", "arm64", "aarch64-unknown-linux-gnu"),
-            Self::WindowsX86_64 if cfg!(windows) => ("windows", "x86_64", "x86_64-pc-windows-msvc"),
-            Self::WindowsX86_64 => ("windows", "x86_64", "x86_64-pc-windows-gnullvm"),
-            Self::MacosX86_64 => ("macos", "x86_64", "x86_64-apple-darwin"),
-            Self::MacosArm64 => ("macos", "arm64", "aarch64-apple-darwin"),
-            Self::AndroidArm64 => ("android", "arm64", "aarch64-linux-android"),
-        }
-    }
-
-    pub fn feature_tags(self) -> String {
-        let (system, processor, _) = self.names();
-        format!("{system}.{processor}")
-    }
-
-    /// The library's name in the addon. An export puts libraries side by side, so no two may share one.
-    pub fn file_name(self) -> String {
-        self.library_named(&format!("limelight.{}", self.feature_tags()))
-    }
-
-    fn library_named(self, name: &str) -> String {
-        match self.names().0 {
-            "windows" => format!("{name}.dll"),
-            "macos" => format!("lib{name}.dylib"),
-            _ => format!("lib{name}.so"),
-        }
-    }
-
-    fn read_built(self, folder: &Path) -> Result<Vec<u8>> {
-        let path = folder.join(self.library_named("limelight"));
-        fs::read(&path).with_context(|| format!("cannot read {}", path.display()))
-    }
-}
 
 #[derive(Clone, Copy)]
 pub enum Profile {
@@ -91,55 +36,74 @@ pub fn for_host(workspace: &Workspace, profile: Profile) -> Result<Libraries> {
     let host = Platform::host()?;
     println!("Building the {folder} library; the first build takes a few minutes");
     run(&mut workspace.cargo(&["build", "--package=limelight", "--profile", profile]))?;
-    Ok([(host, host.read_built(&workspace.target.join(folder))?)].into())
+    Ok([(host, read_built(host, &workspace.target.join(folder))?)].into())
 }
 
 /// Libraries that also load on old systems.
 pub fn for_release(workspace: &Workspace, platforms: &[Platform]) -> Result<Libraries> {
-    let build = |platform: Platform| {
-        let (_, _, triple) = platform.names();
+    // A missing tool shows before the first long build.
+    let commands: Result<Vec<_>> = platforms.iter().map(|&platform| release_command(workspace, platform)).collect();
+    let build = |(&platform, mut command): (&Platform, Command)| {
         println!("Building {}; the first build takes several minutes", platform.file_name());
-        run(&mut release_command(workspace, platform)?)?;
-        Ok((platform, platform.read_built(&workspace.target.join(triple).join("release"))?))
+        run(&mut command)?;
+        Ok((platform, read_built(platform, &workspace.target.join(platform.triple).join("release"))?))
     };
-    platforms.iter().copied().map(build).collect()
+    platforms.iter().zip(commands?).map(build).collect()
+}
+
+fn read_built(platform: Platform, folder: &Path) -> Result<Vec<u8>> {
+    let path = folder.join(platform.library_named("limelight"));
+    fs::read(&path).with_context(|| format!("cannot read {}", path.display()))
 }
 
 fn release_command(workspace: &Workspace, platform: Platform) -> Result<Command> {
-    let (system, _, triple) = platform.names();
-    let mut command = match system {
-        "linux" => linked_by_zig(workspace, &format!("{triple}.{LINKED_GLIBC}"))?,
-        _ if system == consts::OS || system == "android" => {
-            workspace.cargo(&["build", "--release", "--package=limelight", "--target", triple])
+    let Platform { system, triple, .. } = platform;
+    ensure!(system != "ios" || consts::OS == "macos", "the iOS library needs Xcode: build it on a Mac");
+    let by_zig = system == "linux" || (system != consts::OS && matches!(system, "windows" | "macos"));
+    let mut command = if by_zig { toolchain::cargo_with_zig()? } else { workspace.cargo(&[]) };
+    let target = if system == "linux" { format!("{triple}.{LINKED_GLIBC}") } else { triple.into() };
+    command.current_dir(&workspace.root).args(["rustc", "--release", "--package=limelight", "--target", &target]);
+    if system == "web" {
+        return for_the_web(command, platform == Platform::WEB_THREADS);
+    }
+    if system == "android" {
+        toolchain::use_android_linker(&mut command, triple)?;
+    }
+    toolchain::ensure_standard_library(&mut command, triple)?;
+    command.env("MACOSX_DEPLOYMENT_TARGET", "11.0").env("IPHONEOS_DEPLOYMENT_TARGET", "14.0");
+    if system == "windows" && !by_zig {
+        // Players don't all have the Visual C++ runtime. In Cargo's own variable, RUSTFLAGS would displace this.
+        command.env("RUSTFLAGS", env::var("RUSTFLAGS").unwrap_or_default() + " -Ctarget-feature=+crt-static");
+    }
+    let link_arguments = match system {
+        "windows" if by_zig => {
+            // Zig doesn't get rustc's list of exports, and without one it exports even the C runtime's `atexit`.
+            let exports = workspace.target.join("exports.def");
+            if !exports.exists() {
+                files::write_one(&exports, "EXPORTS\ngdext_rust_init\n")?;
+            }
+            vec![exports.display().to_string()]
         }
-        _ => linked_by_zig(workspace, triple)?,
+        // Room in the header for a signature, and a name that is not the library's path on this machine.
+        "macos" | "ios" => vec!["-Wl,-headerpad,0x1000".into(), "-Wl,-install_name,@rpath/liblimelight.dylib".into()],
+        // Newer devices have pages of 16 kB.
+        "android" => vec!["-Wl,-z,max-page-size=16384".into()],
+        _ => Vec::new(),
     };
-    command.env("MACOSX_DEPLOYMENT_TARGET", "11.0");
-    // Players don't all have the Visual C++ runtime.
-    command.env("CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS", "-Ctarget-feature=+crt-static");
-    // Newer Android devices have pages of 16 kB.
-    command.env("CARGO_TARGET_AARCH64_LINUX_ANDROID_RUSTFLAGS", "-Clink-arg=-Wl,-z,max-page-size=16384");
+    command.arg("--").args(link_arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
     Ok(command)
 }
 
-fn linked_by_zig(workspace: &Workspace, target: &str) -> Result<Command> {
-    let programs = tools::python_programs(ZIG)?;
-    let mut command = Command::new(programs.join("cargo-zigbuild"));
-    let path = env::var_os("PATH").unwrap_or_default();
-    command.env("PATH", env::join_paths([programs].into_iter().chain(env::split_paths(&path)))?);
-    command.current_dir(&workspace.root).args(["rustc", "--release", "--package=limelight", "--target", target]);
-    if target.contains("windows") {
-        // Zig doesn't get rustc's list of exports, and without one it exports even the C runtime's `atexit`.
-        let exports = workspace.target.join("exports.def");
-        files::write_one(&exports, "EXPORTS\ngdext_rust_init\n")?;
-        command.arg("--").arg(format!("-Clink-arg={}", exports.display()));
-    } else if target.contains("darwin") {
-        // Zig leaves no room in the header for a signature, and names the library by its path on this machine.
-        command.args([
-            "--",
-            "-Clink-arg=-Wl,-headerpad,0x1000",
-            "-Clink-arg=-Wl,-install_name,@rpath/liblimelight.dylib",
-        ]);
+fn for_the_web(mut command: Command, threads: bool) -> Result<Command> {
+    toolchain::use_emscripten(&mut command)?;
+    // The one that rustup offers unwinds by exceptions, which Godot's templates don't support.
+    toolchain::build_standard_library(&mut command, "std,panic_abort")?;
+    command.env("CARGO_UNSTABLE_BUILD_STD_FEATURES", "");
+    // This variable outranks all other sources of flags. A user's are meant for native code, so they are left out.
+    let flags = [WEB_FLAGS, if threads { WEB_THREAD_FLAGS } else { &[] }].concat();
+    command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+    if !threads {
+        command.args(["--no-default-features", "--features=web-nothreads"]);
     }
     Ok(command)
 }
@@ -147,13 +111,28 @@ fn linked_by_zig(workspace: &Workspace, target: &str) -> Result<Command> {
 /// Libraries that `package` built earlier, perhaps on other machines.
 pub fn from_folder(folder: &Path) -> Result<Libraries> {
     let mut libraries = Libraries::new();
-    for &platform in Platform::value_variants() {
+    for platform in Platform::BUILT.into_iter().chain([Platform::MACOS_UNIVERSAL]) {
         let path = folder.join(platform.file_name());
         if path.exists() {
             libraries.insert(platform, fs::read(path)?);
         }
     }
-    let example = Platform::LinuxX86_64.file_name();
+    let example = Platform::LINUX_X86_64.file_name();
     ensure!(!libraries.is_empty(), "{} holds no library with a name such as {example}", folder.display());
+    Ok(libraries)
+}
+
+/// With the two macOS libraries as one, since Godot exports for both processors by default.
+pub fn joined(libraries: &Libraries) -> Result<Libraries> {
+    let mut libraries = libraries.clone();
+    let halves = [Platform::MACOS_X86_64, Platform::MACOS_ARM64];
+    if halves.iter().all(|half| libraries.contains_key(half)) {
+        let (mut writer, mut universal) = (fat_macho::FatWriter::new(), Vec::new());
+        for half in halves.iter().filter_map(|half| libraries.remove(half)) {
+            writer.add(half).context("a macOS library is damaged; build it again")?;
+        }
+        writer.write_to(&mut universal)?;
+        libraries.insert(Platform::MACOS_UNIVERSAL, universal);
+    }
     Ok(libraries)
 }

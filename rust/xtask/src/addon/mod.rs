@@ -3,7 +3,9 @@
 pub mod install;
 pub mod library;
 pub mod package;
+pub mod platform;
 pub mod record;
+pub mod toolchain;
 
 use anyhow::{Context, Result};
 
@@ -36,10 +38,10 @@ pub fn stage(workspace: &Workspace, libraries: &Libraries) -> Result<Files> {
     addon.extend(icons.iter().map(|icon| (format!("{icon}.import"), ICON_IMPORT.into())));
 
     let mut section = String::from("\n[libraries]\n\n");
-    for (platform, library) in libraries {
+    for (platform, library) in library::joined(libraries)? {
         let path = format!("bin/{}", platform.file_name());
         section += &format!("{} = \"{path}\"\n", platform.feature_tags());
-        addon.insert(path, library.clone());
+        addon.insert(path, library);
     }
     addon.get_mut(MANIFEST).with_context(|| format!("{FOLDER}/{MANIFEST} is missing"))?.extend(section.bytes());
 
@@ -49,12 +51,12 @@ pub fn stage(workspace: &Workspace, libraries: &Libraries) -> Result<Files> {
 
 #[cfg(test)]
 mod tests {
-    use super::library::Platform;
+    use super::platform::Platform;
     use super::*;
     use crate::workspace::output;
 
     fn staged_text(path: &str) -> (Files, String) {
-        let libraries = [(Platform::LinuxArm64, vec![1]), (Platform::WindowsX86_64, vec![2])].into();
+        let libraries = [(Platform::LINUX_ARM64, vec![1]), (Platform::WINDOWS_X86_64, vec![2])].into();
         let addon = stage(&Workspace::locate().unwrap(), &libraries).unwrap();
         let text = String::from_utf8(addon[path].clone()).unwrap();
         (addon, text)
@@ -67,8 +69,8 @@ mod tests {
         named.sort();
         let inside: Vec<_> = addon.keys().filter(|path| path.starts_with("bin/") || path.ends_with(".svg")).collect();
         assert_eq!(named, inside);
-        assert!(manifest.contains(r#"linux.arm64 = "bin/liblimelight.linux.arm64.so""#));
-        assert!(manifest.contains(r#"windows.x86_64 = "bin/limelight.windows.x86_64.dll""#));
+        assert!(manifest.contains(r#"linux.arm64.single = "bin/liblimelight.linux.arm64.so""#));
+        assert!(manifest.contains(r#"windows.x86_64.single = "bin/limelight.windows.x86_64.dll""#));
     }
 
     #[test]
