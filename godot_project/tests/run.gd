@@ -1,6 +1,7 @@
 extends SceneTree
 ## Runs the tests that fit this process: headless, drawn or editor.
 ## Usage: godot -s tests/run.gd -- [FILTER] [--key=value]
+## A test runs if its name holds FILTER and the value of `--only`. `--except=A,B` leaves tests out.
 
 const Log = preload("res://tests/support/log.gd")
 
@@ -9,6 +10,7 @@ var _filter = ""
 var _options = {}
 var _passed = 0
 var _failed = 0
+var _skipped = 0
 
 
 func _initialize():
@@ -24,11 +26,11 @@ func _run():
 	await process_frame
 	if Engine.is_editor_hint():
 		await _editor_settled()
-	OS.add_logger(_log)
+	_log.start(_options.get("log", ""))
 	for path in _test_files("res://tests"):
 		await _run_file(path)
-	OS.remove_logger(_log)
-	print("%d passed, %d failed" % [_passed, _failed])
+	_log.stop()
+	print("%d passed, %d failed, %d skipped" % [_passed, _failed, _skipped])
 	quit(1 if _failed > 0 else 0)
 
 
@@ -66,8 +68,13 @@ func _run_file(path):
 		return
 	for method in script.get_script_method_list():
 		var test_name = prefix + method.name.trim_prefix("test_")
-		if method.name.begins_with("test_") and (_filter.is_empty() or _filter in test_name):
+		if method.name.begins_with("test_") and _is_chosen(test_name):
 			await _run_test(script, method.name, test_name)
+
+
+func _is_chosen(test_name):
+	var holds = func(part): return part.is_empty() or part in test_name
+	return [_filter, _options.get("only", "")].all(holds) and not Array(_options.get("except", "").split(",", false)).any(holds)
 
 
 func _run_test(script, method, test_name):
@@ -93,7 +100,10 @@ func _run_test(script, method, test_name):
 	await process_frame
 	await process_frame
 	faults += _log.take()
-	if not skipped or not faults.is_empty():
+	if skipped and faults.is_empty():
+		_skipped += 1
+		print("SKIP %s: %s" % [test_name, skipped])
+	else:
 		_report(test_name, faults, Time.get_ticks_msec() - start)
 
 

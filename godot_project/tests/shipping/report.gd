@@ -14,5 +14,5 @@ func check(condition, what):
 
 
 func close(tree):
-	print("%d passed, %d failed" % [_passed, _failed])
+	print("%d passed, %d failed, 0 skipped" % [_passed, _failed])
 	tree.quit(1 if _failed > 0 else 0)

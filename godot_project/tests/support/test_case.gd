@@ -7,7 +7,8 @@ var engine_log
 var options = {}
 var failures = []
 var checks = 0
-var skipped = false
+## Why the test is skipped, if it is.
+var skipped = ""
 
 
 ## Any of "headless", "drawn" and "editor".
@@ -23,9 +24,16 @@ func after():
 	pass
 
 
-## Leaves the test uncounted, such as on a renderer where it does not apply. Return after calling it.
-func skip():
-	skipped = true
+## Counts the test as skipped, such as on a renderer where it does not apply. Return after calling it.
+func skip(reason = "it does not apply here"):
+	skipped = reason
+
+
+## Skips the test in an engine that was built without this class. Return if it is true.
+func lacks(type):
+	if not ClassDB.class_exists(type):
+		skip("this engine has no " + type)
+	return not ClassDB.class_exists(type)
 
 
 func check(condition, what):

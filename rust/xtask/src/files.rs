@@ -1,8 +1,8 @@
 //! A folder's content, held in memory.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::path::Path;
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 pub type Files = BTreeMap<String, Vec<u8>>;
 
 pub fn read(folder: &Path) -> Result<Files> {
-    read_except(folder, &[])
+    read_except(folder, &[".DS_Store"])
 }
 
 /// Leaves out the files and folders with these names.
@@ -46,8 +46,36 @@ pub fn write_one(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     path.parent()
         .map_or(Ok(()), fs::create_dir_all)
         .and_then(|()| fs::write(&draft, content))
-        .and_then(|()| fs::rename(&draft, path))
+        .and_then(|()| fs::rename(&draft, path).or_else(|_| replace_loaded(&draft, path)))
         .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Windows can't replace a library that a running game has loaded, but can rename it.
+fn replace_loaded(draft: &Path, path: &Path) -> io::Result<()> {
+    // Godot ignores a name that starts with a dot.
+    let aside = path.with_file_name(format!(".{}.old", path.file_name().unwrap_or_default().display()));
+    if !path.is_file() {
+        return fs::rename(draft, path);
+    }
+    fs::rename(path, &aside)?;
+    fs::rename(draft, path)?;
+    let _ = fs::remove_file(aside);
+    Ok(())
+}
+
+/// Keeps the times of change, by which Cargo tells what it has built.
+pub fn copy(from: &Path, to: &Path) -> Result<()> {
+    for entry in WalkDir::new(from) {
+        let entry = entry?;
+        let copy = to.join(entry.path().strip_prefix(from)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(copy)?;
+        } else {
+            fs::copy(entry.path(), &copy)?;
+            fs::File::options().write(true).open(copy)?.set_modified(entry.metadata()?.modified()?)?;
+        }
+    }
+    Ok(())
 }
 
 /// Makes sure that nothing of an earlier run is left in the folder.

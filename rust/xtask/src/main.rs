@@ -1,12 +1,15 @@
 //! Builds, shows, tests, installs and packages Limelight. Run it as `cargo xtask`.
 
 mod addon;
+mod bench;
+mod demo;
 mod files;
 mod gallery;
 mod godot;
 mod sample;
 mod test;
 mod tools;
+mod web;
 mod workspace;
 
 use std::path::PathBuf;
@@ -29,6 +32,15 @@ enum Task {
         /// Opens the sample in the editor
         #[arg(long)]
         editor: bool,
+        /// Exports the sample for the web, and serves it on this machine
+        #[arg(long, conflicts_with = "editor")]
+        web: bool,
+        /// Writes the website into this folder, and serves nothing
+        #[arg(long, value_name = "FOLDER", requires = "web")]
+        out: Option<PathBuf>,
+        /// Takes the libraries in this folder, and builds only what it lacks
+        #[arg(long, value_name = "FOLDER", requires = "web")]
+        libraries: Option<PathBuf>,
     },
     /// Runs the linters and the unit, engine, editor and shipping tests
     Test(test::Options),
@@ -84,7 +96,10 @@ fn main() -> ExitCode {
 fn perform(task: Task) -> Result<ExitCode> {
     let workspace = &Workspace::locate()?;
     match task {
-        Task::Demo { editor } => sample::demo(workspace, editor)?,
+        Task::Demo { editor, web: false, .. } => demo::open(workspace, editor)?,
+        Task::Demo { out, libraries, .. } => {
+            web::demo(workspace, libraries.as_deref().map(library::from_folder).transpose()?, out.as_deref())?;
+        }
         Task::Test(options) => return Ok(test::test(workspace, &options)),
         Task::Install { project, debug, mut target, force } => {
             install::ensure_project(&project)?;
@@ -107,7 +122,7 @@ fn perform(task: Task) -> Result<ExitCode> {
             };
             addon::package::package(workspace, &libraries)?;
         }
-        Task::Bench { filter, renderer } => sample::bench(workspace, filter.as_deref(), renderer.as_deref())?,
+        Task::Bench { filter, renderer } => bench::bench(workspace, filter.as_deref(), renderer.as_deref())?,
         Task::Gallery { filter, rendered } => gallery::gallery(workspace, filter.as_deref(), rendered)?,
     }
     Ok(ExitCode::SUCCESS)

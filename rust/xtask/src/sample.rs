@@ -1,4 +1,4 @@
-//! The sample project, made ready to run, and the commands that show and time it.
+//! The sample project, made ready to run.
 
 use std::path::Path;
 use std::thread;
@@ -6,13 +6,23 @@ use std::thread;
 use anyhow::{Result, anyhow};
 use tempfile::TempDir;
 
+use crate::addon;
 use crate::addon::install::{OnConflict, install};
 use crate::addon::library::{self, Profile};
 use crate::files::{self, Files};
-use crate::godot::{Godot, OLDEST_FOR_ADDON, RENDERERS, Screen, has_display};
+use crate::godot::{Godot, OLDEST_FOR_ADDON, OLDEST_FOR_TYPE_CHECK, has_display};
 use crate::tools::Tool;
-use crate::workspace::{Workspace, run, scratch};
-use crate::{addon, gallery};
+use crate::workspace::{Workspace, scratch};
+
+/// Settings for an engine that may have been built without WebP and physics.
+pub const FOR_TRIMMED_ENGINES: &str = r#"
+[physics]
+2d/physics_engine="Dummy"
+3d/physics_engine="Dummy"
+[rendering]
+textures/lossless_compression/force_png=true
+"#;
+const WITHOUT_TYPE_CHECK: &str = "\n[debug]\ngdscript/warnings/untyped_declaration=0\n";
 
 /// Runs `set_up` while `build` runs, since one waits for the network and the other for the processor.
 pub fn side_by_side<A: Send, B>(
@@ -43,46 +53,24 @@ pub fn sources(workspace: &Workspace) -> Result<Files> {
 
 /// An imported copy, so that a run neither changes the checkout nor depends on an earlier one.
 pub fn imported_copy(workspace: &Workspace, godot: &Godot, addon: &Files) -> Result<TempDir> {
+    imported_copy_with(workspace, godot, addon, "")
+}
+
+/// With `settings` added to its project.godot.
+pub fn imported_copy_with(workspace: &Workspace, godot: &Godot, addon: &Files, settings: &str) -> Result<TempDir> {
+    let typing = if godot.version()? < OLDEST_FOR_TYPE_CHECK { WITHOUT_TYPE_CHECK } else { "" };
+    let mut sources = sources(workspace)?;
+    sources.entry("project.godot".into()).or_default().extend([settings, typing].concat().bytes());
     let copy = scratch()?;
-    files::write(copy.path(), &sources(workspace)?)?;
+    files::write(copy.path(), &sources)?;
     install_and_import(workspace, godot, addon, copy.path())?;
     Ok(copy)
 }
 
-fn install_and_import(workspace: &Workspace, godot: &Godot, addon: &Files, project: &Path) -> Result<()> {
+pub fn install_and_import(workspace: &Workspace, godot: &Godot, addon: &Files, project: &Path) -> Result<()> {
     println!("Importing the sample");
     for note in install(addon, project, OnConflict::BackUp)?.notes {
         println!("{note}");
     }
     godot.import(project, workspace.log("import"))
-}
-
-pub fn demo(workspace: &Workspace, editor: bool) -> Result<()> {
-    let (godot, addon) = prepare(workspace, Profile::Debug)?;
-    let project = workspace.sample();
-    install_and_import(workspace, &godot, &addon, &project)?;
-    if !has_display() {
-        println!("There is no display, so each demo is rendered to a picture");
-        let pictures = workspace.target.join("demo");
-        gallery::render(workspace, &godot, &project, &pictures, &["--stills"])?;
-        println!("The pictures are in {}", pictures.display());
-        return Ok(());
-    }
-    if godot.draws_in_software() {
-        println!("This Godot draws in software. For your graphics card, set GODOT to one from godotengine.org.");
-    }
-    // The sample is silent, so a machine with no sound card need not complain.
-    run(godot.command().args(["--audio-driver", "Dummy", "--path"]).arg(project).args(editor.then_some("--editor")))
-}
-
-pub fn bench(workspace: &Workspace, filter: Option<&str>, renderer: Option<&str>) -> Result<()> {
-    let (godot, addon) = prepare(workspace, Profile::Release)?;
-    let project = imported_copy(workspace, &godot, &addon)?;
-    for renderer in RENDERERS.into_iter().filter(|&name| renderer.is_none_or(|chosen| chosen == name)) {
-        println!("\nBenchmark on {renderer}");
-        let run = godot.drawn(project.path(), workspace.log(&format!("bench {renderer}")), Screen::Desktop, renderer);
-        let run = run.args(["-s", "bench/run.gd", "--"]).args(filter).without_time_limit();
-        run.finish(|line| println!("{line}"))?.ensure_clean()?;
-    }
-    Ok(())
 }

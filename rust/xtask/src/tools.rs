@@ -13,21 +13,33 @@ use crate::workspace::output;
 /// A program from the system's packages.
 #[derive(Clone, Copy)]
 pub enum Tool {
+    Chromium,
     Git,
     Patchelf,
     Python,
+    Wine,
     Xdotool,
     Xvfb,
 }
 
-const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+/// On Windows, `python3` and `python` may be stubs that only open the store.
+fn python() -> Option<Command> {
+    let works = |name: &&str| output(Command::new(name).args(["-c", "import ensurepip"])).is_ok();
+    ["python3", "python", "py"].into_iter().find(works).map(Command::new)
+}
+
+pub fn is_root() -> bool {
+    output(Command::new("id").arg("-u")).is_ok_and(|id| id.trim() == "0")
+}
 
 impl Tool {
     fn package(self) -> &'static str {
         match self {
+            Self::Chromium => "chromium",
             Self::Git => "git",
             Self::Patchelf => "patchelf",
             Self::Python => "python3-venv",
+            Self::Wine => "wine wine64 libgl1 libgl1-mesa-dri libglx-mesa0",
             Self::Xdotool => "xdotool",
             Self::Xvfb => "xvfb",
         }
@@ -35,7 +47,8 @@ impl Tool {
 
     fn is_missing(self) -> bool {
         match self {
-            Self::Python => output(Command::new(PYTHON).args(["-c", "import ensurepip"])).is_err(),
+            Self::Python => python().is_none(),
+            Self::Wine => which::which("wine").is_err(),
             Self::Xdotool | Self::Xvfb if !cfg!(target_os = "linux") => false,
             Self::Xvfb => which::which("Xvfb").is_err(),
             _ => which::which(self.package()).is_err(),
@@ -52,13 +65,13 @@ pub fn require(tools: &[Tool]) -> Result<()> {
     if which::which("apt-get").is_err() {
         bail!("install these (by their names in Debian), then run this again: {names}");
     }
-    if output(Command::new("id").arg("-u"))?.trim() != "0" {
+    if !is_root() {
         bail!("some programs are missing. Install them, then run this again:\n\n    sudo apt-get install {names}");
     }
     println!("Installing {names}");
     output(Command::new("apt-get").arg("update"))?;
     let install = ["install", "--yes", "--no-install-recommends"];
-    output(Command::new("apt-get").args(install).args(missing).env("DEBIAN_FRONTEND", "noninteractive"))?;
+    output(Command::new("apt-get").args(install).args(names.split(' ')).env("DEBIAN_FRONTEND", "noninteractive"))?;
     Ok(())
 }
 
@@ -68,7 +81,7 @@ pub fn python_programs(requirements: &[&str]) -> Result<PathBuf> {
     let environment = cached(&requirements.join("_").replace("==", "-"), |environment| {
         require(&[Tool::Python])?;
         println!("Installing {} into {}", requirements.join(" "), environment.display());
-        output(Command::new(PYTHON).args(["-m", "venv"]).arg(environment))?;
+        output(python().context("Python 3 is not on PATH")?.args(["-m", "venv"]).arg(environment))?;
         output(Command::new(environment.join(programs).join("pip")).arg("install").args(requirements))?;
         Ok(())
     })?;

@@ -51,6 +51,13 @@ pub fn for_release(workspace: &Workspace, platforms: &[Platform]) -> Result<Libr
     platforms.iter().zip(commands?).map(build).collect()
 }
 
+pub fn add_missing(workspace: &Workspace, libraries: &mut Libraries, platform: Platform) -> Result<()> {
+    if !libraries.contains_key(&platform) {
+        libraries.extend(for_release(workspace, &[platform])?);
+    }
+    Ok(())
+}
+
 fn read_built(platform: Platform, folder: &Path) -> Result<Vec<u8>> {
     let path = folder.join(platform.library_named("limelight"));
     fs::read(&path).with_context(|| format!("cannot read {}", path.display()))
@@ -111,7 +118,7 @@ fn for_the_web(mut command: Command, threads: bool) -> Result<Command> {
 /// Libraries that `package` built earlier, perhaps on other machines.
 pub fn from_folder(folder: &Path) -> Result<Libraries> {
     let mut libraries = Libraries::new();
-    for platform in Platform::BUILT.into_iter().chain([Platform::MACOS_UNIVERSAL]) {
+    for platform in Platform::BUILT {
         let path = folder.join(platform.file_name());
         if path.exists() {
             libraries.insert(platform, fs::read(path)?);

@@ -8,6 +8,7 @@ pub mod record;
 pub mod toolchain;
 
 use anyhow::{Context, Result};
+use limelight_core::shader_source::with_includes;
 
 use crate::files::{self, Files};
 use crate::workspace::Workspace;
@@ -31,7 +32,7 @@ editor/convert_colors_with_editor_theme=true
 /// The addon's files, the same for the sample, a user's project and the zip.
 pub fn stage(workspace: &Workspace, libraries: &Libraries) -> Result<Files> {
     let mut addon = files::read(&workspace.root.join(FOLDER))?;
-    addon.extend(files::under("shaders", files::read(&workspace.root.join("shaders"))?));
+    addon.extend(files::under("shaders", standing_alone(files::read(&workspace.root.join("shaders"))?)));
     addon.insert("LICENSE".into(), std::fs::read(workspace.root.join("LICENSE"))?);
 
     let icons: Vec<_> = addon.keys().filter(|path| path.ends_with(".svg")).cloned().collect();
@@ -47,6 +48,16 @@ pub fn stage(workspace: &Workspace, libraries: &Libraries) -> Result<Files> {
 
     record::add(&mut addon);
     Ok(addon)
+}
+
+/// With the includes written out, so that a user can copy one shader to anywhere.
+fn standing_alone(shaders: Files) -> Files {
+    let source = |file: &str| str::from_utf8(shaders.get(file)?).ok();
+    let alone = |(path, content): (&String, &Vec<u8>)| match source(path).filter(|_| path.ends_with(".gdshader")) {
+        Some(code) => (path.clone(), with_includes(code, &source).into()),
+        None => (path.clone(), content.clone()),
+    };
+    shaders.iter().map(alone).collect()
 }
 
 #[cfg(test)]

@@ -7,11 +7,14 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::library::Libraries;
+use super::platform::Platform;
 use super::{FOLDER, stage};
 use crate::files::{self, Files};
 use crate::workspace::{VERSION, Workspace};
 
 const LIBRARY_LIMIT: usize = 5_000_000;
+/// Every player downloads it before the game starts.
+const WEB_LIMIT: usize = 1_500_000;
 const GLIBC_LIMIT: u32 = 31;
 
 pub fn package(workspace: &Workspace, libraries: &Libraries) -> Result<()> {
@@ -27,9 +30,10 @@ pub fn package(workspace: &Workspace, libraries: &Libraries) -> Result<()> {
     Ok(())
 }
 
-/// The addon with the demos beside it, laid out as in a project.
+/// The addon with the demos and examples beside it, laid out as in a project.
 pub fn zip(workspace: &Workspace, addon: &Files) -> Result<Vec<u8>> {
-    let mut content = files::under("demos", files::read(&workspace.sample().join("demos"))?);
+    let mut content = files::read_except(&workspace.sample(), &[".godot", "addons", ".DS_Store"])?;
+    content.retain(|path, _| path.starts_with("demos/") || path.starts_with("examples/"));
     // These differ between checkouts, and would replace the ones that the user's scenes refer to.
     content.retain(|path, _| !path.ends_with(".uid"));
     content.extend(files::under(FOLDER, addon.clone()));
@@ -46,7 +50,8 @@ pub fn zip(workspace: &Workspace, addon: &Files) -> Result<Vec<u8>> {
 /// Refuses a library that is too large or too new, and otherwise describes it.
 fn check_release(name: &str, library: &[u8]) -> Result<String> {
     let size = format!("{:.2} MB", library.len() as f64 / 1e6);
-    ensure!(library.len() < LIBRARY_LIMIT, "{name} is {size}, and must be under {} MB", LIBRARY_LIMIT / 1_000_000);
+    let limit = if name == Platform::WEB_NOTHREADS.file_name() { WEB_LIMIT } else { LIBRARY_LIMIT };
+    ensure!(library.len() < limit, "{name} is {size}, and must be under {} MB", limit as f64 / 1e6);
     let Some(glibc) = newest_glibc(library) else { return Ok(size) };
     ensure!(glibc <= GLIBC_LIMIT, "{name} needs glibc 2.{glibc}, and must load on 2.{GLIBC_LIMIT}");
     Ok(format!("{size}, needs glibc 2.{glibc}"))
@@ -72,5 +77,6 @@ mod tests {
     fn a_library_of_five_megabytes_is_refused() {
         assert!(check_release("a", &vec![1; 4_999_999]).is_ok());
         assert!(check_release("a", &vec![1; 5_000_000]).is_err());
+        assert!(check_release("limelight.web.nothreads.wasm", &vec![1; 1_500_000]).is_err());
     }
 }

@@ -11,28 +11,33 @@ const HARMLESS: [&str; 3] =
 #[derive(Debug, Default, PartialEq)]
 pub struct Results {
     pub passed: usize,
+    pub skipped: usize,
     pub failures: Vec<String>,
     /// Whether the closing count is there and agrees.
     pub complete: bool,
 }
 
 pub fn is_result(line: &str) -> bool {
-    line.starts_with("PASS ") || line.starts_with("FAIL ")
+    ["PASS ", "FAIL ", "SKIP "].iter().any(|word| line.starts_with(word))
 }
 
 pub fn results(log: &str) -> Results {
-    let passed = log.lines().filter(|line| line.starts_with("PASS ")).count();
+    let [passed, skipped] = ["PASS ", "SKIP "].map(|word| log.lines().filter(|line| line.starts_with(word)).count());
     let failures: Vec<_> = log.lines().filter_map(|line| line.strip_prefix("FAIL ")).map(str::to_owned).collect();
-    let closing = format!("{passed} passed, {} failed", failures.len());
-    Results { passed, failures, complete: log.lines().any(|line| line == closing) }
+    let closing = format!("{passed} passed, {} failed, {skipped} skipped", failures.len());
+    Results { passed, skipped, failures, complete: log.lines().any(|line| line == closing) }
 }
 
 /// The errors, warnings, panics and leaks. Each `EXPECTED: text` line excuses one message with that text.
 pub fn complaints(log: &str) -> Vec<String> {
     let mut excuses: Vec<_> = log.lines().filter_map(|line| line.strip_prefix("EXPECTED: ")).map(str::trim).collect();
     let mut is_complaint = |line: &str| {
-        let Some(message) = LEVELS.iter().find_map(|level| line.split_once(level)).map(|(_, text)| text.trim()) else {
-            return SIGNS.iter().any(|sign| line.contains(sign));
+        let message = match LEVELS.iter().find_map(|level| line.split_once(level)) {
+            Some((_, text)) => text.trim(),
+            // An instance is excused by its class, without its id.
+            None if line.starts_with("Leaked instance: ") => line.rsplit_once(':').map_or(line, |(class, _)| class),
+            None if line.starts_with("Hint: ") => return false,
+            None => return SIGNS.iter().any(|sign| line.contains(sign)),
         };
         let excuse = excuses.iter().position(|&excuse| excuse == message).map(|index| excuses.swap_remove(index));
         excuse.is_none() && !HARMLESS.iter().any(|remark| message.starts_with(remark))
@@ -76,11 +81,17 @@ mod tests {
     }
 
     #[test]
+    fn an_excused_leak_covers_no_other() {
+        let log = "Leaked instance: A:1\nLeaked instance: A:2\nLeaked instance: B:3\nEXPECTED: Leaked instance: A";
+        assert_eq!(complaints(log), ["Leaked instance: A:2", "Leaked instance: B:3"]);
+    }
+
+    #[test]
     fn results_are_complete_only_with_a_closing_count_that_agrees() {
-        let lines = "PASS a (1 ms)\nFAIL b: why\n";
-        let expected = Results { passed: 1, failures: vec!["b: why".into()], complete: true };
-        assert_eq!(results(&format!("{lines}1 passed, 1 failed\n")), expected);
+        let lines = "PASS a (1 ms)\nFAIL b: why\nSKIP c: why\n";
+        let expected = Results { passed: 1, skipped: 1, failures: vec!["b: why".into()], complete: true };
+        assert_eq!(results(&format!("{lines}1 passed, 1 failed, 1 skipped\n")), expected);
         assert!(!results(lines).complete);
-        assert!(!results(&format!("{lines}2 passed, 0 failed\n")).complete);
+        assert!(!results(&format!("{lines}1 passed, 1 failed, 0 skipped\n")).complete);
     }
 }

@@ -7,7 +7,7 @@ mod screen;
 
 use std::env;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -18,15 +18,19 @@ pub use screen::{Screen, has_display};
 
 pub const RENDERERS: [&str; 3] = ["forward_plus", "mobile", "gl_compatibility"];
 
+const IN_MAC_APP: &str = "Contents/MacOS/Godot";
+
 /// Major and minor.
 pub type Version = (u32, u32);
 pub const OLDEST_FOR_ADDON: Version = (4, 4);
-/// The tests use `Logger`, and the sample's settings exempt them from typing by folder.
-pub const OLDEST_FOR_TESTS: Version = (4, 6);
+/// The sample's settings exempt the tests from typing by folder.
+pub const OLDEST_FOR_TYPE_CHECK: Version = (4, 6);
 
 #[derive(Clone)]
 pub struct Godot {
     program: PathBuf,
+    /// Such as Wine.
+    starter: Option<&'static str>,
     environment: Vec<(&'static str, OsString)>,
     /// The release template for Linux, if one is known.
     template: Option<PathBuf>,
@@ -38,11 +42,14 @@ impl Godot {
     pub fn find(oldest: Version, tools: &[Tool]) -> Result<Self> {
         let (major, minor) = oldest;
         if let Some(program) = env::var_os("GODOT").filter(|program| !program.is_empty()) {
-            let godot = Self::at(which::which(&program).with_context(|| format!("$GODOT is {program:?}"))?);
+            // On a Mac, the program is inside the folder that looks like one.
+            let found = which::which(&program).or_else(|_| which::which(Path::new(&program).join(IN_MAC_APP)));
+            let godot = Self::at(std::path::absolute(found.with_context(|| format!("$GODOT is {program:?}"))?)?);
             ensure!(godot.version()? >= oldest, "$GODOT is {program:?}, which is older than Godot {major}.{minor}");
             return tools::require(tools).map(|()| godot);
         }
-        let mut on_path = ["godot", "godot4"].iter().filter_map(|name| which::which(name).ok()).map(Self::at);
+        let names = ["godot", "godot4", &format!("/Applications/Godot.app/{IN_MAC_APP}")];
+        let mut on_path = names.iter().filter_map(|name| which::which(name).ok()).map(Self::at);
         if let Some(godot) = on_path.find(|godot| godot.version().is_ok_and(|version| version >= oldest)) {
             return tools::require(tools).map(|()| godot);
         }
@@ -54,14 +61,33 @@ impl Godot {
         })
     }
 
-    fn at(program: PathBuf) -> Self {
+    pub fn at(program: PathBuf) -> Self {
         let environment = vec![("GODOT_SILENCE_ROOT_WARNING", "1".into())];
-        Self { program, environment, template: env::var_os("GODOT_TEMPLATE").map(PathBuf::from) }
+        Self { program, starter: None, environment, template: env::var_os("GODOT_TEMPLATE").map(PathBuf::from) }
     }
 
-    fn version(&self) -> Result<Version> {
+    pub fn started_by(
+        mut self,
+        starter: &'static str,
+        environment: impl Iterator<Item = (&'static str, OsString)>,
+    ) -> Self {
+        self.environment.extend(environment);
+        Self { starter: Some(starter), ..self }
+    }
+
+    pub fn version(&self) -> Result<Version> {
+        self.version_line().map(|line| parse_version(&line).unwrap_or_default())
+    }
+
+    /// The name of the folder of its export templates, such as `4.6.3.stable`.
+    pub fn release_name(&self) -> Result<String> {
+        self.version_line().map(|line| release_name(&line))
+    }
+
+    fn version_line(&self) -> Result<String> {
         let printed = output(self.command().arg("--version"))?;
-        printed.lines().find_map(parse_version).with_context(|| format!("{} is not Godot", self.program.display()))
+        let line = printed.lines().find(|line| parse_version(line).is_some());
+        line.map(str::to_owned).with_context(|| format!("{} is not Godot", self.program.display()))
     }
 
     /// An editor and the release template that matches it.
@@ -82,7 +108,8 @@ impl Godot {
     }
 
     pub fn command(&self) -> Command {
-        let mut command = Command::new(&self.program);
+        let mut command = Command::new(self.starter.map_or(self.program.as_path(), Path::new));
+        command.args(self.starter.map(|_| &self.program));
         command.envs(self.environment.iter().cloned());
         command
     }
@@ -93,6 +120,13 @@ fn parse_version(line: &str) -> Option<Version> {
     Some((numbers.next()?.ok()?, numbers.next()?.ok()?))
 }
 
+fn release_name(version_line: &str) -> String {
+    let parts: Vec<_> = version_line.trim().split('.').collect();
+    let numbers = parts.iter().take_while(|part| part.parse::<u32>().is_ok()).count();
+    let length = numbers + 1 + usize::from(parts.contains(&"mono"));
+    parts[..length.min(parts.len())].join(".")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -100,7 +134,9 @@ mod tests {
     #[test]
     fn versions_compare_by_number() {
         assert_eq!(parse_version("4.4.stable.official.4c311cbee"), Some((4, 4)));
-        assert!(parse_version("4.10.1.stable.mono").unwrap() > OLDEST_FOR_TESTS);
+        assert!(parse_version("4.10.1.stable.mono").unwrap() > OLDEST_FOR_TYPE_CHECK);
+        assert_eq!(release_name("4.4.stable.official.4c311cbee"), "4.4.stable");
+        assert_eq!(release_name("4.6.3.stable.mono.official.1"), "4.6.3.stable.mono");
         assert_eq!(parse_version("usage: godot. See the manual."), None);
     }
 }

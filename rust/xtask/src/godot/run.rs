@@ -24,11 +24,13 @@ pub struct Run {
     log: PathBuf,
     screen: Option<Screen>,
     time_limit: Option<Duration>,
+    translate: fn(&str) -> Option<String>,
+    last_line: Option<&'static str>,
 }
 
 pub struct Finished {
     pub text: String,
-    log: PathBuf,
+    pub log: PathBuf,
     /// `None` after a time-out.
     status: Option<ExitStatus>,
 }
@@ -51,11 +53,26 @@ impl Godot {
     fn run(&self, folder: &Path, log: PathBuf, screen: Option<Screen>) -> Run {
         let mut command = self.command();
         command.current_dir(folder);
-        Run { command, log, screen, time_limit: Some(TIME_LIMIT) }
+        Run { screen, ..Run::new(command, log) }
     }
 }
 
 impl Run {
+    pub fn new(command: Command, log: PathBuf) -> Self {
+        let translate = |line: &str| Some(line.into());
+        Self { command, log, screen: None, time_limit: Some(TIME_LIMIT), translate, last_line: None }
+    }
+
+    /// For a program that wraps what Godot prints.
+    pub fn translated(self, translate: fn(&str) -> Option<String>) -> Self {
+        Self { translate, ..self }
+    }
+
+    /// For a program that doesn't end by itself.
+    pub fn until(self, last_line: &'static str) -> Self {
+        Self { last_line: Some(last_line), ..self }
+    }
+
     pub fn args(mut self, arguments: impl IntoIterator<Item: AsRef<OsStr>>) -> Self {
         self.command.args(arguments);
         self
@@ -79,26 +96,31 @@ impl Run {
         let output = File::create(&self.log)?;
         let mut reader = BufReader::new(File::open(&self.log)?);
         self.command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
-        let mut godot = self.command.spawn().context("cannot start Godot")?;
+        let mut godot =
+            self.command.spawn().with_context(|| format!("cannot start {:?}", self.command.get_program()))?;
 
         let start = Instant::now();
-        let mut line = Vec::new();
+        let (mut line, mut text, mut is_over) = (Vec::new(), String::new(), false);
         let status = loop {
             let status = godot.wait_timeout(POLL)?;
-            while reader.read_until(b'\n', &mut line)? > 0 && line.ends_with(b"\n") {
-                on_line(String::from_utf8_lossy(&line).trim_end());
+            while !is_over && reader.read_until(b'\n', &mut line)? > 0 && (line.ends_with(b"\n") || status.is_some()) {
+                if let Some(printed) = (self.translate)(String::from_utf8_lossy(&line).trim_end()) {
+                    on_line(&printed);
+                    is_over = self.last_line == Some(&printed);
+                    text += &(printed + "\n");
+                }
                 line.clear();
             }
             if status.is_some() {
                 break status;
             }
-            if self.time_limit.is_some_and(|limit| start.elapsed() > limit) {
+            if is_over || self.time_limit.is_some_and(|limit| start.elapsed() > limit) {
                 godot.kill()?;
                 godot.wait()?;
-                break None;
+                break is_over.then(ExitStatus::default);
             }
         };
-        Ok(Finished { text: String::from_utf8_lossy(&fs::read(&self.log)?).into_owned(), log: self.log, status })
+        Ok(Finished { text, log: self.log, status })
     }
 }
 

@@ -1,48 +1,37 @@
 //! The passes of `tests/run.gd`.
 
-use std::time::Instant;
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use clap::ValueEnum;
 use tempfile::TempDir;
 
 use super::{Pass, Suite};
-use crate::files;
+use crate::addon::platform::Platform;
+use crate::addon::{self, library};
+use crate::godot::run::Run;
 use crate::godot::{Screen, log};
 use crate::workspace::scratch;
+use crate::{files, sample};
+
+pub const WINDOW: &str = "640x360";
+/// For a browser or Wine, on a software renderer.
+pub const EMULATED_TIME_LIMIT: Duration = Duration::from_secs(3600);
+/// Where `project_for` puts the pages whose code the tests run.
+pub const COPIED_DOCS: &str = "--docs=res://manual";
 
 const EDITOR_AUTOLOAD: &str = "\n[autoload]\n\nEditorStart=\"*res://tests/support/editor_start.gd\"\n";
-/// With a render thread, Godot 4.6 prints these at exit even for an empty project. The tests count objects themselves.
+/// With a render thread, Godot 4.6 fails to free its rendering device, even in an empty project.
+/// `--verbose` names each leak, so any other is still a fault.
 const THREADED_EXCUSES: &str = "
 EXPECTED: This function (finalize) can only be called from the render thread.
 EXPECTED: ObjectDB instances leaked at exit (run with --verbose for details).
+EXPECTED: Leaked instance: RenderingDevice
 ";
 
-pub fn run(suite: &Suite, pass: Pass) {
-    let name = pass.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default();
-    let filter = match (pass, suite.filter()) {
-        (Pass::Threaded, "") => name.as_str(),
-        (Pass::Threaded, filter) if !filter.contains(&name) => return,
-        (_, filter) => filter,
-    };
-    println!("[{name}] Starting");
-    let start = Instant::now();
-    if let Err(error) = run_and_count(suite, pass, &name, filter) {
-        suite.tally.fail(&format!("[{name}]"), &error);
-    }
-    println!("[{name}] Took {} s", start.elapsed().as_secs());
-}
-
-/// A copy of the imported sample that no other pass writes to.
-pub fn project(suite: &Suite) -> Result<TempDir> {
-    let project = scratch()?;
-    files::write(project.path(), &suite.sample)?;
-    Ok(project)
-}
-
-fn run_and_count(suite: &Suite, pass: Pass, name: &str, filter: &str) -> Result<()> {
+pub fn run(suite: &Suite, pass: Pass) -> Result<()> {
+    let name = pass.name();
     let project = project(suite)?;
-    let log = suite.workspace.log(name);
+    let log = suite.workspace.log(&name);
     let drawn = |renderer, size| {
         suite.godot.drawn(project.path(), log.clone(), Screen::Private, renderer).args(["--resolution", size])
     };
@@ -54,27 +43,57 @@ fn run_and_count(suite: &Suite, pass: Pass, name: &str, filter: &str) -> Result<
             files::write_one(&project.path().join("project.godot"), settings)?;
             drawn("gl_compatibility", "1600x900").args(["--editor"])
         }
-        Pass::Threaded => drawn("forward_plus", "640x360").args(["--render-thread", "separate"]).args(script),
-        _ => drawn(name, "640x360").args(script),
+        Pass::Threaded => drawn("forward_plus", WINDOW).args(["--render-thread", "separate", "--verbose"]).args(script),
+        _ => drawn(&name, WINDOW).args(script),
     };
-    let options = &suite.options.engine_options;
-    let run = if options.is_empty() { run } else { run.without_time_limit() };
-    let docs = format!("--docs={}", suite.workspace.root.display());
-    let run = run.args(["--", &docs]).args(options).args((!filter.is_empty()).then_some(filter));
+    let run =
+        run.args(["--", &format!("--docs={}", suite.workspace.root.display()), &format!("--log={}", log.display())]);
+    let run = run.args(arguments(suite));
+    match pass {
+        Pass::Threaded => count(suite, &name, run.args(["--only=threaded"]), THREADED_EXCUSES),
+        _ => count(suite, &name, run, ""),
+    }
+}
+
+/// A copy of the imported sample that no other pass writes to.
+pub fn project(suite: &Suite) -> Result<TempDir> {
+    let project = scratch()?;
+    files::write(project.path(), &suite.sample)?;
+    Ok(project)
+}
+
+/// An imported sample for another platform, whose engine can't read the checkout.
+pub fn project_for(suite: &Suite, platform: Platform, settings: &str) -> Result<TempDir> {
+    let mut libraries = suite.libraries.clone();
+    library::add_missing(suite.workspace, &mut libraries, platform)?;
+    let addon = addon::stage(suite.workspace, &libraries)?;
+    let settings = [sample::FOR_TRIMMED_ENGINES, settings].concat();
+    let project = sample::imported_copy_with(suite.workspace, &suite.godot, &addon, &settings)?;
+    let mut pages = files::read_except(&suite.workspace.root, &["target", ".git", ".godot", "rust", "images"])?;
+    pages.retain(|path, _| path.ends_with(".md"));
+    files::write(&project.path().join("manual"), &pages)?;
+    Ok(project)
+}
+
+/// The user's filter and options, for `tests/run.gd`.
+pub fn arguments(suite: &Suite) -> Vec<String> {
+    suite.options.engine_options.iter().chain(&suite.options.filter).cloned().collect()
+}
+
+/// Adds the results of a run of `tests/run.gd` to the tally.
+pub fn count(suite: &Suite, name: &str, run: Run, excuses: &str) -> Result<()> {
+    let run = if suite.options.engine_options.is_empty() { run } else { run.without_time_limit() };
     let mut finished = run.finish(|line| {
         if log::is_result(line) {
             println!("[{name}] {line}");
         }
     })?;
-
     let results = log::results(&finished.text);
-    let count = results.passed + results.failures.len();
     suite.tally.add(results.passed, results.failures.iter().map(|failure| format!("[{name}] {failure}")));
-    if pass == Pass::Threaded {
-        finished.text += THREADED_EXCUSES;
-    }
+    suite.tally.add_skipped(results.skipped);
+    finished.text += excuses;
     finished.ensure_clean()?;
-    ensure!(results.complete, "Godot quit before the tests ended; see {}", log.display());
-    ensure!(count > 0 || !filter.is_empty(), "no test ran");
+    ensure!(results.complete, "Godot quit before the tests ended; see {}", finished.log.display());
+    ensure!(results.passed + results.failures.len() > 0 || !suite.filter().is_empty(), "no test ran");
     Ok(())
 }

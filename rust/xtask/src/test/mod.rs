@@ -4,18 +4,22 @@ mod engine;
 mod shipping;
 mod source;
 mod tally;
+mod web;
+mod windows;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Mutex;
 use std::thread;
+use std::time::Instant;
 
 use anyhow::Result;
 use clap::ValueEnum;
 
+use crate::addon::library::Libraries;
 use crate::addon::{self, library};
 use crate::files::{self, Files};
-use crate::godot::{Godot, OLDEST_FOR_TESTS};
+use crate::godot::{Godot, OLDEST_FOR_ADDON, OLDEST_FOR_TYPE_CHECK};
 use crate::sample;
 use crate::tools::Tool;
 use crate::workspace::Workspace;
@@ -28,10 +32,10 @@ const PASSES_AT_ONCE: usize = 2;
 pub struct Options {
     /// Runs only the tests whose name contains this
     filter: Option<String>,
-    /// Runs only these passes
+    /// Runs only these passes. `web` and `windows` run only when named
     #[arg(long, value_delimiter = ',')]
     pass: Vec<Pass>,
-    /// Tests the library in this folder, such as target/package/bin, in place of a debug build
+    /// Tests the libraries in this folder, such as target/package/bin, in place of a debug build
     #[arg(long, value_name = "FOLDER")]
     libraries: Option<PathBuf>,
     /// Options for the engine tests, such as --operations=100000. They lift the time limit
@@ -51,6 +55,30 @@ enum Pass {
     Editor,
     Headless,
     Threaded,
+    Web,
+    Windows,
+}
+
+impl Pass {
+    fn name(self) -> String {
+        self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
+    }
+
+    fn run(self, suite: &Suite) {
+        let (name, start) = (format!("[{}]", self.name()), Instant::now());
+        println!("{name} Starting");
+        let outcome = match self {
+            Self::Source => source::run(suite),
+            Self::Shipping => shipping::run(suite),
+            Self::Web => web::run(suite),
+            Self::Windows => windows::run(suite),
+            _ => engine::run(suite, self),
+        };
+        if let Err(error) = outcome {
+            suite.tally.fail(&name, &error);
+        }
+        println!("{name} Took {} s", start.elapsed().as_secs());
+    }
 }
 
 /// What the passes share.
@@ -59,6 +87,7 @@ struct Suite<'a> {
     options: &'a Options,
     tally: &'a Tally,
     godot: Godot,
+    libraries: Libraries,
     addon: Files,
     /// The imported sample, of which each pass takes a copy.
     sample: Files,
@@ -86,11 +115,12 @@ pub fn test(workspace: &Workspace, options: &Options) -> ExitCode {
 }
 
 fn run_passes(workspace: &Workspace, options: &Options, tally: &Tally) -> Result<()> {
-    let passes = if options.pass.is_empty() { Pass::value_variants() } else { &options.pass };
-    let draws = passes.iter().any(|pass| !matches!(pass, Pass::Source | Pass::Headless));
+    let usual = Pass::value_variants().iter().copied().filter(|pass| !matches!(pass, Pass::Web | Pass::Windows));
+    let passes = if options.pass.is_empty() { usual.collect() } else { options.pass.clone() };
+    let draws = passes.iter().any(|pass| !matches!(pass, Pass::Source | Pass::Headless | Pass::Web));
     let tools = [&[Tool::Git, Tool::Python][..], if draws { &[Tool::Xvfb, Tool::Xdotool] } else { &[] }].concat();
     let (godot, libraries) = sample::side_by_side(
-        || Godot::find(OLDEST_FOR_TESTS, &tools),
+        || Godot::find(if passes.contains(&Pass::Source) { OLDEST_FOR_TYPE_CHECK } else { OLDEST_FOR_ADDON }, &tools),
         || match &options.libraries {
             Some(folder) => library::from_folder(folder),
             None => library::for_host(workspace, library::Profile::Debug),
@@ -98,7 +128,7 @@ fn run_passes(workspace: &Workspace, options: &Options, tally: &Tally) -> Result
     )?;
     let addon = addon::stage(workspace, &libraries)?;
     let sample = files::read(sample::imported_copy(workspace, &godot, &addon)?.path())?;
-    let suite = Suite { workspace, options, tally, godot, addon, sample };
+    let suite = Suite { workspace, options, tally, godot, libraries, addon, sample };
 
     let queue = Mutex::new(passes.iter().copied());
     let next = || queue.lock().ok()?.next();
@@ -106,11 +136,7 @@ fn run_passes(workspace: &Workspace, options: &Options, tally: &Tally) -> Result
         for _ in 0..PASSES_AT_ONCE {
             scope.spawn(|| {
                 while let Some(pass) = next() {
-                    match pass {
-                        Pass::Source => source::run(&suite),
-                        Pass::Shipping => shipping::run(&suite),
-                        _ => engine::run(&suite, pass),
-                    }
+                    pass.run(&suite);
                 }
             });
         }

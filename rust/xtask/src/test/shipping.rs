@@ -12,7 +12,7 @@ use zip::ZipArchive;
 
 use super::Suite;
 use crate::addon::install::{OnConflict, install};
-use crate::addon::{FOLDER, package, record};
+use crate::addon::{FOLDER, MANIFEST, package, record};
 use crate::files;
 use crate::godot::run::Run;
 use crate::godot::{Godot, Screen, log};
@@ -23,29 +23,32 @@ const TIME_LIMIT: Duration = Duration::from_secs(300);
 /// The user's game, which keeps this path in their project.
 const GAME: &str = "tests/shipping";
 
-pub fn run(suite: &Suite) {
+pub fn run(suite: &Suite) -> Result<()> {
     suite.check("shipping/zip_and_moved_folder", || zip_and_moved_folder(suite));
     suite.check("shipping/upgrade", || upgrade(suite));
     if cfg!(target_os = "linux") {
         suite.check("shipping/export_all_resources", || export(suite, "All resources", "forward_plus"));
         suite.check("shipping/export_selected_scenes", || export(suite, "Selected scenes", "gl_compatibility"));
+    } else {
+        suite.tally.skip("shipping/export", "the exported games are for Linux");
     }
+    Ok(())
 }
 
 fn zip_and_moved_folder(suite: &Suite) -> Result<()> {
     let project = Project::new(suite, "zip")?;
     let mut zip = ZipArchive::new(Cursor::new(package::zip(suite.workspace, &suite.addon)?))?;
     zip.extract(project.path())?;
-    project.open_in_editor()?;
+    project.list_and_import(FOLDER)?;
     project.play()?;
-    let demos = zip.file_names().filter(|path| path.starts_with("demos/") && path.ends_with(".tscn"));
+    let demos = zip.file_names().filter(|path| !path.starts_with(FOLDER) && path.ends_with(".tscn"));
     let run = suite.godot.headless(project.path(), project.log("demos"));
     ensure_passes(run.args(["-s", &format!("{GAME}/load.gd"), "--"]).args(demos))?;
 
     // As a teammate gets it from version control, which leaves out .godot.
     fs::rename(project.path().join(FOLDER), project.path().join("moved effects"))?;
     fs::remove_dir_all(project.path().join(".godot"))?;
-    project.open_in_editor()?;
+    project.list_and_import("moved effects")?;
     project.play()
 }
 
@@ -94,14 +97,12 @@ fn export(suite: &Suite, preset: &str, renderer: &str) -> Result<()> {
 pub fn clone_and_install(suite: &Suite) -> Result<()> {
     let project = Project::new(suite, "clone")?;
     let clone = scratch()?;
-    let url = format!("file://{}", suite.workspace.root.display());
-    output(Command::new("git").args(["clone", "--depth=1", &url]).arg(clone.path()))?;
+    output(Command::new("git").args(["clone", "--no-local", "--depth=1"]).args([&suite.workspace.root, clone.path()]))?;
 
     // Starting from our built dependencies saves minutes. The clone's own crates are newer, so they are rebuilt.
-    let build = clone.path().join("target/debug");
-    fs::create_dir_all(&build)?;
-    let built = [".fingerprint", "build", "deps"].map(|folder| suite.workspace.target.join("debug").join(folder));
-    output(Command::new("cp").arg("-Rp").args(built).arg(build))?;
+    for folder in ["debug/.fingerprint", "debug/build", "debug/deps"] {
+        files::copy(&suite.workspace.target.join(folder), &clone.path().join("target").join(folder))?;
+    }
     let mut install = suite.workspace.cargo(&["xtask", "install", "--debug"]);
     output(install.arg(project.path()).current_dir(clone.path()).env("CARGO_TARGET_DIR", clone.path().join("target")))?;
     drop(clone);
@@ -133,10 +134,10 @@ impl<'a> Project<'a> {
         self.suite.workspace.log(&format!("shipping {} {step}", self.name.to_lowercase()))
     }
 
-    /// The editor stays open for a while, as a user's would. It crashes if it quits right after finding an extension.
-    fn open_in_editor(&self) -> Result<()> {
-        let run = self.suite.godot.headless(self.path(), self.log("editor")).with_time_limit(TIME_LIMIT);
-        run.args(["--import", "--quit-after", "300"]).finish(|_| ())?.ensure_clean()
+    /// As docs/platforms.md advises for a build server.
+    fn list_and_import(&self, addon: &str) -> Result<()> {
+        files::write_one(&self.path().join(".godot/extension_list.cfg"), format!("res://{addon}/{MANIFEST}\n"))?;
+        self.suite.godot.import(self.path(), self.log("editor"))
     }
 
     fn play(&self) -> Result<()> {

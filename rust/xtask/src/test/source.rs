@@ -10,7 +10,7 @@ use crate::workspace::output;
 
 const GDTOOLKIT: &[&str] = &["gdtoolkit==4.5.0"];
 
-pub fn run(suite: &Suite) {
+pub fn run(suite: &Suite) -> Result<()> {
     let cargo = |arguments: &str| output(suite.workspace.cargo(&[]).args(arguments.split(' '))).map(drop);
     suite.check("source/rustfmt", || cargo("fmt --all --check"));
     suite.check("source/gdlint", || gdlint(suite));
@@ -21,6 +21,7 @@ pub fn run(suite: &Suite) {
     }
     // Here, because it copies the build folder, to which the checks above write.
     suite.check("source/clone_and_install", || shipping::clone_and_install(suite));
+    Ok(())
 }
 
 fn gdlint(suite: &Suite) -> Result<()> {

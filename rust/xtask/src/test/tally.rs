@@ -11,6 +11,7 @@ pub struct Tally(Mutex<Counts>);
 #[derive(Default)]
 struct Counts {
     passed: usize,
+    skipped: usize,
     failures: Vec<String>,
 }
 
@@ -24,6 +25,15 @@ impl Tally {
         let mut counts = self.counts();
         counts.passed += passed;
         counts.failures.extend(failures);
+    }
+
+    pub fn add_skipped(&self, count: usize) {
+        self.counts().skipped += count;
+    }
+
+    pub fn skip(&self, name: &str, reason: &str) {
+        println!("SKIP {name}: {reason}");
+        self.add_skipped(1);
     }
 
     pub fn fail(&self, name: &str, error: &Error) {
@@ -45,14 +55,14 @@ impl Tally {
 
     /// Prints every failure and the closing line, and returns whether the run passed.
     pub fn close(&self) -> bool {
-        let Counts { passed, failures } = &mut *self.counts();
-        if *passed == 0 && failures.is_empty() {
+        let Counts { passed, skipped, failures } = &mut *self.counts();
+        if *passed + *skipped == 0 && failures.is_empty() {
             failures.push("no test ran".into());
         }
         for failure in failures.iter() {
             println!("\nFAIL {failure}");
         }
-        println!("\n{passed} passed, {} failed", failures.len());
+        println!("\n{passed} passed, {} failed, {skipped} skipped", failures.len());
         failures.is_empty()
     }
 }

@@ -1,0 +1,26 @@
+//! `cargo xtask demo`, on the desktop.
+
+use anyhow::Result;
+
+use crate::addon::library::Profile;
+use crate::godot::has_display;
+use crate::workspace::{Workspace, run};
+use crate::{gallery, sample};
+
+pub fn open(workspace: &Workspace, editor: bool) -> Result<()> {
+    let (godot, addon) = sample::prepare(workspace, Profile::Debug)?;
+    let project = workspace.sample();
+    sample::install_and_import(workspace, &godot, &addon, &project)?;
+    if !has_display() {
+        println!("There is no display, so each demo is rendered to a picture");
+        let pictures = workspace.target.join("demo");
+        gallery::render(workspace, &godot, &project, &pictures, &["--stills"])?;
+        println!("The pictures are in {}", pictures.display());
+        return Ok(());
+    }
+    if godot.draws_in_software() {
+        println!("This Godot draws in software. For your graphics card, set GODOT to one from godotengine.org.");
+    }
+    // The sample is silent, so a machine with no sound card need not complain.
+    run(godot.command().args(["--audio-driver", "Dummy", "--path"]).arg(project).args(editor.then_some("--editor")))
+}

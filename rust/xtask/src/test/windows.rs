@@ -1,0 +1,64 @@
+//! The engine tests with the Windows library, under Wine on any other system.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Result, ensure};
+
+use super::{Suite, engine};
+use crate::addon::platform::Platform;
+use crate::addon::toolchain;
+use crate::godot::{Godot, Screen};
+use crate::tools::{self, Tool};
+use crate::workspace::output;
+
+const HOW_TO_GET: &str = "set GODOT_WINDOWS to a Godot for Windows that prints to its console, of the same version";
+/// Rust's standard library imports this function from a DLL that Wine 8 lacks.
+const RANDOM_BYTES: &str = "
+unsigned char __stdcall SystemFunction036(void *buffer, unsigned long length);
+__declspec(dllexport) int __stdcall ProcessPrng(void *buffer, unsigned long long length) {
+    return SystemFunction036(buffer, (unsigned long)length);
+}
+";
+
+pub fn run(suite: &Suite) -> Result<()> {
+    let Some(program) = env::var_os("GODOT_WINDOWS").filter(|program| !program.is_empty()) else {
+        suite.tally.skip("[windows]", HOW_TO_GET);
+        return Ok(());
+    };
+    ensure!(Path::new(&program).is_file(), "$GODOT_WINDOWS is {program:?}, which is not a file: {HOW_TO_GET}");
+    let program = std::path::absolute(program)?;
+    let godot = if cfg!(windows) { Godot::at(program) } else { under_wine(program)? };
+    let project = engine::project_for(suite, Platform::WINDOWS_X86_64, "")?;
+    let log = |name| suite.workspace.log(name);
+    let runs = [
+        ("windows headless", godot.headless(project.path(), log("windows headless"))),
+        ("windows", godot.drawn(project.path(), log("windows"), Screen::Private, "gl_compatibility")),
+    ];
+    for (name, run) in runs {
+        let run = run.args(["--resolution", engine::WINDOW, "--path", ".", "-s", "tests/run.gd", "--"]);
+        let run = run.args(engine::arguments(suite)).args([engine::COPIED_DOCS]);
+        engine::count(suite, name, run.with_time_limit(engine::EMULATED_TIME_LIMIT), "")?;
+    }
+    Ok(())
+}
+
+fn under_wine(program: PathBuf) -> Result<Godot> {
+    tools::require(&[Tool::Wine])?;
+    let quiet = [("WINEDEBUG", "-all"), ("WINEDLLOVERRIDES", "mscoree,mshtml=")];
+    let prefix = tools::cached("wine", |prefix| {
+        println!("Setting up Wine in {}", prefix.display());
+        output(Command::new("wine").args(["wineboot", "--init"]).env("WINEPREFIX", prefix).envs(quiet))?;
+        let library = prefix.join("drive_c/windows/system32/bcryptprimitives.dll");
+        if !library.exists() {
+            let source = prefix.join("random_bytes.c");
+            crate::files::write_one(&source, RANDOM_BYTES)?;
+            let compile = ["cc", "-target", "x86_64-windows-gnu", "-shared", "-ladvapi32", "-o"];
+            output(toolchain::zig()?.args(compile).arg(library).arg(source))?;
+        }
+        Ok(())
+    })?;
+    let environment = quiet.map(|(name, value)| (name, value.into())).into_iter();
+    Ok(Godot::at(program).started_by("wine", environment.chain([("WINEPREFIX", prefix.into())])))
+}
