@@ -1,6 +1,7 @@
 //! Everything that Limelight can decide without an engine: plain values in, plain values out.
 
 pub mod blur;
+pub mod export;
 pub mod film;
 pub mod focus;
 pub mod projector;

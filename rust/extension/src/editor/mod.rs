@@ -1,8 +1,10 @@
 //! What only the editor loads. The plugin registers itself, so there is nothing to enable.
 
+mod export;
 mod projector_gizmo;
 mod stock_picker;
 
+use export::LimelightExportCheck;
 use godot::classes::{EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
 use projector_gizmo::LimelightProjectorGizmos;
@@ -11,7 +13,7 @@ use stock_picker::LimelightFilmInspector;
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct LimelightEditorPlugin {
-    parts: Option<(Gd<LimelightProjectorGizmos>, Gd<LimelightFilmInspector>)>,
+    parts: Option<(Gd<LimelightProjectorGizmos>, Gd<LimelightFilmInspector>, Gd<LimelightExportCheck>)>,
     base: Base<EditorPlugin>,
 }
 
@@ -22,12 +24,15 @@ impl IEditorPlugin for LimelightEditorPlugin {
         let (gizmos, inspector) = (LimelightProjectorGizmos::new_gd(), LimelightFilmInspector::new_gd());
         self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
         self.base_mut().add_inspector_plugin(&inspector);
-        self.parts = Some((gizmos, inspector));
+        let export_check = LimelightExportCheck::new_gd();
+        self.base_mut().add_export_plugin(&export_check);
+        self.parts = Some((gizmos, inspector, export_check));
         projector_gizmo::renew_in_open_scene();
     }
 
     fn exit_tree(&mut self) {
-        if let Some((gizmos, inspector)) = self.parts.take() {
+        if let Some((gizmos, inspector, export_check)) = self.parts.take() {
+            self.base_mut().remove_export_plugin(&export_check);
             self.base_mut().remove_node_3d_gizmo_plugin(&gizmos);
             self.base_mut().remove_inspector_plugin(&inspector);
         }

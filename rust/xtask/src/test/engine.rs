@@ -20,12 +20,13 @@ pub const EMULATED_TIME_LIMIT: Duration = Duration::from_secs(3600);
 pub const COPIED_DOCS: &str = "--docs=res://manual";
 
 const EDITOR_AUTOLOAD: &str = "\n[autoload]\n\nEditorStart=\"*res://tests/support/editor_start.gd\"\n";
-/// With a render thread, Godot 4.6 fails to free its rendering device, even in an empty project.
+/// With a render thread, Godot 4.6 fails to shut its rendering device down and leaks two objects, even in an empty project.
 /// `--verbose` names each leak, so any other is still a fault.
 const THREADED_EXCUSES: &str = "
 EXPECTED: This function (finalize) can only be called from the render thread.
 EXPECTED: ObjectDB instances leaked at exit (run with --verbose for details).
-EXPECTED: Leaked instance: RenderingDevice
+EXPECTED: Leaked instance: Object
+EXPECTED: Leaked instance: Object
 ";
 
 pub fn run(suite: &Suite, pass: Pass) -> Result<()> {
@@ -69,7 +70,7 @@ pub fn project_for(suite: &Suite, platform: Platform, settings: &str) -> Result<
     let addon = addon::stage(suite.workspace, &libraries)?;
     let settings = [sample::FOR_TRIMMED_ENGINES, settings].concat();
     let project = sample::imported_copy_with(suite.workspace, &suite.godot, &addon, &settings)?;
-    let mut pages = files::read_except(&suite.workspace.root, &["target", ".git", ".godot", "rust", "images"])?;
+    let mut pages = files::read_except(&suite.workspace.root, &["target", ".git", "godot_project", "rust", "images"])?;
     pages.retain(|path, _| path.ends_with(".md"));
     files::write(&project.path().join("manual"), &pages)?;
     Ok(project)

@@ -12,7 +12,8 @@ use zip::ZipArchive;
 
 use super::Suite;
 use crate::addon::install::{OnConflict, install};
-use crate::addon::{FOLDER, MANIFEST, package, record};
+use crate::addon::platform::Platform;
+use crate::addon::{self, FOLDER, MANIFEST, package, record};
 use crate::files;
 use crate::godot::run::Run;
 use crate::godot::{Godot, Screen, log};
@@ -26,9 +27,11 @@ const GAME: &str = "tests/shipping";
 pub fn run(suite: &Suite) -> Result<()> {
     suite.check("shipping/zip_and_moved_folder", || zip_and_moved_folder(suite));
     suite.check("shipping/upgrade", || upgrade(suite));
+    suite.check("shipping/faulty_exports_say_why", || faulty_exports(suite));
     if cfg!(target_os = "linux") {
         suite.check("shipping/export_all_resources", || export(suite, "All resources", "forward_plus"));
         suite.check("shipping/export_selected_scenes", || export(suite, "Selected scenes", "gl_compatibility"));
+        suite.check("shipping/export_filtered_folder", || export(suite, "Filtered folder", "gl_compatibility"));
     } else {
         suite.tally.skip("shipping/export", "the exported games are for Linux");
     }
@@ -91,6 +94,26 @@ fn export(suite: &Suite, preset: &str, renderer: &str) -> Result<()> {
     let log = project.log("game");
     drop(project);
     play(&godot.exported(game), exported.path(), log, renderer)
+}
+
+/// A pack needs no template, and goes through the same check as a game.
+fn faulty_exports(suite: &Suite) -> Result<()> {
+    let project = Project::new(suite, "faulty exports")?;
+    let host = Platform::host()?;
+    let libraries = [(host, suite.libraries[&host].clone()), (Platform::WEB_NOTHREADS, vec![0])].into();
+    install(&addon::stage(suite.workspace, &libraries)?, project.path(), OnConflict::Refuse)?;
+    fs::rename(project.path().join(GAME).join("export_presets.cfg"), project.path().join("export_presets.cfg"))?;
+    for (preset, causes) in [
+        ("Web with faults", &["Extensions Support is off", "Thread Support is on", "excludes res://addons"][..]),
+        ("macOS", &["no library for macos-"]),
+        ("Android", &["--target android-arm64", "no library for android-arm32"]),
+    ] {
+        let run = suite.godot.headless(project.path(), project.log(preset)).args(["--export-pack", preset, "game.pck"]);
+        let printed = run.finish(|_| ())?.text;
+        let is_said = |cause: &&str| printed.lines().any(|line| line.contains("Limelight: ") && line.contains(cause));
+        ensure!(causes.iter().all(is_said), "{preset} should have printed {causes:?}:\n{printed}");
+    }
+    Ok(())
 }
 
 /// Tests the last commit, so it also finds a file that was never added.
