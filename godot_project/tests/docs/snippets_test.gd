@@ -1,7 +1,8 @@
 extends "res://tests/support/test_case.gd"
-## Runs the code blocks of the READMEs and docs/. `--docs=PATH` is the repository's root.
+## Runs the code blocks of the READMEs and docs/.
 
-const READMES = ["README.md", "addons/limelight/README.md"]
+const Manual = preload("manual.gd")
+const SHIPPED = "res://addons/limelight/shaders/"
 const FRAMES = 4
 
 
@@ -25,12 +26,22 @@ func test_every_script_runs_silently():
 		check_equal(engine_log.take(), [], "the log of %s" % snippet.place)
 
 
+## Those in the docs, also inside a script's string, and those that ship.
 func test_every_shader_compiles():
-	var snippets = _snippets("glsl|gdshader").filter(func(snippet): return snippet.code.begins_with("shader_type"))
-	for snippet in snippets:
+	var shaders = _snippets("glsl") + _snippets("gdshader")
+	for snippet in _snippets("gdscript"):
+		for part in snippet.code.split('"""'):
+			shaders.append({place = snippet.place, code = part})
+	shaders = shaders.filter(func(shader): return shader.code.strip_edges().begins_with("shader_type"))
+	check(not shaders.is_empty(), "the docs have no shader")
+	for file in Array(DirAccess.get_files_at(SHIPPED)).filter(func(title): return title.ends_with(".gdshader")):
+		shaders.append({place = file, code = FileAccess.get_file_as_string(SHIPPED + file)})
+	for snippet in shaders:
 		var shader = Shader.new()
-		shader.code = snippet.code
-		shader.get_shader_uniform_list()
+		# Only a shader that compiled to its end has this uniform.
+		shader.code = snippet.code + "\nuniform float reached_the_end;\n"
+		var uniforms = shader.get_shader_uniform_list().map(func(uniform): return uniform.name)
+		check("reached_the_end" in uniforms, "%s does not compile" % snippet.place)
 		check_equal(engine_log.take(), [], "the log of %s" % snippet.place)
 
 
@@ -44,15 +55,14 @@ func _run(snippet):
 		await frames(FRAMES)
 
 
-func _snippets(languages):
-	var folder = options.get("docs", ProjectSettings.globalize_path("res://").path_join(".."))
-	var pages = Array(DirAccess.get_files_at(folder.path_join("docs"))).filter(func(file): return file.ends_with(".md"))
-	var block = RegEx.create_from_string("(?ms)^([ \\t]*)```(?:%s)\\s*?\\n(.*?)^\\1```" % languages)
+func _snippets(language):
 	var snippets = []
-	for page in READMES + pages.map(func(file): return "docs/" + file):
-		var text = FileAccess.get_file_as_string(folder.path_join(page))
-		check(not text.is_empty(), "%s is missing" % page)
-		for found in block.search_all(text):
-			var line = text.count("\n", 0, found.get_end(1) + 1) + 1
-			snippets.append({place = "%s:%d" % [page, line], code = found.get_string(2).dedent()})
+	var pages = Manual.pages(options)
+	for page in pages:
+		# Prose and code take turns.
+		var parts = pages[page].split("```")
+		for index in range(1, parts.size(), 2):
+			if parts[index].get_slice("\n", 0) == language:
+				var code = parts[index].trim_prefix(language).dedent()
+				snippets.append({place = "%s, block %d" % [page, ceili(index / 2.0)], code = code})
 	return snippets

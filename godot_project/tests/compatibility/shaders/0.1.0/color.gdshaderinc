@@ -1,0 +1,11 @@
+vec3 to_linear(vec3 srgb) {
+	return mix(pow((max(srgb, 0.0) + 0.055) / 1.055, vec3(2.4)), srgb / 12.92, lessThan(srgb, vec3(0.04045)));
+}
+
+vec3 to_srgb(vec3 linear) {
+	return mix(1.055 * pow(max(linear, 0.0), vec3(1.0 / 2.4)) - 0.055, linear * 12.92, lessThan(linear, vec3(0.0031308)));
+}
+
+float luma(vec3 rgb) {
+	return dot(rgb, vec3(0.2126, 0.7152, 0.0722));
+}

@@ -1,0 +1,20 @@
+// The including shader defines `beyond_edge`: how far outside the hole an offset from its centre is.
+
+uniform vec4 color : source_color;
+uniform vec4 border_color : source_color;
+uniform float softness;
+uniform float border;
+uniform bool shut;
+
+void fragment() {
+	float beyond = beyond_edge(pixel - target * screen_size);
+	for (int i = 1; i < target_count; i++) {
+		beyond = min(beyond, beyond_edge(pixel - targets[i] * screen_size));
+	}
+	COLOR = mix(color, border_color, clamp(softness + border - beyond + 0.5, 0.0, min(border, 1.0)));
+	COLOR.a *= smoothstep(-0.5, softness + 0.5, beyond);
+	// Antialiasing would leave the pixel on the centre ajar.
+	if (shut) {
+		COLOR = color;
+	}
+}

@@ -1,0 +1,38 @@
+// A Gaussian blur of the screen that is equally strong on every renderer.
+
+uniform sampler2D screen : hint_screen_texture, filter_linear_mipmap, repeat_disable;
+uniform float level_variance;
+uniform float max_level;
+uniform float mipmap_share;
+// Each arm stands for a cross of four taps.
+uniform vec2 blur_arms[6];
+uniform int blur_arm_count;
+
+vec4 cross_of_taps(vec2 uv, vec2 arm, vec2 spread, float level) {
+	vec2 along = arm * spread;
+	vec2 across = vec2(-arm.y, arm.x) * spread;
+	return textureLod(screen, uv + along, level) + textureLod(screen, uv - along, level)
+		+ textureLod(screen, uv + across, level) + textureLod(screen, uv - across, level);
+}
+
+// `deviation` is in pixels of the render target. A uniform of the same name would silently replace it.
+vec4 blurred_screen(vec2 uv, vec2 pixel_size, float deviation) {
+	float area = 1.0 + deviation * deviation * mipmap_share / level_variance;
+	float level = min(floor(0.5 * log2(area)), max_level);
+	float level_area = exp2(2.0 * level);
+	// Blending two levels blends their variances.
+	float next_share = min((area / level_area - 1.0) / 3.0, max_level - level);
+#if CURRENT_RENDERER == RENDERER_FORWARD_PLUS
+	return textureLod(screen, uv, level + next_share);
+#else
+	float supplied = level_variance * (level_area * (1.0 + 3.0 * next_share) - 1.0);
+	vec2 spread = sqrt(max(deviation * deviation - supplied, 0.0)) * pixel_size;
+	vec4 sum = cross_of_taps(uv, blur_arms[0], spread, level + next_share);
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	for (int i = 1; i < blur_arm_count; i++) {
+		sum += cross_of_taps(uv, blur_arms[i], spread, level + next_share);
+	}
+#endif
+	return sum / float(4 * blur_arm_count);
+#endif
+}

@@ -1,0 +1,92 @@
+extends "res://tests/support/test_case.gd"
+## A copy of each shader that `shader_override` can replace must draw what the node draws by itself.
+
+const SHIPPED = "res://addons/limelight/shaders/"
+const RELEASED = "res://tests/compatibility/shaders/0.1.0/"
+const SIZE = Vector2i(96, 64)
+const FOCUS = {
+	focus_crosshair = {effect = ScreenFocusController.EFFECT_CROSSHAIR, crosshair_color = Color.RED},
+	focus_blur = {effect = ScreenFocusController.EFFECT_BLUR, blur_radius = 8.0, blur_falloff = 8.0},
+	focus_wipe = {effect = ScreenFocusController.EFFECT_WIPE, intensity = 0.6},
+	focus_wipe_mask = {effect = ScreenFocusController.EFFECT_WIPE, wipe_shape = 3, intensity = 0.8},
+	focus_spotlight = {effect = ScreenFocusController.EFFECT_SPOTLIGHT, spotlight_radius = 12.0},
+	focus_desaturate = {effect = 3, spotlight_radius = 12.0, spotlight_desaturation = 1.0},
+}
+
+
+func test_the_films_shaders_of_the_first_release_still_draw():
+	for title in ["film_full", "film_halation", "film_multiply"]:
+		var screen = _chequered_screen()
+		var stock = FilmStock.new()
+		stock.vignette_strength = 1.0
+		stock.halation_strength = float(title == "film_halation")
+		var properties = {stock = stock, playing = false, blend = int(title == "film_multiply")}
+		await _check_copies(title, screen, add(FilmGrainRect.new(), properties, screen), "intensity")
+
+
+func test_the_focus_shaders_of_the_first_release_still_draw():
+	var mask = Image.create_empty(16, 16, false, Image.FORMAT_RGBA8)
+	mask.fill_rect(Rect2i(2, 5, 12, 6), Color.WHITE)
+	for title in FOCUS:
+		var screen = _chequered_screen()
+		var target = add(Node2D.new(), {position = Vector2(40, 30)}, screen)
+		var properties = FOCUS[title].merged({target = target, wipe_mask = ImageTexture.create_from_image(mask)})
+		await _check_copies(title, screen, add(ScreenFocusController.new(), properties, screen), "intensity")
+
+
+func test_the_projectors_shader_of_the_first_release_still_draws():
+	var screen = add_screen(SIZE, {positional_shadow_atlas_size = 256})
+	add(Camera3D.new(), {position = Vector3(0, 0, 3)}, screen)
+	add(MeshInstance3D.new(), {mesh = QuadMesh.new(), scale = Vector3(9, 9, 1)}, screen)
+	var properties = {position = Vector3(0, 0, 4), light_energy = 4.0, source_viewport = _chequered_screen()}
+	await _check_copies("projector_gate", screen, add(ProjectorSpotLight.new(), properties, screen), "light_energy")
+
+
+## The released copy has its includes beside it. Today's is copied alone, and the released one once more as
+## a user's own shader that takes the addon's includes.
+func _check_copies(title, screen, node, strength):
+	var file = title + ".gdshader"
+	var released = load(RELEASED + file)
+	var copies = {
+		released = released,
+		alone = _shader(load(SHIPPED + file).code),
+		including = _shader(FileAccess.get_file_as_string(RELEASED + file).replace('#include "', '#include "' + SHIPPED)),
+	}
+	var own = await capture(screen, 3)
+	var pictures = {}
+	for kind in copies:
+		node.shader_override = copies[kind]
+		pictures[kind] = await capture(screen, 3)
+	node.set(strength, 0.0)
+	var effect = _difference(own, await capture(screen, 3))
+	check(effect > 0.005, "%s changes the picture by only %s" % [title, effect])
+	for kind in pictures:
+		check_between(_difference(own, pictures[kind]) / effect, 0.0, 0.25, "how far the %s %s is off" % [kind, title])
+	screen.queue_free()
+
+
+func _shader(code):
+	var shader = Shader.new()
+	shader.code = code
+	return shader
+
+
+func _chequered_screen():
+	var screen = add_screen(SIZE, {disable_3d = true})
+	var squares = Image.create_empty(12, 8, false, Image.FORMAT_RGB8)
+	for index in 96:
+		var at = Vector2i(index % 12, floori(index / 12.0))
+		squares.set_pixelv(at, Color(0.9, 0.7, 0.3) if (at.x + at.y) % 2 else Color(0.2, 0.4, 0.8))
+	var properties = {size = SIZE, texture_filter = CanvasItem.TEXTURE_FILTER_NEAREST}
+	add(TextureRect.new(), properties.merged({texture = ImageTexture.create_from_image(squares)}), screen)
+	return screen
+
+
+func _difference(one, other):
+	one.convert(Image.FORMAT_RGB8)
+	other.convert(Image.FORMAT_RGB8)
+	var bytes = [one.get_data(), other.get_data()]
+	var sum = 0
+	for index in bytes[0].size():
+		sum += absi(bytes[0][index] - bytes[1][index])
+	return sum / 255.0 / bytes[0].size()
