@@ -74,7 +74,8 @@ func _run_file(path):
 
 func _is_chosen(test_name):
 	var holds = func(part): return part.is_empty() or part in test_name
-	return [_filter, _options.get("only", "")].all(holds) and not Array(_options.get("except", "").split(",", false)).any(holds)
+	var exceptions = Array(_options.get("except", "").split(",", false))
+	return [_filter, _options.get("only", "")].all(holds) and not exceptions.any(holds)
 
 
 func _run_test(script, method, test_name):

@@ -64,6 +64,11 @@ impl Pass {
         self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
     }
 
+    /// Such a pass needs another platform's engine, and imports a sample of its own.
+    fn is_foreign(self) -> bool {
+        matches!(self, Self::Web | Self::Windows)
+    }
+
     fn run(self, suite: &Suite) {
         let (name, start) = (format!("[{}]", self.name()), Instant::now());
         println!("{name} Starting");
@@ -115,7 +120,7 @@ pub fn test(workspace: &Workspace, options: &Options) -> ExitCode {
 }
 
 fn run_passes(workspace: &Workspace, options: &Options, tally: &Tally) -> Result<()> {
-    let usual = Pass::value_variants().iter().copied().filter(|pass| !matches!(pass, Pass::Web | Pass::Windows));
+    let usual = Pass::value_variants().iter().copied().filter(|pass| !pass.is_foreign());
     let passes = if options.pass.is_empty() { usual.collect() } else { options.pass.clone() };
     let draws = passes.iter().any(|pass| !matches!(pass, Pass::Source | Pass::Headless | Pass::Web));
     let tools = [&[Tool::Git, Tool::Python][..], if draws { &[Tool::Xvfb, Tool::Xdotool] } else { &[] }].concat();
@@ -127,7 +132,10 @@ fn run_passes(workspace: &Workspace, options: &Options, tally: &Tally) -> Result
         },
     )?;
     let addon = addon::stage(workspace, &libraries)?;
-    let sample = files::read(sample::imported_copy(workspace, &godot, &addon)?.path())?;
+    let sample = match passes.iter().all(|pass| pass.is_foreign()) {
+        true => Files::new(),
+        false => files::read(sample::imported_copy(workspace, &godot, &addon)?.path())?,
+    };
     let suite = Suite { workspace, options, tally, godot, libraries, addon, sample };
 
     let queue = Mutex::new(passes.iter().copied());
