@@ -9,6 +9,7 @@ pub mod patterns;
 mod placement;
 mod pursuit;
 mod sighting;
+pub mod transition;
 mod wipe;
 
 pub use area::Area;

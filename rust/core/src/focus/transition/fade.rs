@@ -1,0 +1,49 @@
+//! One eased move of the intensity.
+
+/// A curve from (0, 0) to (1, 1). It may overshoot.
+pub trait Easing: Copy {
+    fn at(self, progress: f32) -> f32;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Pace<E> {
+    pub seconds: f32,
+    pub easing: E,
+}
+
+/// So that 60 steps of 1/60 make a second.
+const ROUNDING: f64 = 1e-6;
+
+#[derive(Debug)]
+pub struct Fade<E> {
+    pub goal: f32,
+    start: f32,
+    pace: Pace<E>,
+    /// `None` before the first tick, whose time passed before the fade began.
+    elapsed: Option<f64>,
+}
+
+impl<E: Easing> Fade<E> {
+    pub fn new(start: f32, goal: f32, pace: Pace<E>) -> Self {
+        Self { goal, start: if start > 0.0 { start.min(1.0) } else { 0.0 }, pace, elapsed: None }
+    }
+
+    pub fn advance(&mut self, seconds: f64) {
+        self.elapsed = Some(self.elapsed.map_or(0.0, |elapsed| elapsed + seconds));
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.elapsed.unwrap_or(0.0) + ROUNDING >= self.pace.seconds.into()
+    }
+
+    pub fn intensity(&self) -> f32 {
+        match self.elapsed {
+            _ if self.is_over() => self.goal,
+            None => self.start,
+            Some(elapsed) => {
+                let eased = self.pace.easing.at(elapsed as f32 / self.pace.seconds);
+                (self.start + (self.goal - self.start) * eased).clamp(0.0, 1.0)
+            }
+        }
+    }
+}
