@@ -1,6 +1,7 @@
 //! Focus: where a target lands on the screen, and the shapes drawn round it.
 
 mod area;
+mod callout;
 pub mod cover;
 mod gradient;
 mod hole_mask;
@@ -13,6 +14,7 @@ pub mod transition;
 mod wipe;
 
 pub use area::Area;
+pub use callout::{CalloutLayout, Side};
 pub use gradient::{GradientField, GradientTiles};
 pub use hole_mask::HoleMask;
 pub use line::Line;

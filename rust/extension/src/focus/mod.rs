@@ -1,6 +1,8 @@
 //! ScreenFocusController. `tracking` finds the targets, one of `effects` describes the picture as a
 //! `FocusState`, and the `FocusRenderer` draws what changed.
 
+mod callout;
+mod change_watch;
 mod effects;
 mod fade;
 mod input_tap;
@@ -10,6 +12,7 @@ mod outbox;
 mod readings;
 mod renderer;
 mod scene_change;
+mod scrolling;
 mod settings;
 mod state;
 mod textures;

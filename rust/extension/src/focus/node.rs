@@ -2,12 +2,13 @@
 
 use godot::classes::notify::NodeNotification;
 use godot::classes::tween::{EaseType, TransitionType};
-use godot::classes::{Shader, ShaderMaterial, Texture2D};
+use godot::classes::{Control, Shader, ShaderMaterial, Texture2D};
 use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
-use limelight_core::focus::TrackedTarget;
+use limelight_core::focus::{Area, TrackedTarget};
 
+use super::callout::{self, Callout, CalloutSide};
 use super::effects::{
     Blur, Crosshair, Effect, Frame, Look, Marker, PatternCache, Spotlight, Wipe, WipePattern, WipeShape,
 };
@@ -18,12 +19,14 @@ use super::outbox::Outbox;
 use super::readings::{Readings, Wanted};
 use super::renderer::FocusRenderer;
 use super::scene_change::SceneChange;
+use super::scrolling::Scrolling;
 use super::settings::{Following, OffScreenMode, Source};
 use super::state::{FocusState, Subject};
 use super::tracking::Tracker;
 use super::warnings::Setup;
 use crate::node::{
-    Checks, Choice, Helper, InspectorWatch, Lifecycle, ObjectList, WeakNode, hide, in_editor, lifecycle, register_enum,
+    Checks, Choice, Held, Helper, InspectorWatch, Lifecycle, ObjectList, WeakNode, hide, in_editor, lifecycle,
+    register_enum,
 };
 use crate::render::{Screen, draws_on_demand, is_linear, vec2, vector2};
 
@@ -35,6 +38,7 @@ pub fn register_enums() {
     register_enum::<ScreenFocusController, OffScreenMode>();
     register_enum::<ScreenFocusController, WipeShape>();
     register_enum::<ScreenFocusController, WipePattern>();
+    register_enum::<ScreenFocusController, CalloutSide>();
 }
 
 /// A crosshair, blur, wipe, spotlight or marker that stays on a moving node.
@@ -89,6 +93,9 @@ pub struct ScreenFocusController {
     /// Takes a Node2D or a Node3D as the box around its sprites and meshes, its children's included, and not as a point.
     #[export]
     use_drawn_bounds: bool,
+    /// Scrolls the ScrollContainers around a new first target until it shows. The player may then scroll away.
+    #[export]
+    scroll_into_view: bool,
     /// What happens when a target leaves the screen.
     #[export]
     off_screen_mode: Choice<OffScreenMode>,
@@ -130,13 +137,13 @@ pub struct ScreenFocusController {
     wipe_shape: Choice<WipeShape>,
     /// The hole for `WIPE_MASK`: opaque on transparent, or white on black. It must cover the picture's centre.
     #[export]
-    wipe_mask: Option<Gd<Texture2D>>,
+    wipe_mask: Held<Texture2D>,
     /// Where the edge of `WIPE_LINE` travels as it covers, in degrees: 0 is to the right, and 90 is down.
     #[export(range = (-180.0, 180.0, 0.1, or_greater, or_less, degrees))]
     wipe_angle: f32,
     /// A greyscale picture for `WIPE_GRADIENT`, stretched over the screen. Its darkest parts are covered first.
     #[export]
-    wipe_gradient: Option<Gd<Texture2D>>,
+    wipe_gradient: Held<Texture2D>,
     /// What `WIPE_GRADIENT` uses when there is no `wipe_gradient`.
     #[export]
     wipe_pattern: Choice<WipePattern>,
@@ -202,10 +209,23 @@ pub struct ScreenFocusController {
     marker_margin: f32,
     /// Replaces the mark over a target that is on the screen.
     #[export]
-    marker_texture: Option<Gd<Texture2D>>,
+    marker_texture: Held<Texture2D>,
     /// Replaces the arrow. Draw it pointing to the right.
     #[export]
-    marker_arrow_texture: Option<Gd<Texture2D>>,
+    marker_arrow_texture: Held<Texture2D>,
+
+    /// A Control of yours that is kept beside the first target, whole on the screen, and drawn over the effect. It is moved only in a running game.
+    #[export_group(name = "Callout", prefix = "callout_")]
+    #[export]
+    #[var(get, set)]
+    callout: PhantomVar<Option<Gd<Control>>>,
+    /// The side of the target that the callout takes if there is room.
+    #[export]
+    callout_preferred_side: Choice<CalloutSide>,
+    /// The space between the callout and the light around the target, or the screen's edge.
+    #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "px"))]
+    #[init(val = 28.0)]
+    callout_gap: f32,
 
     /// The length of `toggle()`, and of fades that are given none.
     #[export_group(name = "Fade", prefix = "fade_")]
@@ -236,7 +256,7 @@ pub struct ScreenFocusController {
     block_input: bool,
     /// A `canvas_item` shader that replaces the effect's own, and gets its uniforms.
     #[export]
-    shader_override: Option<Gd<Shader>>,
+    shader_override: Held<Shader>,
     /// Your own materials. They get `target`, `intensity`, `targets`, `target_sizes`, `target_weights`, `target_count` and `screen_size`.
     #[export]
     materials: ObjectList<ShaderMaterial>,
@@ -247,6 +267,9 @@ pub struct ScreenFocusController {
     /// Whether `readings` are lent out.
     is_reading: bool,
     patterns: PatternCache,
+    callout_node: WeakNode,
+    callout_keeper: Callout,
+    scrolling: Scrolling,
     input_tap: Option<Helper<LimelightInputTap>>,
     renderer: Option<FocusRenderer>,
     feed: MaterialFeed,
@@ -266,7 +289,7 @@ pub struct ScreenFocusController {
 impl INode for ScreenFocusController {
     fn on_notification(&mut self, what: NodeNotification) {
         if let Some(Lifecycle::Stop) = lifecycle(self, what.into()) {
-            (self.renderer, self.input_tap, self.clock) = Default::default();
+            (self.callout_keeper, self.renderer, self.input_tap, self.clock) = Default::default();
             self.tracker.tend_probes(&[]);
             if !self.scene_change.as_ref().is_some_and(SceneChange::is_swapping) {
                 self.intensity = self.heading();
@@ -302,6 +325,9 @@ impl ScreenFocusController {
     /// The first target is back on the screen.
     #[signal]
     fn target_entered_screen();
+    /// The callout has taken its first side of the target, or another. See `get_callout_side()`.
+    #[signal]
+    fn callout_side_changed();
 
     /// Where the effect is on a target, from (0, 0) at the top left to (1, 1), after clamping and smoothing. `index` counts `target` first, then `extra_targets`.
     #[func(gd_self)]
@@ -330,6 +356,12 @@ impl ScreenFocusController {
             vector2(vec2(uv_to_units.basis_xform(vector2(target.bearing))).normalize_or_zero())
         };
         Self::look_up(this, index).map(direction).unwrap_or_default()
+    }
+
+    /// The side of the target that the callout was last put on, for drawing a pointer.
+    #[func]
+    fn get_callout_side(&self) -> Choice<CalloutSide> {
+        self.callout_keeper.side().into()
     }
 
     /// Eases `intensity` to a value in real time, also while paused. Negative `seconds` means `fade_duration`. Returns `fade_finished`, to await.
@@ -375,6 +407,8 @@ impl ScreenFocusController {
         if let Some(screen) = self.screen() {
             warnings = self.tracker.warnings(&self.following(&screen), &screen);
             warnings.extend(self.with_look(|look| look.warning(&screen)).flatten());
+            let first_target = self.target_ids().first().copied();
+            warnings.extend(self.get_callout().and_then(|callout| callout::fault(&callout, &screen, first_target)));
         }
         warnings.into_iter().chain(self.setup().warnings()).map(GString::from).collect()
     }
@@ -387,6 +421,16 @@ impl ScreenFocusController {
     #[func]
     fn set_target(&mut self, target: Option<Gd<Node>>) {
         self.target_node = WeakNode::new(target.as_ref());
+    }
+
+    #[func]
+    fn get_callout(&self) -> Option<Gd<Control>> {
+        self.callout_node.get()
+    }
+
+    #[func]
+    fn set_callout(&mut self, callout: Option<Gd<Control>>) {
+        self.callout_node = WeakNode::new(callout.as_ref());
     }
 
     #[func]
@@ -415,6 +459,7 @@ impl ScreenFocusController {
                 Helper::attach(&helper, &parent);
             }
         }
+        Self::scroll(&mut this);
         if !was_drawn || draws_on_demand() {
             Self::show(&mut this);
         }
@@ -434,9 +479,22 @@ impl ScreenFocusController {
 /// The steps that run users' code. They hold no borrow meanwhile, and the node may be gone after each.
 impl ScreenFocusController {
     fn show(this: &mut Gd<Self>) {
-        if Self::take_readings(this, true) {
-            this.bind_mut().track_and_draw();
+        let callout_move = Self::take_readings(this, true).then(|| this.bind_mut().track_and_draw());
+        let Some(mut callout_move) = callout_move.flatten() else { return };
+        callout_move.carry_out();
+        if callout_move.changes_side && this.is_instance_valid() {
+            this.clone().upcast::<Object>().emit_signal("callout_side_changed", &[]);
         }
+    }
+
+    fn scroll(this: &mut Gd<Self>) {
+        let scroll = this.is_instance_valid().then(|| {
+            let mut node = this.bind_mut();
+            let scrolls = node.scroll_into_view && node.drawn_intensity() > 0.0 && !in_editor();
+            let target = scrolls.then(|| node.target_ids().first().copied()).flatten();
+            node.scrolling.step(target)
+        });
+        scroll.flatten().into_iter().for_each(|scroll| scroll.carry_out());
     }
 
     /// Whether the node is still there.
@@ -515,7 +573,7 @@ impl ScreenFocusController {
             softness: self.wipe_softness,
             border: self.wipe_border,
             border_color: self.wipe_border_color,
-            has_mask: self.wipe_mask.is_some(),
+            has_mask: self.wipe_mask.0.is_some(),
             mask: self.readings.mask.as_ref(),
             angle: self.wipe_angle,
             gradient: self.readings.gradient.as_ref(),
@@ -540,10 +598,10 @@ impl ScreenFocusController {
         let wipes_with = |shape: WipeShape| self.effect == Effect::Wipe.into() && self.wipe_shape == shape.into();
         let marks = self.effect == Effect::Marker.into();
         Wanted {
-            mask: self.wipe_mask.as_ref().filter(|_| wipes_with(WipeShape::Mask)).cloned(),
-            gradient: self.wipe_gradient.as_ref().filter(|_| wipes_with(WipeShape::Gradient)).cloned(),
-            marker: self.marker_texture.as_ref().filter(|_| marks).cloned(),
-            arrow: self.marker_arrow_texture.as_ref().filter(|_| marks).cloned(),
+            mask: self.wipe_mask.0.as_ref().filter(|_| wipes_with(WipeShape::Mask)).cloned(),
+            gradient: self.wipe_gradient.0.as_ref().filter(|_| wipes_with(WipeShape::Gradient)).cloned(),
+            marker: self.marker_texture.0.as_ref().filter(|_| marks).cloned(),
+            arrow: self.marker_arrow_texture.0.as_ref().filter(|_| marks).cloned(),
             outlined: if self.use_drawn_bounds { self.target_ids() } else { Vec::new() },
         }
     }
@@ -571,12 +629,12 @@ impl ScreenFocusController {
         Setup {
             effect: self.effect(),
             wipe_shape: self.checks.variant("wipe_shape", self.wipe_shape),
-            has_gradient: self.wipe_gradient.is_some(),
+            has_gradient: self.wipe_gradient.0.is_some(),
             follow_mouse: self.follow_mouse,
             targets: self.target_ids(),
-            has_callout: false,
+            has_callout: self.callout_node.0.is_some(),
             materials: self.materials.ids(),
-            shader_override: &self.shader_override,
+            shader_override: &self.shader_override.0,
         }
     }
 
@@ -592,7 +650,7 @@ impl ScreenFocusController {
             subject,
             screen,
             checks: &self.checks,
-            is_overridden: self.checks.shader_override(&self.shader_override).is_some(),
+            is_overridden: self.checks.shader_override(&self.shader_override.0).is_some(),
         }
     }
 }
@@ -618,17 +676,56 @@ impl ScreenFocusController {
         self.tracker.update(&following, screen, &self.readings.outlines, seconds, &self.checks);
     }
 
-    fn track_and_draw(&mut self) {
-        let Some(screen) = self.screen() else { return };
+    fn track_and_draw(&mut self) -> Option<callout::Move> {
+        let screen = self.screen()?;
         let seconds = std::mem::take(&mut self.undrawn_seconds);
         self.track(&screen, seconds);
         let frame = self.frame(&screen);
-        let (state, subject) = (self.state(&frame), frame.subject);
+        let (state, mut request, subject) = (self.state(&frame), self.callout_request(&frame), frame.subject);
         self.feed.update(self.materials.ids(), &subject);
         match state {
-            Some(state) => self.renderer.get_or_insert_with(|| FocusRenderer::new(&screen.viewport)).draw(state),
+            Some(state) => {
+                let renderer = self.renderer.get_or_insert_with(|| FocusRenderer::new(&screen.viewport));
+                // A wipe is there to cover everything.
+                if let Some(request) = request.as_mut().filter(|_| self.effect != Effect::Wipe.into()) {
+                    request.overlay = Some((renderer.canvas(), state.stacking.0));
+                }
+                renderer.draw(state);
+            }
             None => self.renderer.iter_mut().for_each(FocusRenderer::hide),
         }
+        self.callout_keeper.update(request, &screen, &self.tracker)
+    }
+
+    /// In the editor there is none, since the callout's position would be saved.
+    fn callout_request(&self, frame: &Frame) -> Option<callout::Request> {
+        self.callout_node.0.filter(|_| !in_editor())?;
+        let control = self.get_callout();
+        let fault = match &control {
+            Some(control) => callout::fault(control, frame.screen, self.target_ids().first().copied()),
+            None => (frame.subject.intensity > 0.0 && self.effect() != Effect::Wipe).then_some(callout::FREED),
+        };
+        fault.into_iter().for_each(|fault| self.checks.warn_once(fault, || fault.into()));
+        let first = &frame.subject.targets[0];
+        let target = first.area().mapped(|uv| uv * frame.size());
+        let halo = self.with_look(|look| look.halo(first, frame)).unwrap_or_default();
+        Some(callout::Request {
+            control: control.filter(|control| fault.is_none() && control.is_inside_tree())?,
+            target,
+            halo: Area::centered(target.center(), target.size().max(halo * 2.0)),
+            wish: self.checks.variant("callout_preferred_side", self.callout_preferred_side),
+            gap: frame.length("callout_gap", self.callout_gap),
+            overlay: None,
+        })
+    }
+
+    /// What the spotlight leaves lit around the targets as they were last found: each shape's centre, and its half
+    /// size and corner radius, in the screen's pixels. A hidden or clipped Control has none.
+    #[allow(dead_code)]
+    fn lit_shapes(&self, screen: &Screen) -> Vec<(glam::Vec2, glam::Vec3)> {
+        let (frame, spotlight) = (self.frame(screen), self.spotlight());
+        let lit = frame.subject.targets.iter().filter(|target| target.weight > 0.0);
+        lit.filter_map(|target| Some((target.center * frame.size(), spotlight.light(target, &frame)?))).collect()
     }
 
     /// `None` if there is nothing to draw.
@@ -640,7 +737,7 @@ impl ScreenFocusController {
         let layer = if self.cover_dialogs { self.layer.max(DIALOG_LAYER + 1) } else { self.layer };
         Some(FocusState {
             drawing,
-            shader_override: self.shader_override.clone().filter(|_| frame.is_overridden),
+            shader_override: self.shader_override.0.clone().filter(|_| frame.is_overridden),
             stacking: (layer, self.base().get_index_ex().include_internal(true).done()),
             to_pixels: frame.screen.to_pixels,
             linear: frame.linear,

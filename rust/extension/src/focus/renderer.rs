@@ -6,6 +6,7 @@ use godot::prelude::*;
 use limelight_core::focus::cover::Patch;
 
 use super::state::{Drawing, FocusState, Mixing};
+use crate::node::release_later;
 use crate::render::{Item, Material, Owned, Program, server, shared, vector2};
 
 pub struct FocusRenderer {
@@ -24,6 +25,10 @@ impl FocusRenderer {
         Self { effect: Pass::new(canvas.0, 1), backing: None, canvas, viewport, drawn: None }
     }
 
+    pub fn canvas(&self) -> Rid {
+        self.canvas.0
+    }
+
     pub fn hide(&mut self) {
         self.effect.item.show(false);
         self.backing.iter_mut().for_each(|backing| backing.item.show(false));
@@ -40,6 +45,9 @@ impl FocusRenderer {
         }
         let drawing = &state.drawing;
         if last.is_none_or(|last| shader_choice(last) != shader_choice(&state)) {
+            if let Some(shader) = last.and_then(|last| last.shader_override.as_ref()) {
+                release_later(shader.to_variant());
+            }
             let variant = || has_linear_variant(&state).then(|| linear_variant(drawing.program));
             self.effect.material.choose(drawing.program, state.shader_override.clone().or_else(variant));
         }

@@ -1,13 +1,12 @@
 //! The user's textures, in the forms that the effects need, kept up with their changes.
 //! Reading a texture may run the user's code, so the node must not be borrowed meanwhile.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use glam::{Vec2, Vec4};
 use godot::classes::image::Format;
 use godot::classes::{AtlasTexture, Image, ImageTexture, Texture2D};
 use godot::prelude::*;
 
+use super::change_watch::ChangeWatch;
 use crate::render::{readable_image, server, vec2};
 
 /// These change without telling.
@@ -19,7 +18,7 @@ const DEEPEST_ATLAS: usize = 16;
 /// A texture, and what was made of it.
 pub struct Watched<T> {
     texture: Gd<Texture2D>,
-    changed: Gd<LimelightChangeFlag>,
+    changed: ChangeWatch,
     is_live: bool,
     /// A hash of the pixels that `made` came from.
     digest: Option<u32>,
@@ -29,7 +28,7 @@ pub struct Watched<T> {
 impl<T> Watched<T> {
     pub fn is_current(this: &Option<Self>, texture: Option<&Gd<Texture2D>>) -> bool {
         this.as_ref().map(|this| &this.texture) == texture
-            && this.as_ref().is_none_or(|this| !this.is_live && !this.changed.bind().is_raised.load(Ordering::Relaxed))
+            && this.as_ref().is_none_or(|this| !this.is_live && !this.changed.is_raised())
     }
 
     /// `make` is called only if the pixels differ from the last.
@@ -60,14 +59,11 @@ impl<T> Watched<T> {
         }
         let last = this.take();
         let texture = texture?;
-        let changed = LimelightChangeFlag::new_gd();
+        let changed = ChangeWatch::default();
         // An atlas does not pass on the changes of its sheet.
         let mut is_live = false;
-        for mut link in atlas_chain(&texture) {
-            let raise = changed.callable("raise");
-            if !link.is_connected("changed", &raise) {
-                link.connect("changed", &raise);
-            }
+        for link in atlas_chain(&texture) {
+            changed.listen(link.clone().upcast(), "changed");
             is_live |= LIVE_CLASSES.iter().any(|class| link.is_class(*class));
         }
         let (digest, made) = last.map_or((None, None), |last| (last.digest, last.made));
@@ -151,19 +147,4 @@ fn innermost(regions: &[Rect2], sheet_size: Vector2) -> Rect2 {
         let far = (outer.position + region.position + size).coord_min(outer.end());
         if region.is_finite() { Rect2::from_position_end(near, far.coord_max(near)) } else { Rect2::default() }
     })
-}
-
-/// Its connections end with it, and raising it borrows no node.
-#[derive(GodotClass)]
-#[class(init, internal, tool)]
-struct LimelightChangeFlag {
-    is_raised: AtomicBool,
-}
-
-#[godot_api]
-impl LimelightChangeFlag {
-    #[func]
-    fn raise(&self) {
-        self.is_raised.store(true, Ordering::Relaxed);
-    }
 }

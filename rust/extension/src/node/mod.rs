@@ -2,6 +2,7 @@
 
 mod checks;
 mod class_enum;
+mod held;
 mod hooks;
 mod inspector;
 mod object_list;
@@ -10,6 +11,7 @@ mod references;
 pub use checks::Checks;
 pub(crate) use class_enum::class_enum;
 pub use class_enum::{Choice, ClassEnum, register_enum};
+pub use held::{Held, release_later};
 pub use hooks::{Lifecycle, lifecycle};
 pub use inspector::{InspectorWatch, hide};
 pub use object_list::ObjectList;

@@ -8,6 +8,8 @@ use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use godot::register::property::{Export, Var};
 
+use super::held::release_later;
+
 pub struct ObjectList<T: GodotClass> {
     slots: Array<Gd<T>>,
     /// Who was in the slots that were emptied because their object was freed.
@@ -57,6 +59,7 @@ impl<T: GodotClass> Var for ObjectList<T> {
 
     fn var_set(field: &mut Self, value: AnyArray) {
         field.freed.get_mut().clear();
+        AnyArray::iter_shared(&field.slots).for_each(release_later);
         field.slots = value.try_cast_array().unwrap_or_else(|untyped| {
             let typed = Array::new();
             typed.to_variant().call("assign", &[untyped.to_variant()]);

@@ -1,7 +1,7 @@
 //! 2D drawing: canvas items, offscreen canvases, and a viewport's pixels.
 
 use godot::classes::rendering_server::ViewportUpdateMode;
-use godot::classes::{SubViewport, Viewport};
+use godot::classes::{ClassDb, SubViewport, Viewport};
 use godot::prelude::*;
 use limelight_core::blur::Renderer;
 
@@ -22,7 +22,14 @@ pub fn canvas_to_pixels(viewport: &Gd<Viewport>) -> Transform2D {
 
 /// Whether the viewport's 2D is in linear light. Compatibility stays in sRGB with `hdr_2d`.
 pub fn is_linear(viewport: &Gd<Viewport>) -> bool {
-    viewport.is_using_hdr_2d() && renderer() != Renderer::Compatibility
+    renderer() != Renderer::Compatibility && (viewport.is_using_hdr_2d() || requests_hdr_output(viewport))
+}
+
+/// From Godot 4.7, a window that asks for HDR output draws its 2D as with `hdr_2d`.
+fn requests_hdr_output(viewport: &Gd<Viewport>) -> bool {
+    static EXISTS: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+    *EXISTS.get_or_init(|| ClassDb::singleton().class_has_method("Window", "is_hdr_output_requested"))
+        && ClassDb::singleton().class_get_property(viewport, "hdr_output_requested").booleanize()
 }
 
 pub struct Item {

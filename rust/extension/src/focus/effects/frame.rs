@@ -1,6 +1,7 @@
 //! What an effect is given, and what it has to answer.
 
 use glam::Vec2;
+use limelight_core::focus::TrackedTarget;
 use limelight_core::focus::cover::Patch;
 
 use crate::focus::state::{Drawing, Subject};
@@ -14,6 +15,11 @@ const LONGEST: f32 = 4000.0;
 /// An effect's properties, as the user gave them.
 pub trait Look {
     fn draw(&self, frame: &Frame) -> Drawing;
+
+    /// Half the size of what it draws around a target, in pixels, for a callout to keep off.
+    fn halo(&self, _target: &TrackedTarget, _frame: &Frame) -> Vec2 {
+        Vec2::ZERO
+    }
 
     /// For the editor to show on the node.
     fn warning(&self, _screen: &Screen) -> Option<&'static str> {

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec4};
 use godot::prelude::*;
-use limelight_core::focus::{MAX_TARGETS, cover, edge_point};
+use limelight_core::focus::{MAX_TARGETS, TrackedTarget, cover, edge_point};
 
 use super::frame::{Frame, Look};
 use crate::focus::state::{Drawing, Mixing, Uniform};
@@ -68,6 +68,11 @@ impl Look for Marker<'_> {
             fill: None,
             mixing: Mixing::Translucent,
         }
+    }
+
+    fn halo(&self, target: &TrackedTarget, frame: &Frame) -> Vec2 {
+        let size = frame.length("marker_size", self.size);
+        Vec2::splat(if target.on_screen { size / 2.0 } else { size + frame.length("marker_margin", self.margin) })
     }
 
     fn warning(&self, _screen: &Screen) -> Option<&'static str> {

@@ -53,6 +53,10 @@ impl Look for Spotlight {
         }
     }
 
+    fn halo(&self, target: &TrackedTarget, frame: &Frame) -> Vec2 {
+        self.light(target, frame).unwrap_or_default().truncate()
+    }
+
     fn warning(&self, screen: &Screen) -> Option<&'static str> {
         opacity_warning(screen).filter(|_| self.desaturation > 0.0)
     }

@@ -1,6 +1,8 @@
 //! Where the renderer draws a CanvasItem. The engine's getters leave out interpolation, snapping,
 //! a layer's `follow_viewport_scale` and parallax repeats, so this follows the renderer's own steps.
 
+use std::sync::OnceLock;
+
 use godot::classes::{CanvasItem, ClassDb, Control};
 use godot::prelude::*;
 use limelight_core::focus::nearest_repeat;
@@ -22,10 +24,14 @@ pub fn drawn_transform(item: &Gd<CanvasItem>, screen: &Screen, probes: &Probes) 
     let mut parallax = None;
     for link in lineage(item.clone()).into_iter().rev() {
         let mut local = probes.drawn_transform(&link);
-        if snaps || snaps_as_gui(&link, screen) {
-            local.origin = nearest_pixel(local.origin);
+        if let Ok(control) = link.clone().try_cast::<Control>() {
+            if snaps_as_gui(&control, screen) {
+                local.origin = nearest_pixel(local.origin);
+            }
+            local = visual_offset(&control).map_or(local, |offset| local * offset);
         }
         if snaps {
+            local.origin = nearest_pixel(local.origin);
             transform.origin = nearest_pixel(transform.origin);
         }
         transform = transform * local;
@@ -43,6 +49,30 @@ pub fn drawn_transform(item: &Gd<CanvasItem>, screen: &Screen, probes: &Probes) 
     transform
 }
 
+/// From the coordinates that the item's position is in, to the screen's pixels.
+pub fn parent_transform(item: &Gd<CanvasItem>, screen: &Screen, probes: &Probes) -> Transform2D {
+    match lineage(item.clone()).get(1) {
+        Some(parent) => drawn_transform(parent, screen, probes),
+        None => canvas_transform(item, screen, screen.viewport.is_snap_2d_transforms_to_pixel_enabled()),
+    }
+}
+
+/// From Godot 4.7, a Control may be drawn away from where `get_transform` has it.
+fn visual_offset(control: &Gd<Control>) -> Option<Transform2D> {
+    static EXISTS: OnceLock<bool> = OnceLock::new();
+    if !EXISTS.get_or_init(|| ClassDb::singleton().class_has_method("Control", "is_offset_transform_enabled")) {
+        return None;
+    }
+    let read = |name: &str| engine_property(&control.clone().upcast(), &format!("offset_transform_{name}"));
+    if !read("enabled").booleanize() || !read("visual_only").booleanize() {
+        return None;
+    }
+    let vector = |name: &str| read(name).try_to::<Vector2>().ok();
+    let point = |name: &str| Some(vector(name)? + vector(&format!("{name}_ratio"))? * control.get_size());
+    let turned = Transform2D::from_angle(read("rotation").try_to().ok()?).scaled_local(vector("scale")?);
+    Some(turned.translated(point("pivot")? + point("position")?).translated_local(-point("pivot")?))
+}
+
 /// Unlike `get`, this never asks the item's script. Nil if this version of the engine has no such property.
 fn engine_property(item: &Gd<CanvasItem>, name: &str) -> Variant {
     ClassDb::singleton().class_get_property(item, name)
@@ -52,10 +82,8 @@ fn nearest_pixel(point: Vector2) -> Vector2 {
     (point + Vector2::splat(0.5)).floor()
 }
 
-fn snaps_as_gui(item: &Gd<CanvasItem>, screen: &Screen) -> bool {
-    item.clone().try_cast::<Control>().is_ok_and(|control| {
-        screen.viewport.is_snap_controls_to_pixels_enabled() && (control.get_rotation() * 4.0).sin().abs() < 1e-5
-    })
+fn snaps_as_gui(control: &Gd<Control>, screen: &Screen) -> bool {
+    screen.viewport.is_snap_controls_to_pixels_enabled() && (control.get_rotation() * 4.0).sin().abs() < 1e-5
 }
 
 fn canvas_transform(item: &Gd<CanvasItem>, screen: &Screen, snaps: bool) -> Transform2D {

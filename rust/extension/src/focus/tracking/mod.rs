@@ -7,5 +7,6 @@ mod locate;
 mod outline;
 mod tracker;
 
+pub use canvas_item::lineage;
 pub use outline::Outlines;
 pub use tracker::Tracker;

@@ -4,7 +4,7 @@ use godot::classes::CanvasItem;
 use godot::prelude::*;
 use limelight_core::focus::{Motion, Pursuit, Sighting, TrackedTarget};
 
-use super::canvas_item::lineage;
+use super::canvas_item::{lineage, parent_transform};
 use super::interpolation::Probes;
 use super::locate::{Locator, Miss};
 use super::outline::Outlines;
@@ -89,6 +89,11 @@ impl Tracker {
     /// By its place among the sources. `None` past their end.
     pub fn target(&self, index: usize) -> Option<TrackedTarget> {
         self.tracks.get(index).map(|track| track.pursuit.target().unwrap_or_default())
+    }
+
+    /// From the coordinates that the item's position is in, to the screen's pixels.
+    pub fn parent_transform(&self, item: &Gd<CanvasItem>, screen: &Screen) -> Transform2D {
+        parent_transform(item, screen, &self.probes)
     }
 
     /// The names of the signals that are due.

@@ -1,0 +1,56 @@
+//! A resource's script runs when its last reference goes, and may call the node that let go of it.
+//! A setter has that node borrowed, so it leaves the letting go to the message queue.
+
+use godot::classes::{AtlasTexture, Engine};
+use godot::meta::shape::GodotShape;
+use godot::prelude::*;
+use godot::register::property::{Export, Var};
+
+/// Keeps a scripted resource alive until deferred calls are next made. Others go at once, as they must at exit.
+pub fn release_later(value: Variant) {
+    let sheet = |link: &Gd<Resource>| Some(link.clone().try_cast::<AtlasTexture>().ok()?.get_atlas()?.upcast());
+    if std::iter::successors(value.try_to().ok(), sheet).take(16).any(|link| link.get_script().is_some()) {
+        Engine::singleton().callable("get_instance_id").unbind(1).call_deferred(&[value]);
+    }
+}
+
+/// A property that holds a resource of the user's.
+pub struct Held<T: GodotClass>(pub Option<Gd<T>>);
+
+impl<T: GodotClass> Default for Held<T> {
+    fn default() -> Self {
+        Self(None)
+    }
+}
+
+impl<T: GodotClass> GodotConvert for Held<T> {
+    type Via = Option<Gd<T>>;
+
+    fn godot_shape() -> GodotShape {
+        Option::<Gd<T>>::godot_shape()
+    }
+}
+
+impl<T: GodotClass> Var for Held<T> {
+    type PubType = Option<Gd<T>>;
+
+    fn var_get(field: &Self) -> Option<Gd<T>> {
+        field.0.clone()
+    }
+
+    fn var_set(field: &mut Self, value: Option<Gd<T>>) {
+        if let Some(old) = std::mem::replace(&mut field.0, value) {
+            release_later(old.to_variant());
+        }
+    }
+
+    fn var_pub_get(field: &Self) -> Option<Gd<T>> {
+        Self::var_get(field)
+    }
+
+    fn var_pub_set(field: &mut Self, value: Option<Gd<T>>) {
+        Self::var_set(field, value);
+    }
+}
+
+impl<T: Inherits<Resource>> Export for Held<T> {}
