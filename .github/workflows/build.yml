@@ -13,16 +13,12 @@ defaults:
   run:
     shell: bash
 
-env:
-  RUST_VERSION: "1.95.0"
-  GODOT_VERSION: 4.6.3-stable
-
 jobs:
   test:
     runs-on: ubuntu-24.04
     container: rust:1.95.0-bookworm
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       # The container's user doesn't own the checkout, which one test clones.
       - run: git config --global --add safe.directory '*'
       - run: rustup component add clippy rustfmt
@@ -33,61 +29,116 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { target: linux-x86_64, runner: ubuntu-24.04, godot: linux.x86_64, program: "Godot_*.x86_64" }
-          - { target: linux-arm64, runner: ubuntu-24.04-arm, godot: linux.arm64, program: "Godot_*.arm64" }
-          - { target: windows-x86_64, runner: windows-2025, godot: win64.exe, program: "Godot_*_console.exe" }
-          - { target: macos-arm64, runner: macos-15, godot: macos.universal, program: Godot }
-          - { target: macos-x86_64, runner: macos-15-intel, godot: macos.universal, program: Godot }
-          - { target: android-arm64, runner: ubuntu-24.04 }
+          - { target: linux-x86_64, runner: ubuntu-24.04, runs: true }
+          - { target: linux-arm64, runner: ubuntu-24.04-arm, runs: true }
+          - { target: windows-x86_64, runner: windows-2025, runs: true }
+          - { target: macos-arm64, runner: macos-15, runs: true }
+          - { target: macos-x86_64, runner: macos-15-intel, runs: true }
+          - { target: ios, runner: macos-15 }
+          # The runner has the NDK, and names it in ANDROID_NDK_HOME.
+          - { target: android, runner: ubuntu-24.04 }
+          - { target: web, runner: ubuntu-24.04 }
     runs-on: ${{ matrix.runner }}
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install "$RUST_VERSION" --profile minimal && rustup default "$RUST_VERSION"
-
-      - name: Point Rust at the NDK
-        if: matrix.target == 'android-arm64'
-        run: |
-          rustup target add aarch64-linux-android
-          tools=$ANDROID_NDK_HOME/toolchains/llvm/prebuilt/linux-x86_64/bin
-          echo "CARGO_TARGET_AARCH64_LINUX_ANDROID_LINKER=$tools/aarch64-linux-android24-clang" >> "$GITHUB_ENV"
-
+      - uses: actions/checkout@v7
+      - uses: ./.github/actions/rust
+      - if: matrix.target == 'web'
+        uses: emscripten-core/setup-emsdk@v16
+        with:
+          version: 4.0.9
       - run: cargo xtask package --target ${{ matrix.target }}
-
-      - name: Run the headless tests on this library
-        if: matrix.godot
-        env:
-          GH_TOKEN: ${{ github.token }}
-          PROGRAM: ${{ matrix.program }}
-        run: |
-          gh release download "$GODOT_VERSION" --repo godotengine/godot-builds \
-            --pattern "Godot_v${GODOT_VERSION}_${{ matrix.godot }}.zip" --output target/godot.zip
-          unzip -q target/godot.zip -d target/godot
-          GODOT=$(find "$PWD/target/godot" -type f -name "$PROGRAM")
-          export GODOT
-          cargo xtask test --pass headless --libraries target/package/bin
-
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: library-${{ matrix.target }}
           path: target/package/bin/
           if-no-files-found: error
+      - if: matrix.runs
+        uses: ./.github/actions/godot
+      - if: matrix.runs
+        run: cargo xtask test --pass headless --libraries target/package/bin
+
+  other-versions:
+    needs: library
+    strategy:
+      fail-fast: false
+      matrix:
+        godot: [4.4.1-stable, 4.5.1-stable, newest]
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v7
+      - uses: ./.github/actions/rust
+      - uses: ./.github/actions/godot
+        with:
+          version: ${{ matrix.godot }}
+      - uses: actions/download-artifact@v8
+        with:
+          name: library-linux-x86_64
+          path: target/libraries
+      - run: sudo apt-get update && sudo apt-get install --yes xvfb xdotool mesa-vulkan-drivers libgl1-mesa-dri
+      - run: cargo xtask test --pass headless,gl_compatibility,mobile,forward_plus --libraries target/libraries
+
+  web:
+    needs: library
+    strategy:
+      fail-fast: false
+      matrix:
+        template: [web_dlink_nothreads_debug.zip, web_dlink_debug.zip]
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v7
+      - uses: ./.github/actions/rust
+      - uses: ./.github/actions/godot
+        with:
+          web-templates: true
+      - uses: actions/download-artifact@v8
+        with:
+          pattern: library-*
+          merge-multiple: true
+          path: target/libraries
+      - run: cargo xtask test --pass web --libraries target/libraries
+        env:
+          CHROMIUM: google-chrome
+          GODOT_WEB_TEMPLATE: target/templates/${{ matrix.template }}
 
   release:
     if: github.ref_type == 'tag'
-    needs: [test, library]
+    needs: [test, library, other-versions, web]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install "$RUST_VERSION" --profile minimal && rustup default "$RUST_VERSION"
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v7
+      - uses: ./.github/actions/rust
+      - uses: ./.github/actions/godot
+        with:
+          web-templates: true
+      - uses: actions/download-artifact@v8
         with:
           pattern: library-*
           merge-multiple: true
           path: target/libraries
       - run: cargo xtask package --libraries target/libraries
+      - run: cargo xtask demo --web --libraries target/libraries --out target/site
+        env:
+          GODOT_WEB_TEMPLATE: target/templates/web_dlink_nothreads_release.zip
+      - uses: actions/upload-pages-artifact@v5
+        with:
+          path: target/site
       # Fails if the tag is not the workspace's version.
-      - run: gh release create "$GITHUB_REF_NAME" "target/package/limelight-${GITHUB_REF_NAME#v}.zip" --generate-notes
+      - run: gh release create "$GITHUB_REF_NAME" "target/package/limelight-${GITHUB_REF_NAME#v}.zip" --notes-file docs/CHANGELOG.md
         env:
           GH_TOKEN: ${{ github.token }}
+
+  # The repository's Pages source must be GitHub Actions, and its github-pages environment must allow tags.
+  web-sample:
+    needs: release
+    runs-on: ubuntu-24.04
+    permissions:
+      pages: write
+      id-token: write
+    environment:
+      name: github-pages
+      url: ${{ steps.deployment.outputs.page_url }}
+    steps:
+      - id: deployment
+        uses: actions/deploy-pages@v5
