@@ -64,6 +64,7 @@ func test_no_waiter_hangs():
 	wait_for(focus.fade_to(0.0, 100.0))
 	await frames()
 	focus.free()
+	await frames(3)
 	check_equal(released, 3, "waiters released by freeing")
 	var outside = ScreenFocusController.new()
 	await outside.fade_to(0.25, 100.0)

@@ -121,9 +121,9 @@ func _call_back(node, is_own_signal):
 	var is_settled = not false in _handlers
 	if dice.one_in(20):
 		node.queue_free()
-	elif is_settled and not node is ScreenFocusController and dice.one_in(6):
+	elif is_settled and dice.one_in(6):
 		_free_at_once(node)
-	elif dice.one_in(2) and is_settled and _handlers.size() == 1:
+	elif dice.one_in(2) and (is_settled or node is ScreenFocusController):
 		_call_method(node)
 	else:
 		node.get_setup_warnings()

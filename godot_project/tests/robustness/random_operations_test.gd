@@ -38,7 +38,8 @@ func test_leave_no_error_flood_or_leak_also_threaded():
 		_excuse_refusals()
 		if not check_equal(engine_log.peek(), [], "the log after %d frames" % frame):
 			break
-	for operation in Monkey.WEIGHTS.keys() + ["_call_back"] + (["_nested_call_back"] if _headless else []):
+	var call_backs = ["_call_back"] + (["_nested_call_back", "_free_at_once"] if _headless else [])
+	for operation in Monkey.WEIGHTS.keys() + call_backs:
 		check(operation in monkey.done, "%s never ran" % operation)
 
 	monkey.free_all()

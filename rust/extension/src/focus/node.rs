@@ -5,33 +5,36 @@ use godot::classes::tween::{EaseType, TransitionType};
 use godot::classes::{Control, Shader, ShaderMaterial, Texture2D};
 use godot::global::Error;
 use godot::prelude::*;
-use godot::register::info::PropertyInfo;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use limelight_core::focus::transition::Pace;
 use limelight_core::focus::{Area, TrackedTarget};
 
 use super::callout::{self, Callout, CalloutSide};
 use super::effects::{
     Blur, Crosshair, Effect, Frame, Look, Marker, PatternCache, Spotlight, Wipe, WipePattern, WipeShape,
 };
-use super::fade::{Clock, Fade};
-use super::input_tap::LimelightInputTap;
+use super::input::{FocusMove, InputGate, Opening, is_shown};
 use super::material_feed::MaterialFeed;
-use super::outbox::Outbox;
 use super::readings::{Readings, Wanted};
 use super::renderer::FocusRenderer;
-use super::scene_change::SceneChange;
 use super::scrolling::Scrolling;
 use super::settings::{Following, OffScreenMode, Source};
+use super::smoothing_clock::SmoothingClock;
 use super::state::{FocusState, Subject};
+use super::target::Target;
 use super::tracking::Tracker;
+use super::transition::{Curve, Destination, Driver, Host, LoadSettings, Transition};
 use super::warnings::Setup;
 use crate::node::{
-    Checks, Choice, Held, Helper, InspectorWatch, Lifecycle, ObjectList, WeakNode, hide, in_editor, lifecycle,
-    register_enum,
+    Checks, Choice, Held, Helper, InspectorWatch, Lifecycle, ObjectList, Receiver, WeakNode, hide, in_editor,
+    lifecycle, register_enum,
 };
 use crate::render::{Screen, draws_on_demand, is_linear, vec2, vector2};
 
 /// The engine draws embedded windows on this layer.
 const DIALOG_LAYER: i32 = 1024;
+/// Comes after `PREDELETE`, and after the `EXIT_TREE` that freeing a node in the tree causes.
+const NOTIFICATION_PREDELETE_CLEANUP: i32 = 3;
 
 pub fn register_enums() {
     register_enum::<ScreenFocusController, Effect>();
@@ -50,26 +53,34 @@ pub fn register_enums() {
 pub struct ScreenFocusController {
     /// What is drawn.
     #[export]
-    pub(super) effect: Choice<Effect>,
+    effect: Choice<Effect>,
     /// At 0 nothing is drawn. For the wipe, 0 is open and 1 is fully covered. Setting it ends a fade.
     #[export(range = (0.0, 1.0, 0.001))]
-    #[var(set)]
-    #[init(val = 1.0)]
-    pub(super) intensity: f32,
+    #[var(get, set)]
+    intensity: PhantomVar<f32>,
+    /// While it is off nothing is drawn, blocked or paused. Fades and scene changes still run.
+    #[export]
+    #[var(get = is_visible, set)]
+    #[init(val = true)]
+    visible: bool,
     /// The node to follow: a Node2D, a Control or a Node3D. If it is freed, the effect stays where it was.
     #[export]
     #[var(get, set, hint = NODE_TYPE, hint_string = "Node2D,Control,Node3D")]
     target: PhantomVar<Option<Gd<Node>>>,
+    /// `target` as a path from this node, which an AnimationPlayer can key. The node is followed from when it exists.
+    #[export]
+    #[var(get, set, hint = NODE_PATH_VALID_TYPES, hint_string = "Node2D,Control,Node3D")]
+    target_path: PhantomVar<NodePath>,
     /// Follows the mouse, or the first finger, in place of `target`.
     #[export]
-    pub(super) follow_mouse: bool,
+    follow_mouse: bool,
     /// The place on the screen, from (0, 0) to (1, 1), that is used when there is nothing to follow.
     #[export]
     #[init(val = Vector2::splat(0.5))]
     fixed_point: Vector2,
     /// More nodes to follow, up to 8 targets in all.
     #[export]
-    pub(super) extra_targets: ObjectList<Node>,
+    extra_targets: ObjectList<Node>,
     /// Draws the effect in the 2D editor, inside the outline of the game's window.
     #[export]
     #[init(val = true)]
@@ -189,6 +200,12 @@ pub struct ScreenFocusController {
     #[export(range = (0.0, 500.0, 0.1, or_greater, suffix = "px"))]
     #[init(val = 20.0)]
     spotlight_softness: f32,
+    /// Lets clicks, touches and the keyboard's or gamepad's focus reach only what is lit, and `callout`. Other keys pass. With nothing lit and no callout, everything does.
+    #[export]
+    spotlight_modal: bool,
+    /// Controls that stay usable in the dark of a modal spotlight, such as a Skip button.
+    #[export]
+    spotlight_exceptions: ObjectList<Control>,
 
     /// The colour of the built-in mark and arrow. Textures keep their own colours, and take its alpha.
     #[export_group(name = "Marker", prefix = "marker_")]
@@ -231,17 +248,30 @@ pub struct ScreenFocusController {
     #[export_group(name = "Fade", prefix = "fade_")]
     #[export(range = (0.0, 5.0, 0.01, or_greater, suffix = "s"))]
     #[init(val = 0.6)]
-    pub(super) fade_duration: f32,
+    fade_duration: f32,
     /// The curve of a fade: one of Tween's `TRANS_` constants.
     #[export]
     #[var(hint = ENUM, hint_string = "Linear,Sine,Quint,Quart,Quad,Expo,Elastic,Cubic,Circ,Bounce,Back,Spring")]
     #[init(val = TransitionType::SINE.ord())]
-    pub(super) fade_transition: i32,
+    fade_transition: i32,
     /// Which ends of a fade are eased: one of Tween's `EASE_` constants.
     #[export]
     #[var(hint = ENUM, hint_string = "In,Out,In Out,Out In")]
     #[init(val = EaseType::IN_OUT.ord())]
-    pub(super) fade_ease: i32,
+    fade_ease: i32,
+
+    /// Loads a scene file on another thread while the wipe closes. Otherwise, and where there are no threads, it loads under cover.
+    #[export_group(name = "Scene Change")]
+    #[export]
+    #[init(val = true)]
+    load_in_background: bool,
+    /// Shown over the shut wipe if a scene change has to wait. A Range in it named Progress follows the load.
+    #[export]
+    loading_scene: Held<PackedScene>,
+    /// How long a wait must be before `loading_scene` shows.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "s"))]
+    #[init(val = 0.25)]
+    loading_delay: f32,
 
     /// The overlay's place among CanvasLayers. The default covers an ordinary HUD.
     #[export_group(name = "Overlay")]
@@ -251,9 +281,12 @@ pub struct ScreenFocusController {
     /// Draws the effect over embedded dialogs, popups and tooltips too, whatever `layer` is.
     #[export]
     cover_dialogs: bool,
-    /// Stops input events, except releases, while the wipe covers any of the screen. Polling `Input` still works.
+    /// Stops input events, hover, tooltips and embedded dialogs while the wipe covers any of the screen. Releases pass, and polling `Input` still works.
     #[export]
     block_input: bool,
+    /// Pauses the tree while the wipe covers any of the screen. A game that was paused already stays so.
+    #[export]
+    pause_while_covered: bool,
     /// A `canvas_item` shader that replaces the effect's own, and gets its uniforms.
     #[export]
     shader_override: Held<Shader>,
@@ -261,8 +294,8 @@ pub struct ScreenFocusController {
     #[export]
     materials: ObjectList<ShaderMaterial>,
 
-    pub(super) target_node: WeakNode,
-    pub(super) tracker: Tracker,
+    first_target: Target,
+    tracker: Tracker,
     readings: Readings,
     /// Whether `readings` are lent out.
     is_reading: bool,
@@ -270,17 +303,16 @@ pub struct ScreenFocusController {
     callout_node: WeakNode,
     callout_keeper: Callout,
     scrolling: Scrolling,
-    input_tap: Option<Helper<LimelightInputTap>>,
+    gate: Option<InputGate>,
     renderer: Option<FocusRenderer>,
     feed: MaterialFeed,
-    pub(super) fade: Option<Fade>,
-    pub(super) scene_change: Option<SceneChange>,
-    pub(super) outbox: Outbox,
+    #[init(val = Transition::new(&base))]
+    transition: Transition,
     undrawn_seconds: f32,
     #[init(val = Checks::of_node("ScreenFocusController", &base))]
-    pub(super) checks: Checks,
+    checks: Checks,
     was_drawn: bool,
-    clock: Clock,
+    clock: SmoothingClock,
     watch: InspectorWatch,
     base: Base<Node>,
 }
@@ -288,19 +320,26 @@ pub struct ScreenFocusController {
 #[godot_api]
 impl INode for ScreenFocusController {
     fn on_notification(&mut self, what: NodeNotification) {
-        if let Some(Lifecycle::Stop) = lifecycle(self, what.into()) {
-            (self.callout_keeper, self.renderer, self.input_tap, self.clock) = Default::default();
-            self.tracker.tend_probes(&[]);
-            if !self.scene_change.as_ref().is_some_and(SceneChange::is_swapping) {
-                self.intensity = self.heading();
-                self.interrupt();
-                self.deliver_borrowed();
+        match lifecycle(self, what.into()) {
+            Some(Lifecycle::Start) => self.transition.enter_tree(),
+            Some(Lifecycle::Stop) => {
+                (self.callout_keeper, self.renderer, self.gate, self.clock) = Default::default();
+                self.tracker.tend_probes(&[]);
+                self.transition.exit_tree();
             }
+            None if i32::from(what) == NOTIFICATION_PREDELETE_CLEANUP => {
+                let node = self.base().clone().upcast();
+                self.transition.die(&node);
+            }
+            None => {}
         }
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         hide(property, &self.setup().hidden_properties());
+        if property.property_name == if self.first_target.is_path() { "target" } else { "target_path" } {
+            property.usage = PropertyUsageFlags::from_ord(property.usage.ord() & !PropertyUsageFlags::STORAGE.ord());
+        }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -310,12 +349,30 @@ impl INode for ScreenFocusController {
 
 #[godot_api]
 impl ScreenFocusController {
-    /// A fade has ended: it finished, was interrupted, or the node left the tree.
+    /// A fade has ended: it finished, was interrupted, or the node left the tree. Outside the tree it comes two frames late, when a scene that is being freed has gone.
     #[signal]
     fn fade_finished();
-    /// `change_scene()` is over. `error` is `OK`, `ERR_SKIP` if a fade interrupted it before the swap, or why it failed.
+    /// A fade has reached its goal. It comes just before `fade_finished`.
+    #[signal]
+    fn fade_completed();
+    /// The wipe of a scene change is shut, and the old scene is still there. See `hold_scene_change()`.
+    #[signal]
+    fn scene_covered();
+    /// The load of a scene change has advanced. `ratio` rises to 1.
+    #[signal]
+    fn scene_load_progress(ratio: f32);
+    /// The new scene's root has entered the tree, under cover and before any `_ready`. Set it up here.
+    #[signal]
+    fn scene_entered(scene: Gd<Node>);
+    /// A scene change is over. `error` is `OK`, `ERR_SKIP` if it was interrupted before the swap, or why it failed.
     #[signal]
     fn scene_change_finished(error: i32);
+    /// The player clicked or touched the dark of a modal spotlight, at `position` in the viewport's 2D units.
+    #[signal]
+    fn spotlight_pressed_outside(position: Vector2);
+    /// `visible` has changed.
+    #[signal]
+    fn visibility_changed();
     /// A target was freed.
     #[signal]
     fn target_lost();
@@ -366,12 +423,21 @@ impl ScreenFocusController {
 
     /// Eases `intensity` to a value in real time, also while paused. Negative `seconds` means `fade_duration`. Returns `fade_finished`, to await.
     #[func(gd_self)]
-    fn fade_to(mut this: Gd<Self>, intensity: f32, #[opt(default = -1.0)] seconds: f32) -> Signal {
+    fn fade_to(this: Gd<Self>, intensity: f32, #[opt(default = -1.0)] seconds: f32) -> Signal {
         let finished = Signal::from_object_signal(&this, "fade_finished");
-        // The old fade's waiters go first, so that nothing they do can end the new one unawaited.
-        this.bind_mut().interrupt();
-        if let Some(mut this) = Self::deliver(this) {
-            this.bind_mut().start_fade(intensity, seconds);
+        Driver(this).fade_to(intensity, None, seconds);
+        finished
+    }
+
+    /// Eases the wipe until its hole has this radius, and keeps it so as the target moves. Another effect gives way to an open wipe. Returns `fade_finished`, to await.
+    #[func(gd_self)]
+    fn fade_to_radius(mut this: Gd<Self>, radius: f32, #[opt(default = -1.0)] seconds: f32) -> Signal {
+        let finished = Signal::from_object_signal(&this, "fade_finished");
+        let radius = this.bind().checks.number("the radius of a fade", radius, 0.0..=100_000.0);
+        Driver(this.clone()).fade_to(0.0, Some(radius), seconds);
+        if Self::take_readings(&mut this, false) {
+            let mut node = this.bind_mut();
+            node.screen().iter().for_each(|screen| node.track(screen, 0.0));
         }
         finished
     }
@@ -379,17 +445,17 @@ impl ScreenFocusController {
     /// Fades to 0 or 1: away from where the intensity is, or is heading. Returns `fade_finished`, to await.
     #[func(gd_self)]
     fn toggle(this: Gd<Self>) -> Signal {
-        let goal = f32::from(this.bind().heading() < 0.5);
+        let goal = f32::from(this.bind().transition.heading() < 0.5);
         Self::fade_to(this, goal, -1.0)
     }
 
     /// Whether a fade is running.
     #[func]
     fn is_fading(&self) -> bool {
-        self.fade.is_some()
+        self.transition.is_fading()
     }
 
-    /// Closes the wipe, changes to the scene at `path`, and opens on `next_target`, a path from that scene's root. Each half takes `seconds`. With no scene at `path` it reopens and returns the error. A controller in the old scene is freed at the end.
+    /// Closes the wipe, changes to the scene at `path`, and opens on `next_target`, a path from that scene's root. Each half takes `seconds`. With no scene at `path` it returns the error, and a wipe reopens. A controller in the old scene is freed at the end.
     #[func(gd_self)]
     fn change_scene(
         this: Gd<Self>,
@@ -397,7 +463,44 @@ impl ScreenFocusController {
         #[opt(default = "")] next_target: GString,
         #[opt(default = -1.0)] seconds: f32,
     ) -> Error {
-        Self::begin_scene_change(this, path, NodePath::from(&next_target), seconds)
+        Driver(this).change_scene(Destination::Path(path), &next_target, seconds)
+    }
+
+    /// As `change_scene()`, to a scene that is loaded already.
+    #[func(gd_self)]
+    fn change_scene_to_packed(
+        this: Gd<Self>,
+        scene: Option<Gd<PackedScene>>,
+        #[opt(default = "")] next_target: GString,
+        #[opt(default = -1.0)] seconds: f32,
+    ) -> Error {
+        Driver(this).change_scene(Destination::Packed(scene), &next_target, seconds)
+    }
+
+    /// As `change_scene()`, to a new copy of the current scene.
+    #[func(gd_self)]
+    fn reload_scene(
+        this: Gd<Self>,
+        #[opt(default = "")] next_target: GString,
+        #[opt(default = -1.0)] seconds: f32,
+    ) -> Error {
+        Driver(this).change_scene(Destination::CurrentScene, &next_target, seconds)
+    }
+
+    /// Keeps a scene change under cover until `release_scene_change()`: before the swap, or if that is done, before the opening. Holds add up.
+    #[func]
+    fn hold_scene_change(&mut self) {
+        self.transition.hold();
+    }
+
+    /// Ends one `hold_scene_change()`.
+    #[func]
+    fn release_scene_change(&mut self) {
+        if !self.transition.release() {
+            self.checks.warn_once("release", || {
+                "release_scene_change() has no hold to end. Call it once for each hold_scene_change().".into()
+            });
+        }
     }
 
     /// The warnings that the editor shows on this node.
@@ -415,12 +518,23 @@ impl ScreenFocusController {
 
     #[func]
     fn get_target(&self) -> Option<Gd<Node>> {
-        self.target_node.get()
+        self.first_target.node(&self.base())
     }
 
     #[func]
     fn set_target(&mut self, target: Option<Gd<Node>>) {
-        self.target_node = WeakNode::new(target.as_ref());
+        self.first_target = Target::of_node(target.as_ref());
+    }
+
+    #[func]
+    fn get_target_path(&self) -> NodePath {
+        self.first_target.path(&self.base())
+    }
+
+    #[func]
+    fn set_target_path(&mut self, path: NodePath) {
+        let target = Target::of_path(path, &self.base());
+        self.first_target = target;
     }
 
     #[func]
@@ -434,39 +548,59 @@ impl ScreenFocusController {
     }
 
     #[func]
-    fn set_intensity(&mut self, intensity: f32) {
-        self.intensity = intensity;
-        self.interrupt();
-        self.update_blocking();
-        self.deliver_borrowed();
+    fn get_intensity(&self) -> f32 {
+        self.transition.intensity()
+    }
+
+    #[func(gd_self)]
+    fn set_intensity(this: impl Receiver<Self>, intensity: f32) {
+        Driver(this.into_gd()).set_intensity(intensity);
+    }
+
+    #[func]
+    fn is_visible(&self) -> bool {
+        self.visible
+    }
+
+    #[func(gd_self)]
+    fn set_visible(this: impl Receiver<Self>, visible: bool) {
+        let mut this = this.into_gd();
+        if std::mem::replace(&mut this.bind_mut().visible, visible) != visible {
+            this.bind_mut().follow_transition();
+            Self::emit(&this, "visibility_changed", &[]);
+        }
+    }
+
+    #[func(gd_self)]
+    fn _limelight_node_entered_root(this: Gd<Self>, node: Option<Gd<Node>>) {
+        if let Some(node) = node {
+            Driver(this).node_entered_root(node);
+        }
     }
 
     #[func(gd_self)]
     fn _limelight_tick(mut this: Gd<Self>) {
-        if !this.is_inside_tree() {
+        if !this.is_inside_tree() || Driver(this.clone()).tick().is_none() || !this.is_instance_valid() {
             return;
         }
-        let (seconds, helpers, was_drawn) = {
+        let (focus_move, helpers, was_drawn) = {
             let mut node = this.bind_mut();
-            let delta = node.base().get_process_delta_time();
-            let seconds = node.clock.tick(delta);
-            node.advance_scene_change();
-            node.advance_fade(seconds);
-            (seconds, node.tend_helpers(), std::mem::take(&mut node.was_drawn))
+            node.look_up_target();
+            (node.tend_gate(), node.tend_helpers(), std::mem::take(&mut node.was_drawn))
         };
         for (helper, parent) in helpers {
             if helper.is_instance_valid() && parent.is_instance_valid() {
                 Helper::attach(&helper, &parent);
             }
         }
+        focus_move.into_iter().for_each(FocusMove::carry_out);
         Self::scroll(&mut this);
         if !was_drawn || draws_on_demand() {
             Self::show(&mut this);
         }
-        if this.is_instance_valid() {
-            this.bind_mut().end_tick(seconds);
-            Self::deliver(this);
-        }
+        let Some((events, presses)) = this.is_instance_valid().then(|| this.bind_mut().end_tick()) else { return };
+        events.into_iter().for_each(|signal| Self::emit(&this, signal, &[]));
+        presses.into_iter().for_each(|position| Self::emit(&this, "spotlight_pressed_outside", vslice![position]));
     }
 
     #[func(gd_self)]
@@ -482,8 +616,14 @@ impl ScreenFocusController {
         let callout_move = Self::take_readings(this, true).then(|| this.bind_mut().track_and_draw());
         let Some(mut callout_move) = callout_move.flatten() else { return };
         callout_move.carry_out();
-        if callout_move.changes_side && this.is_instance_valid() {
-            this.clone().upcast::<Object>().emit_signal("callout_side_changed", &[]);
+        if callout_move.changes_side {
+            Self::emit(this, "callout_side_changed", &[]);
+        }
+    }
+
+    fn emit(this: &Gd<Self>, signal: &str, arguments: &[Variant]) {
+        if this.is_instance_valid() {
+            this.clone().upcast::<Object>().emit_signal(signal, arguments);
         }
     }
 
@@ -607,7 +747,7 @@ impl ScreenFocusController {
     }
 
     fn target_ids(&self) -> Vec<InstanceId> {
-        self.target_node.0.filter(|_| !self.follow_mouse).into_iter().chain(self.extra_targets.ids()).collect()
+        self.first_target.id().filter(|_| !self.follow_mouse).into_iter().chain(self.extra_targets.ids()).collect()
     }
 
     fn following(&self, screen: &Screen) -> Following {
@@ -632,6 +772,9 @@ impl ScreenFocusController {
             has_gradient: self.wipe_gradient.0.is_some(),
             follow_mouse: self.follow_mouse,
             targets: self.target_ids(),
+            has_loading_scene: self.loading_scene.0.is_some(),
+            is_modal: self.spotlight_modal,
+            has_dead_path: self.first_target.dead_end().is_some() && self.get_target().is_none(),
             has_callout: self.callout_node.0.is_some(),
             materials: self.materials.ids(),
             shader_override: &self.shader_override.0,
@@ -640,7 +783,21 @@ impl ScreenFocusController {
 
     /// The intensity that is shown: 0 while nothing is.
     fn drawn_intensity(&self) -> f32 {
-        if !self.editor_preview && in_editor() { 0.0 } else { self.checks.intensity(self.intensity) }
+        let is_hidden = !self.visible || (!self.editor_preview && in_editor());
+        if is_hidden { 0.0 } else { self.checks.intensity(self.transition.intensity()) }
+    }
+
+    fn drawn_layer(&self) -> i32 {
+        if self.cover_dialogs { self.layer.max(DIALOG_LAYER + 1) } else { self.layer }
+    }
+
+    /// Whether a player can see this effect, or is about to.
+    fn shows(&self, effect: Effect) -> bool {
+        self.visible
+            && self.effect == effect.into()
+            && self.transition.is_showing()
+            && !in_editor()
+            && self.base().get_viewport().is_some_and(is_shown)
     }
 
     fn frame<'a>(&'a self, screen: &'a Screen) -> Frame<'a> {
@@ -667,13 +824,17 @@ impl ScreenFocusController {
         if in_editor() {
             return screen.to_pixels.affine_inverse() * (screen.size / 2.0);
         }
-        let tapped = self.input_tap.as_ref().and_then(Helper::get).and_then(|tap| tap.bind().pointer);
+        let tapped = self.gate.as_ref().and_then(InputGate::pointer);
         tapped.unwrap_or_else(|| screen.viewport.get_mouse_position())
     }
 
     fn track(&mut self, screen: &Screen, seconds: f32) {
         let following = self.following(screen);
         self.tracker.update(&following, screen, &self.readings.outlines, seconds, &self.checks);
+        if let Some(radius) = self.transition.held_radius().filter(|_| self.is_wipe()) {
+            let intensity = self.wipe().intensity_for_radius(radius, &self.frame(screen));
+            self.transition.fit_radius(intensity);
+        }
     }
 
     fn track_and_draw(&mut self) -> Option<callout::Move> {
@@ -693,6 +854,9 @@ impl ScreenFocusController {
                 renderer.draw(state);
             }
             None => self.renderer.iter_mut().for_each(FocusRenderer::hide),
+        }
+        if self.spotlight_modal && self.shows(Effect::Spotlight) {
+            self.update_opening(&screen);
         }
         self.callout_keeper.update(request, &screen, &self.tracker)
     }
@@ -721,7 +885,6 @@ impl ScreenFocusController {
 
     /// What the spotlight leaves lit around the targets as they were last found: each shape's centre, and its half
     /// size and corner radius, in the screen's pixels. A hidden or clipped Control has none.
-    #[allow(dead_code)]
     fn lit_shapes(&self, screen: &Screen) -> Vec<(glam::Vec2, glam::Vec3)> {
         let (frame, spotlight) = (self.frame(screen), self.spotlight());
         let lit = frame.subject.targets.iter().filter(|target| target.weight > 0.0);
@@ -734,21 +897,47 @@ impl ScreenFocusController {
         if frame.is_overridden {
             (drawing.patches, drawing.fill) = (frame.whole_screen(), None);
         }
-        let layer = if self.cover_dialogs { self.layer.max(DIALOG_LAYER + 1) } else { self.layer };
         Some(FocusState {
             drawing,
             shader_override: self.shader_override.0.clone().filter(|_| frame.is_overridden),
-            stacking: (layer, self.base().get_index_ex().include_internal(true).done()),
+            stacking: (self.drawn_layer(), self.base().get_index_ex().include_internal(true).done()),
             to_pixels: frame.screen.to_pixels,
             linear: frame.linear,
         })
     }
 
-    /// The intensity at which the wipe's hole has this radius around the targets as they were last found, in the
-    /// effects' lengths. `None` outside the tree.
-    #[allow(dead_code)]
-    fn intensity_for_radius(&self, radius: f32) -> Option<f32> {
-        Some(self.wipe().intensity_for_radius(radius, &self.frame(&self.screen()?)))
+    fn look_up_target(&mut self) {
+        if !self.first_target.is_path() {
+            return;
+        }
+        let node = self.base().clone();
+        self.first_target.look_up(&node);
+        if let Some(path) = self.first_target.dead_end().filter(|_| !in_editor() && self.drawn_intensity() > 0.0) {
+            self.checks.warn_once("target_path", || {
+                format!(
+                    "target_path \"{path}\" leads to no node, so fixed_point is used. Give a path from the controller."
+                )
+            });
+        }
+    }
+
+    fn update_opening(&mut self, screen: &Screen) {
+        let (lights, exceptions) = (self.lit_shapes(screen), self.spotlight_exceptions.ids());
+        let opening = Opening::new(lights, screen.to_pixels, self.target_ids(), self.callout_node.0, exceptions);
+        if let Some(gate) = &mut self.gate {
+            gate.set_opening(opening);
+        }
+    }
+
+    fn tend_gate(&mut self) -> Option<FocusMove> {
+        let has_business = self.follow_mouse || self.block_input || self.spotlight_modal;
+        self.gate.take_if(|gate| !has_business && gate.is_open());
+        if has_business && self.gate.is_none() && !in_editor() {
+            let viewport = self.base().get_viewport();
+            self.gate = viewport.map(InputGate::new);
+            self.follow_transition();
+        }
+        self.gate.as_mut()?.tend_focus()
     }
 
     /// Keeps the nodes that watch input and physics for the controller. Gives the new ones, with their parents.
@@ -759,37 +948,86 @@ impl ScreenFocusController {
         let interpolates = self.base().get_tree_or_null().is_some_and(|tree| tree.is_physics_interpolation_enabled());
         let interpolated = if interpolates { self.target_ids() } else { Vec::new() };
         let mut new = self.tracker.tend_probes(&interpolated);
-
-        let wants_tap = self.follow_mouse || self.block_input;
-        self.input_tap.take_if(|tap| !wants_tap || tap.get().is_none());
-        if wants_tap
-            && self.input_tap.is_none()
-            && let Some(viewport) = self.base().get_viewport()
-        {
-            let tap = LimelightInputTap::new_alloc();
-            new.push((tap.clone().upcast(), viewport.upcast()));
-            self.input_tap = Some(Helper::new(tap));
-        }
-        self.update_blocking();
+        let covers_dialogs = self.drawn_layer() > DIALOG_LAYER;
+        new.extend(self.gate.iter_mut().flat_map(|gate| gate.tend(covers_dialogs)));
         new
     }
 
-    pub(super) fn update_blocking(&self) {
-        if let Some(mut tap) = self.input_tap.as_ref().and_then(Helper::get) {
-            let covers = self.intensity > 0.0 || self.fade.is_some();
-            tap.bind_mut().blocks = self.block_input && self.effect == Effect::Wipe.into() && covers;
-        }
-    }
-
-    fn end_tick(&mut self, seconds: f32) {
-        self.undrawn_seconds = seconds;
-        for signal in self.tracker.take_events() {
-            self.outbox.post(signal, &[]);
-        }
+    /// Gives the tracker's signals that are due, and the presses outside a modal spotlight.
+    fn end_tick(&mut self) -> (Vec<&'static str>, Vec<Vector2>) {
+        let delta = self.base().get_process_delta_time();
+        self.undrawn_seconds = self.clock.tick(delta);
         if in_editor() {
             let (node, hidden) = (self.to_gd().upcast(), self.setup().hidden_properties());
             let warnings = self.watch.warnings_are_due().then(|| self.get_setup_warnings());
             self.watch.update(node, hidden, warnings);
         }
+        (self.tracker.take_events(), self.gate.as_mut().map(InputGate::take_presses_outside).unwrap_or_default())
+    }
+}
+
+impl Host for ScreenFocusController {
+    fn transition(&mut self) -> &mut Transition {
+        &mut self.transition
+    }
+
+    fn checks(&self) -> &Checks {
+        &self.checks
+    }
+
+    fn pace(&self, seconds: f32) -> Pace<Curve> {
+        let seconds = if seconds < 0.0 { self.fade_duration } else { seconds };
+        Pace {
+            seconds: self.checks.number("the length of a fade", seconds, 0.0..=3600.0),
+            easing: Curve(
+                self.checks.choice("fade_transition", self.fade_transition, TransitionType::values()),
+                self.checks.choice("fade_ease", self.fade_ease, EaseType::values()),
+            ),
+        }
+    }
+
+    fn load_settings(&self) -> LoadSettings {
+        LoadSettings {
+            in_background: self.load_in_background,
+            loading_scene: self.loading_scene.0.clone(),
+            loading_delay: self.checks.number("loading_delay", self.loading_delay, 0.0..=3600.0),
+            wipe_layer: self.drawn_layer(),
+        }
+    }
+
+    fn is_wipe(&self) -> bool {
+        self.effect == Effect::Wipe.into()
+    }
+
+    fn switch_to_wipe(&mut self) {
+        self.effect = Effect::Wipe.into();
+    }
+
+    fn follow_transition(&mut self) -> bool {
+        let covers = (self.block_input || self.pause_while_covered) && self.shows(Effect::Wipe);
+        let lifts_modal = self.gate.is_some() && !(self.spotlight_modal && self.shows(Effect::Spotlight));
+        if let Some(gate) = &mut self.gate {
+            gate.set_shut(self.block_input && covers);
+            if lifts_modal {
+                gate.set_opening(None);
+            }
+        }
+        self.pause_while_covered && covers
+    }
+
+    fn forget_targets(&mut self, is_gone: &dyn Fn(InstanceId) -> bool) {
+        // A path would no longer lead there from a controller that has moved.
+        let kept = self.first_target.id().filter(|&id| !is_gone(id));
+        self.first_target = Target::of_node(WeakNode(kept).get().as_ref());
+        self.extra_targets.remove(is_gone);
+        self.callout_node.0.take_if(|&mut id| is_gone(id));
+    }
+
+    fn aim_at(&mut self, target: Option<&Gd<Node>>) {
+        (self.first_target, self.follow_mouse) = (Target::of_node(target), false);
+    }
+
+    fn restart_tracking(&mut self) {
+        self.tracker.restart();
     }
 }

@@ -15,6 +15,9 @@ pub struct Setup<'a> {
     pub follow_mouse: bool,
     pub targets: Vec<InstanceId>,
     pub has_callout: bool,
+    pub has_loading_scene: bool,
+    pub is_modal: bool,
+    pub has_dead_path: bool,
     pub materials: Vec<InstanceId>,
     pub shader_override: &'a Option<Gd<Shader>>,
 }
@@ -23,6 +26,7 @@ impl Setup<'_> {
     pub fn warnings(&self) -> impl Iterator<Item = &'static str> {
         let mut materials = self.materials.iter().filter_map(|&id| Gd::<ShaderMaterial>::try_from_instance_id(id).ok());
         let checks = [
+            (self.has_dead_path, "Target Path leads to no node. Give a path from this node."),
             (self.targets.len() + usize::from(self.follow_mouse) > MAX_TARGETS, TOO_MANY_TARGETS),
             (materials.any(|material| material.get_shader().is_none()), "One of Materials has no shader. Assign one."),
             (
@@ -46,6 +50,9 @@ impl Setup<'_> {
             ("wipe_softness", self.wipe_shape != WipeShape::Fade),
             ("wipe_border", self.wipe_shape != WipeShape::Fade),
             ("block_input", self.effect == Effect::Wipe),
+            ("pause_while_covered", self.effect == Effect::Wipe),
+            ("spotlight_exceptions", self.is_modal),
+            ("loading_delay", self.has_loading_scene),
             ("callout_", self.has_callout),
             ("layer", draws),
             ("cover_dialogs", draws),

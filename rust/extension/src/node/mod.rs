@@ -6,6 +6,7 @@ mod held;
 mod hooks;
 mod inspector;
 mod object_list;
+mod receiver;
 mod references;
 
 pub use checks::Checks;
@@ -15,6 +16,7 @@ pub use held::{Held, release_later};
 pub use hooks::{Lifecycle, lifecycle};
 pub use inspector::{InspectorWatch, hide};
 pub use object_list::ObjectList;
+pub use receiver::Receiver;
 pub use references::{Helper, WeakNode};
 
 use godot::classes::{Control, EditorInterface, Engine};

@@ -24,6 +24,15 @@ impl<T: GodotClass> ObjectList<T> {
         slots.filter_map(|(index, item)| item.object_id_unchecked().or(freed.get(&index).copied())).collect()
     }
 
+    /// Takes out these objects, and any that were freed. The user's array is left as it is.
+    pub fn remove(&mut self, is_removed: impl Fn(InstanceId) -> bool) {
+        let ids = self.ids();
+        if ids.iter().any(|&id| is_removed(id)) {
+            let kept = ids.into_iter().filter(|&id| !is_removed(id)).filter_map(|id| Gd::try_from_instance_id(id).ok());
+            *self = Self { slots: kept.collect(), ..Self::default() };
+        }
+    }
+
     /// `Node.duplicate()` crashes on an array that holds a freed object.
     fn empty_freed_slots(&self) {
         for (index, item) in AnyArray::iter_shared(&self.slots).enumerate() {

@@ -1,0 +1,72 @@
+//! An unseen Control above all others. The engine settles hover before any node sees the event,
+//! so only a Control can keep it from those below.
+
+use std::rc::Rc;
+
+use godot::classes::node::ProcessMode;
+use godot::classes::notify::{ControlNotification, NodeNotification};
+use godot::classes::{BaseButton, CanvasLayer, Control, Engine, IControl, SubViewportContainer, Viewport};
+use godot::prelude::*;
+
+use super::rule::Rule;
+use crate::node::Helper;
+
+const ABOVE_ALL: i32 = 1 << 30;
+
+#[derive(GodotClass)]
+#[class(init, internal, base = Control)]
+struct LimelightInputShield {
+    rule: Rc<Rule>,
+}
+
+#[godot_api]
+impl IControl for LimelightInputShield {
+    fn has_point(&self, point: Vector2) -> bool {
+        self.rule.stops_pointer_at(point)
+    }
+}
+
+pub struct Shield(Helper<CanvasLayer>);
+
+impl Shield {
+    /// With the node to attach to the viewport.
+    pub fn new(rule: Rc<Rule>) -> (Self, Gd<Node>) {
+        let mut layer = CanvasLayer::new_alloc();
+        layer.set_layer(ABOVE_ALL);
+        layer.set_process_mode(ProcessMode::ALWAYS);
+        layer.add_child(&Gd::from_object(LimelightInputShield { rule }));
+        refresh_hover();
+        (Self(Helper::new(layer.clone())), layer.upcast())
+    }
+
+    pub fn exists(&self) -> bool {
+        self.0.get().is_some()
+    }
+}
+
+impl Drop for Shield {
+    fn drop(&mut self) {
+        refresh_hover();
+    }
+}
+
+/// For a mouse at rest.
+fn refresh_hover() {
+    let tree = Engine::singleton().get_main_loop().and_then(|main_loop| main_loop.try_cast::<SceneTree>().ok());
+    if let Some(mut root) = tree.and_then(|tree| tree.get_root()) {
+        root.call_deferred("update_mouse_cursor_state", &[]);
+    }
+}
+
+/// Calls off the tooltip and the click that the Control under the mouse has pending.
+pub fn call_off_pending(mut viewport: Gd<Viewport>) {
+    let Some(mut hovered) = viewport.gui_get_hovered_control() else { return };
+    // These two notifications are the engine's only ways to do so.
+    if hovered.clone().try_cast::<BaseButton>().is_ok() {
+        hovered.call_deferred("notification", vslice![i32::from(ControlNotification::SCROLL_BEGIN)]);
+    }
+    viewport.call_deferred("notification", vslice![i32::from(NodeNotification::WM_WINDOW_FOCUS_OUT)]);
+    if let Ok(container) = Gd::<Control>::try_cast::<SubViewportContainer>(hovered) {
+        container.get_children().iter_shared().filter_map(|child| child.try_cast().ok()).for_each(call_off_pending);
+    }
+}

@@ -1,0 +1,98 @@
+//! Sees a viewport's input before any other node does, which only its last child can.
+
+use std::rc::Rc;
+
+use godot::classes::node::ProcessMode;
+use godot::classes::{
+    InputEvent, InputEventGesture, InputEventMouse, InputEventMouseButton, InputEventScreenDrag, InputEventScreenTouch,
+};
+use godot::global::MouseButton;
+use godot::prelude::*;
+
+use super::focus_trap;
+use super::opening::Opening;
+use super::rule::{Rule, is_shown};
+
+#[derive(GodotClass)]
+#[class(init, internal, base = Node)]
+pub struct LimelightInputTap {
+    rule: Rc<Rule>,
+    /// Those that came down in the dark. Their drags stop too.
+    stopped_fingers: Vec<i32>,
+}
+
+#[godot_api]
+impl INode for LimelightInputTap {
+    #[func(gd_self)]
+    fn input(mut this: Gd<Self>, event: Gd<InputEvent>) {
+        let rule = this.bind().rule.clone();
+        rule.pointer.set(pointer_position(&event).filter(|position| position.is_finite()).or(rule.pointer.get()));
+        let Some(mut viewport) = this.get_viewport() else { return };
+        let opening = rule.opening();
+        if is_release(&event) || (!rule.is_shut.get() && opening.is_none()) || !is_shown(viewport.clone()) {
+            return;
+        }
+        let stops = match opening.filter(|_| !rule.is_shut.get()) {
+            None => true,
+            Some(opening) => {
+                let verdict = this.bind_mut().stops_pointer(&event, &opening);
+                verdict.unwrap_or_else(|| focus_trap::steer(&viewport, &opening, &event))
+            }
+        };
+        if stops && viewport.is_instance_valid() && viewport.is_inside_tree() {
+            viewport.set_input_as_handled();
+        }
+    }
+}
+
+impl LimelightInputTap {
+    pub fn new(rule: Rc<Rule>) -> Gd<Self> {
+        let mut tap = Gd::from_object(Self { rule, stopped_fingers: Vec::new() });
+        tap.set_process_mode(ProcessMode::ALWAYS);
+        tap
+    }
+
+    /// `None` for an event that has no place on the screen.
+    fn stops_pointer(&mut self, event: &Gd<InputEvent>, opening: &Opening) -> Option<bool> {
+        let press = |position: Vector2, is_reported: bool| {
+            let is_outside = !opening.contains(position);
+            // The engine copies a touch as a click, and may copy a click as a touch.
+            if is_outside && is_reported && event.get_device() != InputEvent::DEVICE_ID_EMULATION {
+                self.rule.presses_outside.borrow_mut().push(position);
+            }
+            is_outside
+        };
+        match_class! { event.clone(),
+            button @ InputEventMouseButton => Some(press(button.get_position(), !is_wheel(button.get_button_index()))),
+            _ @ InputEventMouse => Some(false),
+            touch @ InputEventScreenTouch => {
+                let stops = press(touch.get_position(), true);
+                self.stopped_fingers.retain(|&finger| finger != touch.get_index());
+                self.stopped_fingers.extend(stops.then(|| touch.get_index()));
+                Some(stops)
+            },
+            drag @ InputEventScreenDrag => Some(self.stopped_fingers.contains(&drag.get_index())),
+            gesture @ InputEventGesture => Some(!opening.contains(gesture.get_position())),
+            _ => None,
+        }
+    }
+}
+
+/// Releases pass, so that nothing stays held down.
+fn is_release(event: &Gd<InputEvent>) -> bool {
+    event.is_released() && (event.is_action_type() || event.is_class("InputEventScreenTouch"))
+}
+
+fn is_wheel(button: MouseButton) -> bool {
+    [MouseButton::WHEEL_UP, MouseButton::WHEEL_DOWN, MouseButton::WHEEL_LEFT, MouseButton::WHEEL_RIGHT]
+        .contains(&button)
+}
+
+fn pointer_position(event: &Gd<InputEvent>) -> Option<Vector2> {
+    match_class! { event.clone(),
+        mouse @ InputEventMouse => Some(mouse.get_position()),
+        touch @ InputEventScreenTouch => (touch.get_index() == 0).then(|| touch.get_position()),
+        drag @ InputEventScreenDrag => (drag.get_index() == 0).then(|| drag.get_position()),
+        _ => None,
+    }
+}
