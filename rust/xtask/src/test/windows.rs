@@ -14,6 +14,7 @@ use crate::tools::{self, Tool};
 use crate::workspace::output;
 
 const HOW_TO_GET: &str = "set GODOT_WINDOWS to a Godot for Windows that prints to its console, of the same version";
+const QUIET: [(&str, &str); 2] = [("WINEDEBUG", "-all"), ("WINEDLLOVERRIDES", "mscoree,mshtml=")];
 /// Rust's standard library imports this function from a DLL that Wine 8 lacks.
 const RANDOM_BYTES: &str = "
 unsigned char __stdcall SystemFunction036(void *buffer, unsigned long length);
@@ -29,7 +30,12 @@ pub fn run(suite: &Suite) -> Result<()> {
     };
     ensure!(Path::new(&program).is_file(), "$GODOT_WINDOWS is {program:?}, which is not a file: {HOW_TO_GET}");
     let program = std::path::absolute(program)?;
-    let godot = if cfg!(windows) { Godot::at(program) } else { under_wine(program)? };
+    let (mut godot, mut prefix) = (Godot::at(program), None);
+    if !cfg!(windows) {
+        let environment = QUIET.map(|(name, value)| (name, value.into())).into_iter();
+        godot =
+            godot.started_by("wine", environment.chain([("WINEPREFIX", prefix.insert(wine_prefix()?).clone().into())]));
+    }
     let project = engine::project_for(suite, Platform::WINDOWS_X86_64, "")?;
     let log = |name| suite.workspace.log(name);
     let runs = [
@@ -37,6 +43,10 @@ pub fn run(suite: &Suite) -> Result<()> {
         ("windows", godot.drawn(project.path(), log("windows"), Screen::Private, "gl_compatibility")),
     ];
     for (name, run) in runs {
+        if let Some(prefix) = &prefix {
+            // Wine's server stays for a while, and keeps the screen that it started with, or the lack of one.
+            output(Command::new("wineserver").arg("--wait").env("WINEPREFIX", prefix))?;
+        }
         let run = run.args(["--resolution", engine::WINDOW, "--path", ".", "-s", "tests/run.gd", "--"]);
         let run = run.args(engine::arguments(suite)).args([engine::COPIED_DOCS]);
         engine::count(suite, name, run.with_time_limit(engine::EMULATED_TIME_LIMIT), "")?;
@@ -44,12 +54,11 @@ pub fn run(suite: &Suite) -> Result<()> {
     Ok(())
 }
 
-fn under_wine(program: PathBuf) -> Result<Godot> {
+fn wine_prefix() -> Result<PathBuf> {
     tools::require(&[Tool::Wine])?;
-    let quiet = [("WINEDEBUG", "-all"), ("WINEDLLOVERRIDES", "mscoree,mshtml=")];
-    let prefix = tools::cached("wine", |prefix| {
+    tools::cached("wine", |prefix| {
         println!("Setting up Wine in {}", prefix.display());
-        output(Command::new("wine").args(["wineboot", "--init"]).env("WINEPREFIX", prefix).envs(quiet))?;
+        output(Command::new("wine").args(["wineboot", "--init"]).env("WINEPREFIX", prefix).envs(QUIET))?;
         let library = prefix.join("drive_c/windows/system32/bcryptprimitives.dll");
         if !library.exists() {
             let source = prefix.join("random_bytes.c");
@@ -58,7 +67,5 @@ fn under_wine(program: PathBuf) -> Result<Godot> {
             output(toolchain::zig()?.args(compile).arg(library).arg(source))?;
         }
         Ok(())
-    })?;
-    let environment = quiet.map(|(name, value)| (name, value.into())).into_iter();
-    Ok(Godot::at(program).started_by("wine", environment.chain([("WINEPREFIX", prefix.into())])))
+    })
 }
