@@ -134,3 +134,19 @@ func test_a_shader_override_replaces_the_gate():
 	for backend in back_ends():
 		light.backend = backend
 		await check_shows(Color.BLUE, "red with its channels swapped")
+
+
+func test_the_nearest_filter_keeps_pixels_square():
+	var image = filled_texture(Color.WHITE, Vector2i(4, 2)).get_image()
+	image.fill_rect(Rect2i(0, 0, 2, 2), Color.BLACK)
+	light.source_viewport = null
+	light.source_texture = ImageTexture.create_from_image(image)
+	camera.fov = 20
+	for backend in back_ends():
+		light.backend = backend
+		light.frame_filter = ProjectorSpotLight.FILTER_LINEAR
+		check_between(count_in_row(await picture(), 60, 0.1, 0.65), 20, 60, "the width of a blended edge")
+		light.frame_filter = ProjectorSpotLight.FILTER_NEAREST
+		var sharp = await picture()
+		check_between(count_in_row(sharp, 60, 0.1, 0.65), 0, 1, "the width of a sharp edge")
+		check_near(count_in_row(sharp, 60, 0.3), 80, 1, "the width of the white half")

@@ -20,6 +20,7 @@ func _reloaded():
 
 
 func after():
+	super()
 	DirAccess.remove_absolute(SAVED)
 
 
@@ -139,11 +140,15 @@ func test_warnings_name_the_fix_and_clear():
 	check_equal(_warns("Set Backend to Auto"), renderer() == "gl_compatibility", "the warning about the renderer")
 
 
-func test_it_suggests_direct_when_decals_make_a_refresh_dear():
+func test_it_suggests_direct_when_decals_make_a_rebuild_dear():
+	ProjectSettings.set_setting(ATLAS_UPDATES, REBUILD)
 	add(Decal.new(), {texture_albedo = filled_texture(Color.RED)}, screen)
 	check(not _warns("Set Backend to Direct"), "one small decal is cheap")
 	var decal = add(Decal.new(), {texture_albedo = filled_texture(Color.RED, Vector2i(1024, 1024))}, screen)
 	check_equal(_warns("Set Backend to Direct"), renderer() != "gl_compatibility", "the warning")
 	light.backend = DIRECT
 	check(not _warns("Set Backend to Direct"), "direct needs no warning")
+	light.backend = ENGINE
+	ProjectSettings.set_setting(ATLAS_UPDATES, IN_PLACE_ON_ANY_VERSION)
+	check(not _warns("Set Backend to Direct"), "writing in place needs no warning")
 	decal.free()

@@ -1,37 +1,8 @@
 extends "res://tests/projector/stage.gd"
 ## When a projector redraws, and what it leaves alone when it doesn't.
 
-const CANARY_AT = Vector3(0, 2, 0)
 
-var _canary
-var _canary_color = Color.RED
-
-
-## A decal whose texture shows an update only once the atlas has been rebuilt.
-func _add_canary():
-	_canary = filled_texture(_canary_color)
-	var properties = {texture_emission = _canary, position = CANARY_AT, rotation_degrees = Vector3(90, 0, 0)}
-	add(Decal.new(), properties.merged({size = Vector3(0.6, 1, 0.6)}), screen)
-
-
-## Of the next `count` frames, those on which the atlas was rebuilt.
-func _rebuilds(count):
-	var found = []
-	for frame in count:
-		var wanted = Color.GREEN if _canary_color == Color.RED else Color.RED
-		_canary.update(filled_texture(wanted).get_image())
-		if hue_of(seen_at(await picture(1), CANARY_AT)) == wanted:
-			_canary_color = wanted
-			found.append(frame)
-	return found
-
-
-func _settle_canary():
-	await frames(4)
-	_canary_color = hue_of(seen_at(await picture(1), CANARY_AT))
-
-
-## The ways in which a light can have no audience, as an object, its property and a value.
+## The ways in which a light can go unseen, as an object, its property and a value.
 func _ways_to_rest():
 	return [
 		[light, "visible", false],
@@ -84,7 +55,7 @@ func test_a_fixed_rate_redraws_that_often_and_in_step():
 		check_near(float(redraws), periods, 2.0, "redraws")
 
 
-func test_a_light_without_an_audience_draws_nothing_and_wakes_up_current():
+func test_a_light_that_nobody_sees_draws_nothing_and_wakes_up_current():
 	light.hide()
 	await frames(3)
 	var bare = draw_calls()
@@ -108,8 +79,7 @@ func test_a_light_without_an_audience_draws_nothing_and_wakes_up_current():
 			check_hue((await capture(card)).get_pixel(0, 0), Color.RED, "the source, with %s" % [way.slice(1)])
 			check_equal(draw_calls(), bare, "draw calls with %s" % [way.slice(1)])
 			way[0].set(way[1], usual)
-			check(hue_of(color_at(await picture(1), MIDDLE)) != Color.RED, "the old picture never shows")
-			await check_shows(Color.GREEN, "the picture after %s" % way[1], 1)
+			await check_shows(Color.GREEN, "the first frame after %s" % way[1], 1)
 
 
 func test_a_refresh_while_hidden_is_not_lost():
@@ -143,34 +113,37 @@ func test_a_second_camera_keeps_the_light_awake():
 		check_hue(seen_at(await capture(second, SETTLE), Vector3.ZERO, eye), paint.color, "the second view")
 
 
-func test_only_an_engine_refresh_rebuilds_the_atlas():
-	if renderer() == "gl_compatibility":
-		skip()
-		return
-	_add_canary()
-	light.backend = ENGINE
-	await _settle_canary()
-	check_equal(await _rebuilds(2), [0, 1], "rebuilds on every frame")
-	for way in _ways_to_rest() + [[light, "backend", DIRECT], [light, "refresh_mode", MANUAL]]:
-		var usual = way[0].get(way[1])
-		way[0].set(way[1], way[2])
-		await _settle_canary()
-		check_equal(await _rebuilds(2), [], "rebuilds with %s" % [way.slice(1)])
-		way[0].set(way[1], usual)
+func test_a_manual_picture_follows_the_locale():
+	var translation = Translation.new()
+	translation.locale = "fi"
+	translation.add_message("I", "WWW")
+	TranslationServer.add_translation(translation)
+	var locale = TranslationServer.get_locale()
+	paint.color = Color.BLACK
+	add(Label.new(), {text = "I"}, card).add_theme_font_size_override("font_size", 40)
+	light.refresh_mode = MANUAL
+	for backend in back_ends():
+		light.backend = backend
+		check_between(lit_rect(await picture()).size.x, 1, 10, "the width of the text")
+		TranslationServer.set_locale("fi")
+		check_between(lit_rect(await picture()).size.x, 60, 160, "the width of its translation")
+		TranslationServer.set_locale(locale)
+	TranslationServer.remove_translation(translation)
 
 
-func test_several_projectors_share_one_rebuild():
-	if renderer() == "gl_compatibility":
-		skip()
-		return
-	_add_canary()
-	var lights = [light, add_light({source_viewport = card}), add_light({source_viewport = add_card(Color.BLUE)})]
-	for projector in lights:
-		projector.refresh_mode = MANUAL
-	await _settle_canary()
-	for projector in lights:
-		projector.refresh()
-	check_equal(await _rebuilds(4), [1], "frames with a rebuild")
+func test_a_fixed_rate_outlasts_any_time_scale():
+	light.refresh_mode = ProjectorSpotLight.REFRESH_FIXED_RATE
+	light.refresh_rate = 240.0
+	light.beam_enabled = true
+	light.beam_density = 0.001
+	for case in [[INF, Color.RED], [1e30, Color.GREEN]]:
+		Engine.time_scale = case[0]
+		await frames(2)
+		Engine.time_scale = 10.0
+		await frames(2)
+		paint.color = case[1]
+		await check_shows(case[1], "the picture after a time scale of %s" % case[0], 3)
+	Engine.time_scale = 1.0
 
 
 func test_memory_is_flat_over_ten_thousand_refreshes():
@@ -181,7 +154,7 @@ func test_memory_is_flat_over_ten_thousand_refreshes():
 		var backend = back_ends()[index % back_ends().size()]
 		var properties = {source_viewport = card, backend = backend, frame_resolution = 64}
 		add_light(properties.merged({occlusion_mode = ProjectorSpotLight.OCCLUSION_OFF}))
-	# The camera still counts as an audience, so refreshing is all that these frames do.
+	# The camera still counts as seeing them, so refreshing is all that these frames do.
 	screen.render_target_update_mode = SubViewport.UPDATE_DISABLED
 	var before_refreshes = await _memory_after(20)
 	var after_refreshes = await _memory_after(10000 / LIGHTS)

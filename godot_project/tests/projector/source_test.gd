@@ -2,6 +2,7 @@ extends "res://tests/projector/stage.gd"
 ## Every kind of source, and what happens to one while it is projected.
 
 const COLORS = [Color.RED, Color.GREEN, Color.BLUE]
+const CLIP = "res://tests/projector/red_then_blue.ogv"
 
 
 func _check_live(target, what, uv = MIDDLE, aspect = 2.0):
@@ -27,7 +28,10 @@ func _check_lag(backend, lag):
 			check_hue(shown, COLORS[(frame - lag) % 3], "frame %d" % frame)
 
 
-func test_direct_has_no_lag_and_the_engine_one_frame():
+func test_only_a_rebuild_of_the_atlas_lags():
+	for backend in back_ends():
+		await _check_lag(backend, 0)
+	ProjectSettings.set_setting(ATLAS_UPDATES, REBUILD)
 	for backend in back_ends():
 		await _check_lag(backend, 1 if backend == ENGINE else 0)
 
@@ -35,7 +39,8 @@ func test_direct_has_no_lag_and_the_engine_one_frame():
 func test_a_source_deep_in_the_tree_has_no_more_lag():
 	screen.reparent(add_screen())
 	light.frame_defocus = 0.1
-	await _check_lag(DIRECT, 0)
+	for backend in back_ends():
+		await _check_lag(backend, 0)
 
 
 func test_auto_picks_direct_only_on_compatibility():
@@ -43,14 +48,13 @@ func test_auto_picks_direct_only_on_compatibility():
 	await check_shows(Color.WHITE, "the wall")
 
 
-func test_the_first_frames_hold_no_junk():
+func test_the_first_frame_has_the_picture():
 	light.free()
 	for backend in back_ends():
 		var first = add_light({backend = backend})
 		add_card(Color.GREEN, first)
 		for frame in 3:
-			var hue = hue_of(color_at(await picture(1), MIDDLE))
-			check(hue == Color.GREEN or (hue == Color.BLACK and frame == 0), "frame %d shows %s" % [frame, hue])
+			await check_shows(Color.GREEN, "frame %d" % frame, 1)
 		first.free()
 
 
@@ -179,8 +183,41 @@ func test_an_animated_texture():
 			await check_shows(COLORS[frame], "frame %d" % frame)
 
 
+func test_source_video_plays_loops_and_obeys_its_player():
+	if lacks("VideoStreamTheora"):
+		return
+	light.source_viewport = null
+	check_equal(light.get_video_player(), null, "the player of no video")
+	light.source_video = load(CLIP)
+	var player = light.get_video_player()
+	check(player.is_playing() and player.loop and not player.visible, "it plays by itself, in a loop, unseen")
+	check_equal(light.get_setup_warnings().size(), 0, "warnings")
+	for backend in back_ends():
+		light.backend = backend
+		await _check_plays(player)
+	light.source_texture = filled_texture(Color.GREEN)
+	await check_shows(Color.GREEN, "a source that comes first")
+	check(not player.is_playing(), "a video that is not projected stops")
+	light.source_video_loop = false
+	light.source_video_autoplay = false
+	light.source_texture = null
+	check(light.get_video_player() == player and not (player.is_playing() or player.loop), "it waits to be played")
+	check_equal(light.get_child_count(), 0, "children")
+
+
+func test_a_games_own_update_once_is_not_cancelled():
+	light.refresh_mode = MANUAL
+	card.render_target_update_mode = SubViewport.UPDATE_ONCE
+	for color in COLORS:
+		light.refresh()
+		await frames()
+		paint.color = color
+		card.render_target_update_mode = SubViewport.UPDATE_ONCE
+		check_equal((await capture(card)).get_pixel(0, 0), color, "the viewport")
+
+
 func test_a_video_in_a_viewport_and_as_a_texture():
-	var stream = load("res://tests/projector/red_then_blue.ogv")
+	var stream = load(CLIP)
 	var player = add(VideoStreamPlayer.new(), {stream = stream, expand = true, size = CARD_SIZE}, card)
 	for backend in back_ends():
 		light.backend = backend

@@ -9,8 +9,11 @@ const MANUAL = ProjectorSpotLight.REFRESH_MANUAL
 const THROW = 4.0
 const CARD_SIZE = Vector2i(128, 64)
 const MIDDLE = Vector2(0.5, 0.5)
-## Enough for the engine back end, which is a frame late.
+## Enough for a rebuild of the atlas, which is a frame late.
 const SETTLE = 2
+const ATLAS_UPDATES = "limelight/projector/atlas_updates"
+const REBUILD = 1
+const IN_PLACE_ON_ANY_VERSION = 2
 
 ## Outlives each test, so that the wall's shader is compiled once.
 static var _matte = StandardMaterial3D.new()
@@ -25,6 +28,7 @@ var light
 
 
 func before():
+	ProjectSettings.set_setting(ATLAS_UPDATES, IN_PLACE_ON_ANY_VERSION)
 	screen = add_screen(Vector2i(160, 120), {positional_shadow_atlas_size = 512})
 	environment = Environment.new()
 	environment.background_mode = Environment.BG_COLOR
@@ -34,6 +38,10 @@ func before():
 	card = add_card(Color.WHITE)
 	paint = card.get_child(0)
 	light = add_light({source_viewport = card})
+
+
+func after():
+	ProjectSettings.set_setting(ATLAS_UPDATES, null)
 
 
 ## The back ends that this renderer has.

@@ -1,12 +1,14 @@
 //! What only the editor loads. The plugin registers itself, so there is nothing to enable.
 
 mod export;
+mod new_projector;
 mod projector_gizmo;
 mod stock_picker;
 
 use export::LimelightExportCheck;
 use godot::classes::{EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
+use new_projector::LimelightNewProjectors;
 use projector_gizmo::LimelightProjectorGizmos;
 use stock_picker::LimelightFilmInspector;
 
@@ -14,6 +16,7 @@ use stock_picker::LimelightFilmInspector;
 #[class(tool, init, internal, base = EditorPlugin)]
 struct LimelightEditorPlugin {
     parts: Option<(Gd<LimelightProjectorGizmos>, Gd<LimelightFilmInspector>, Gd<LimelightExportCheck>)>,
+    new_projectors: Option<Gd<LimelightNewProjectors>>,
     base: Base<EditorPlugin>,
 }
 
@@ -21,6 +24,8 @@ struct LimelightEditorPlugin {
 impl IEditorPlugin for LimelightEditorPlugin {
     fn enter_tree(&mut self) {
         crate::film::register_setting();
+        crate::projector::register_setting();
+        self.new_projectors = Some(LimelightNewProjectors::start());
         let (gizmos, inspector) = (LimelightProjectorGizmos::new_gd(), LimelightFilmInspector::new_gd());
         self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
         self.base_mut().add_inspector_plugin(&inspector);
@@ -31,6 +36,7 @@ impl IEditorPlugin for LimelightEditorPlugin {
     }
 
     fn exit_tree(&mut self) {
+        self.new_projectors = None;
         if let Some((gizmos, inspector, export_check)) = self.parts.take() {
             self.base_mut().remove_export_plugin(&export_check);
             self.base_mut().remove_node_3d_gizmo_plugin(&gizmos);

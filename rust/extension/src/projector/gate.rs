@@ -38,6 +38,24 @@ impl GatePlan {
         Self::new(framing, framing.frame.extent, 128.0, 0.045)
     }
 
+    pub fn size(&self) -> Vector2 {
+        self.size
+    }
+
+    /// Sets up a material that draws the gate.
+    pub fn paint(&self, material: &mut Material, framing: &Framing, picture: Picture) {
+        let radius_in_texels = self.blur_radius * framing.picture_size.y / (2.0 * framing.frame.proportions.y);
+        material.choose(Program("projector_gate.gdshader"), framing.shader_override.clone());
+        set_frame(material, framing, self.edge_gain);
+        material.set("picture", picture.texture);
+        material.set("picture_is_linear", picture.linear);
+        material.set("picture_is_nearest", framing.nearest);
+        material.set("extent", self.extent);
+        material.set("blur_radius", self.blur_radius);
+        material
+            .set("blur_taps", if self.blur_radius > 0.0 { (radius_in_texels.powi(2) as i32).clamp(5, 64) } else { 1 });
+    }
+
     fn new(framing: &Framing, extent: Vec2, limit: f32, least_blur: f32) -> Self {
         let frame = &framing.frame;
         let defocus = (framing.defocus * WIDEST_DEFOCUS).max(least_blur);
@@ -78,16 +96,7 @@ impl Gate {
             gate.target.item.cover(&[gate.target.rect()]);
             gate
         });
-        let radius_in_texels = plan.blur_radius * framing.picture_size.y / (2.0 * framing.frame.proportions.y);
-        material.choose(Program("projector_gate.gdshader"), framing.shader_override.clone());
-        set_frame(material, framing, plan.edge_gain);
-        material.set("picture", picture.texture);
-        material.set("picture_is_linear", picture.linear);
-        material.set("picture_is_nearest", framing.nearest);
-        material.set("extent", plan.extent);
-        material.set("blur_radius", plan.blur_radius);
-        material
-            .set("blur_taps", if plan.blur_radius > 0.0 { (radius_in_texels.powi(2) as i32).clamp(5, 64) } else { 1 });
+        plan.paint(material, framing, picture);
         target.redraw();
         old
     }

@@ -1,5 +1,6 @@
 //! ProjectorSpotLight. The node turns its properties into a `ProjectorState`, which the
-//! `ProjectorRenderer` draws with one of two back ends, `engine` or `direct`.
+//! `ProjectorRenderer` draws with one of two back ends, `engine` or `direct`. `light_2d` is its
+//! counterpart in 2D.
 
 mod beam;
 mod cameras;
@@ -7,6 +8,7 @@ mod direct;
 mod engine;
 mod gate;
 mod instance;
+mod light_2d;
 mod node;
 mod renderer;
 mod settings;
@@ -14,4 +16,10 @@ mod source;
 mod state;
 mod warnings;
 
-pub use node::{ProjectorSpotLight, register_enums};
+pub use engine::atlas::register_setting;
+pub use node::ProjectorSpotLight;
+
+pub fn register_enums() {
+    node::register_enums();
+    light_2d::register_enums();
+}

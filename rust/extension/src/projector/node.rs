@@ -9,6 +9,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use limelight_core::projector::{Refresh, sane_delta};
 
+use super::engine::atlas;
 use super::renderer::ProjectorRenderer;
 use super::settings::{Backend, FrameFilter, FrameShape, Settings, engine_fault};
 use super::source::clock::Attendance;
@@ -16,7 +17,8 @@ use super::source::{Host, RefreshMode, Source, SourceSettings, Sources, TextureD
 use super::state::{BeamSettings, Occlusion, OwnSettings, ProjectorState};
 use super::{cameras, warnings};
 use crate::node::{
-    Checks, Choice, InspectorWatch, WeakNode, editor_shows_scene, hide, in_editor, lifecycle, register_enum,
+    Checks, Choice, Held, InspectorWatch, WeakNode, editor_shows_scene, hide, in_editor, lifecycle, register_enum,
+    release_later,
 };
 use crate::render::{LastValue, draws_on_demand, request_frame, server};
 
@@ -50,8 +52,7 @@ pub struct ProjectorSpotLight {
     content_size: Vector2i,
     /// A texture to project, still or animated. Used when `source_viewport` and `content_scene` are empty.
     #[export]
-    #[var(set)]
-    source_texture: Option<Gd<Texture2D>>,
+    source_texture: Held<Texture2D>,
     /// A video to project, with its sound; see `get_video_player()`. Used when the three sources above are empty.
     #[export]
     #[var(set)]
@@ -218,11 +219,18 @@ impl ProjectorSpotLight {
         if self.is_direct() { Backend::Direct } else { Backend::Engine }.into()
     }
 
+    /// Whether the engine back end draws, and writes each redraw straight into the decal atlas. If it doesn't, a redraw rebuilds the atlas and shows a frame late.
+    #[func]
+    fn is_updated_in_place(&self) -> bool {
+        !self.is_direct() && atlas::writes_in_place()
+    }
+
     /// The warnings that the editor shows on this node.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
         let fault = self.engine_fault().filter(|_| self.backend == Backend::Engine.into());
-        let rebuilds_atlas = !self.is_direct() && self.refresh_mode != RefreshMode::Manual.into();
+        let rebuilds_atlas =
+            !self.is_direct() && !atlas::writes_in_place() && self.refresh_mode != RefreshMode::Manual.into();
         let own = warnings::warnings(&self.base(), fault, rebuilds_atlas);
         self.sources().warnings().iter().chain(&own).map(GString::from).collect()
     }
@@ -244,8 +252,8 @@ impl ProjectorSpotLight {
     fn set_content_scene(&mut self, scene: Option<Gd<PackedScene>>) {
         if scene != self.content_scene {
             self.host.reload_content();
-            let old = std::mem::replace(&mut self.content_scene, scene);
-            self.host.changed(self.to_gd().upcast(), old.to_variant());
+            release_later(std::mem::replace(&mut self.content_scene, scene).to_variant());
+            self.host.changed(self.to_gd().upcast());
         }
     }
 
@@ -253,20 +261,14 @@ impl ProjectorSpotLight {
     fn set_content_size(&mut self, size: Vector2i) {
         if size != self.content_size && self.host.accepts_size(size) {
             self.content_size = size;
-            self.host.changed(self.to_gd().upcast(), Variant::nil());
+            self.host.changed(self.to_gd().upcast());
         }
     }
 
     #[func]
-    fn set_source_texture(&mut self, source_texture: Option<Gd<Texture2D>>) {
-        let old = std::mem::replace(&mut self.source_texture, source_texture);
-        self.host.changed(self.to_gd().upcast(), old.to_variant());
-    }
-
-    #[func]
     fn set_source_video(&mut self, source_video: Option<Gd<VideoStream>>) {
-        let old = std::mem::replace(&mut self.source_video, source_video);
-        self.host.changed(self.to_gd().upcast(), old.to_variant());
+        release_later(std::mem::replace(&mut self.source_video, source_video).to_variant());
+        self.host.changed(self.to_gd().upcast());
     }
 
     #[func]
@@ -282,10 +284,8 @@ impl ProjectorSpotLight {
     }
 
     #[func(gd_self)]
-    fn _limelight_sources_changed(this: Gd<Self>, update: bool, _old: Variant) {
-        if update {
-            Self::sources_of(&this).update();
-        }
+    fn _limelight_sources_changed(this: Gd<Self>) {
+        Self::sources_of(&this).update();
     }
 
     #[func(gd_self)]
@@ -410,7 +410,7 @@ impl ProjectorSpotLight {
             viewport: self.source,
             scene: self.content_scene.clone(),
             content_size: self.content_size,
-            texture: self.source_texture.clone(),
+            texture: self.source_texture.0.clone(),
             video: VideoSettings {
                 stream: self.source_video.clone(),
                 looping: self.source_video_loop,

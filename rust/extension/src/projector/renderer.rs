@@ -91,14 +91,11 @@ impl ProjectorRenderer {
         let seen = state.and_then(|state| Some((state, state.viewers.as_ref()?)));
         self.seen = seen.is_some();
         let redraws = self.pacer.redraws(self.refresh, clock::now(), self.seen);
-        self.engine.iter_mut().for_each(|engine| {
-            if self.seen { engine.take_last_frames_picture() } else { engine.rest(self.pacer.is_stale()) }
-        });
-
         if seen.is_none_or(|(state, _)| state.beam.is_none()) {
             self.beam.iter_mut().for_each(Beam::hide);
         }
         let Some((state, viewers)) = seen else {
+            self.engine.iter_mut().for_each(|engine| engine.rest(self.pacer.is_stale()));
             self.direct.iter_mut().for_each(DirectLight::hide);
             return;
         };
@@ -112,11 +109,17 @@ impl ProjectorRenderer {
             LensView::new(self.order.lens_parent())
         });
 
-        if redraws {
+        let engine_redraws = self.engine.as_mut().is_some_and(|engine| engine.wants_picture(state, redraws));
+        let shaders_redraw = redraws && uses_shaders;
+        if engine_redraws || shaders_redraw {
             let picture = self.feed.draw(&state.source, state.framing.picture_size, &self.order);
-            self.engine.iter_mut().for_each(|engine| engine.draw_picture(state, picture, parent));
-            self.direct.iter_mut().for_each(|direct| direct.draw_picture(state, picture, parent));
-            beam.iter_mut().for_each(|beam| beam.draw_picture(state, picture, parent));
+            if engine_redraws {
+                self.engine.iter_mut().for_each(|engine| engine.draw_picture(state, picture, parent));
+            }
+            if shaders_redraw {
+                self.direct.iter_mut().for_each(|direct| direct.draw_picture(state, picture, parent));
+                beam.iter_mut().for_each(|beam| beam.draw_picture(state, picture, parent));
+            }
         }
         self.engine.iter_mut().for_each(|engine| engine.show(state));
         if uses_shaders {

@@ -1,22 +1,24 @@
-//! The engine back end: a real spot light, whose projector texture is the gate.
+//! A real spot light, whose projector texture is the gate.
+
+use std::rc::Rc;
 
 use godot::classes::rendering_server::LightParam;
 use godot::prelude::*;
 
-use crate::projector::gate::{Gate, GatePlan};
+use super::atlas::fitting_side;
+use super::plate::{Plate, PlatePlan};
+use super::slide::{Look, SlideHolder, SlideKey};
+use crate::projector::gate::GatePlan;
 use crate::projector::instance::Instance;
 use crate::projector::source::Picture;
 use crate::projector::state::{DistanceFade, LightOptions, ProjectorState};
-use crate::render::{LastValue, Owned, server};
+use crate::render::{LastValue, Owned, server, vector2};
 
 pub struct EngineLight {
     instance: Instance,
     light: Owned,
-    gate: Option<Gate>,
-    /// A resized gate's forerunner, which the atlas reads until the new one has been drawn.
-    retired: Option<Gate>,
-    gate_is_newer: bool,
-    has_picture: bool,
+    slide: SlideHolder,
+    plate: Option<Rc<Plate>>,
     params: LastValue<Vec<(LightParam, f32)>>,
     options: LastValue<(Color, u32, LightOptions)>,
 }
@@ -29,58 +31,62 @@ impl EngineLight {
         Self {
             instance: Instance::new(light.0),
             light,
-            gate: None,
-            retired: None,
-            gate_is_newer: false,
-            has_picture: false,
+            slide: SlideHolder::default(),
+            plate: None,
             params: LastValue::default(),
             options: LastValue::default(),
         }
     }
 
     pub fn needs_frame(&self) -> bool {
-        self.gate_is_newer
+        self.slide.needs_frame()
     }
 
-    /// The atlas is rebuilt before viewports draw, so it can only take the last frame's gate. It
-    /// copies a texture again only when nothing was using it, which is why each light has its own.
-    pub fn take_last_frames_picture(&mut self) {
-        if let Some(gate) = self.gate.as_ref().filter(|_| self.gate_is_newer) {
-            server().light_set_projector(self.light.0, Rid::Invalid);
-            server().light_set_projector(self.light.0, gate.texture());
-            (self.retired, self.gate_is_newer, self.has_picture) = (None, false, true);
-        }
+    /// Call on each frame in which the light is seen. Returns whether to `draw_picture`.
+    pub fn wants_picture(&mut self, state: &ProjectorState, is_due: bool) -> bool {
+        self.slide.claim(SlideKey::new(&state.source, Look::Cone(state.framing.clone()), state.refresh), is_due)
     }
 
     pub fn draw_picture(&mut self, state: &ProjectorState, picture: Picture, parent: Rid) {
-        self.retired = Gate::draw(&mut self.gate, &GatePlan::cone(&state.framing), &state.framing, picture, parent);
-        self.gate_is_newer = true;
+        let framing = &state.framing;
+        let gate = GatePlan::cone(framing);
+        let size = Vector2::from_array(gate.size().to_array().map(fitting_side));
+        let quad = Rect2::new(Vector2::ZERO, size);
+        // A user's shader may draw outside the frame.
+        let share = match framing.shader_override {
+            Some(_) => Vector2::ONE,
+            None => vector2(framing.frame.extent / framing.frame.cone_radius).coord_min(Vector2::ONE),
+        };
+        let margin = (size * (Vector2::ONE - share) / 2.0).floor();
+        let plan = PlatePlan { size, quad, lit: Rect2::new(margin, size - margin * 2.0), mipmaps: true };
+        self.slide.draw(&plan, parent, |material| gate.paint(material, framing, picture));
     }
 
-    fn forget_picture(&mut self) {
-        if std::mem::take(&mut self.has_picture) {
-            server().light_set_projector(self.light.0, Rid::Invalid);
-        }
-    }
-
-    /// While nobody sees the light. A dark frame on waking is better than a `stale` picture, and
-    /// other lights' rebuilds needn't copy it.
+    /// While nobody sees the light.
     pub fn rest(&mut self, stale: bool) {
         self.instance.show(false);
-        if stale {
-            self.forget_picture();
-            self.gate_is_newer = false;
+        self.slide.rest(stale);
+        self.hold(self.slide.plate());
+    }
+
+    fn hold(&mut self, plate: Option<Rc<Plate>>) {
+        if plate.as_ref().map(Rc::as_ptr) != self.plate.as_ref().map(Rc::as_ptr) {
+            server().light_set_projector(self.light.0, plate.as_ref().map_or(Rid::Invalid, |plate| plate.texture()));
+            self.plate = plate;
         }
     }
 
     pub fn show(&mut self, state: &ProjectorState) {
         self.instance.place(&state.pose, state.pose.layers);
-        self.instance.show(self.has_picture);
+        self.hold(self.slide.plate());
+        self.instance.show(self.plate.is_some());
 
         let (mut server, light) = (server(), self.light.0);
         // The gate is dimmed in the middle to even the light out, and this makes up for it.
         let gain = state.framing.edge_gain.limit;
         let passed_on = state.options.params.iter().map(|&(param, value)| match param {
+            // Fog ignores the picture, and would lay a plain cone over the beam.
+            LightParam::VOLUMETRIC_FOG_ENERGY if state.beam.is_some() => (param, 0.0),
             LightParam::INDIRECT_ENERGY | LightParam::VOLUMETRIC_FOG_ENERGY => (param, value / gain),
             _ => (param, value),
         });
@@ -116,6 +122,6 @@ impl EngineLight {
 
 impl Drop for EngineLight {
     fn drop(&mut self) {
-        self.forget_picture();
+        self.hold(None);
     }
 }

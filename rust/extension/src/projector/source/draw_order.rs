@@ -1,4 +1,4 @@
-//! Makes the lens view, the source and the gate draw in that order, before any camera that sees the light.
+//! Makes the lens view, the source, the gate and the atlas draw in that order, before any camera that sees the light.
 //!
 //! The renderer draws the most deeply nested viewports first. A chain of empty ones gives the
 //! projector's viewports their depth, wherever the user's are in the scene.
@@ -13,7 +13,7 @@ use crate::render::{Owned, server};
 /// Cameras in viewports nested this deep, or deeper, may see the picture a frame late.
 const DEPTH: usize = 4;
 
-pub struct DrawOrder([Owned; DEPTH + 2]);
+pub struct DrawOrder([Owned; DEPTH + 3]);
 
 impl DrawOrder {
     /// One chain for all projectors, since the renderer's sort is quadratic in its viewports.
@@ -38,14 +38,19 @@ impl DrawOrder {
 
     /// First of all: Compatibility leaves out of the lens view whatever an earlier view has lit with shadows.
     pub fn lens_parent(&self) -> Rid {
-        self.0[DEPTH + 1].0
+        self.0[DEPTH + 2].0
     }
 
     pub fn source_parent(&self) -> Rid {
-        self.0[DEPTH].0
+        self.0[DEPTH + 1].0
     }
 
     pub fn gate_parent(&self) -> Rid {
+        self.0[DEPTH].0
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    pub fn atlas_parent(&self) -> Rid {
         self.0[DEPTH - 1].0
     }
 

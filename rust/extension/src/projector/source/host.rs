@@ -72,13 +72,11 @@ impl Host {
         }
     }
 
-    /// Call from a setter. The change takes effect before the next frame, and the `old` value lasts
-    /// until then, since a resource's script runs when it is freed.
-    pub fn changed(&self, mut light: Gd<Node>, old: Variant) {
+    /// Call from a setter, which can't run users' code. The change takes effect before the next frame.
+    pub fn changed(&self, mut light: Gd<Node>) {
         // A scene that swaps itself in `_ready` waits for the next tick, or the queue would never empty.
-        let updates = light.is_inside_tree() && !self.is_updating.get();
-        if updates || old.get_type() == VariantType::OBJECT {
-            light.call_deferred(ON_CHANGED, &[updates.to_variant(), old]);
+        if light.is_inside_tree() && !self.is_updating.get() {
+            light.call_deferred(ON_CHANGED, &[]);
         }
     }
 

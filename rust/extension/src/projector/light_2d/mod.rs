@@ -1,0 +1,8 @@
+//! ProjectorLight2D. Its sources and its way into the engine's atlas are the 3D light's.
+
+mod node;
+mod renderer;
+mod texture;
+mod views;
+
+pub use node::register_enums;
