@@ -1,6 +1,6 @@
 //! The time that fades run on. Neither pausing nor `Engine.time_scale` slows it, and it follows Movie Maker.
 
-use godot::classes::{Engine, SceneTreeTimer, Time};
+use godot::classes::{SceneTreeTimer, Time};
 use godot::prelude::*;
 use limelight_core::focus::transition::HitchFilter;
 
@@ -16,10 +16,9 @@ pub struct Clock {
 
 impl Clock {
     pub fn start(tree: &mut Gd<SceneTree>) -> Option<Self> {
-        let delta = tree.get_root().map_or(0.0, |root| root.get_process_delta_time());
         Some(Self {
             timer: tree.create_timer_ex(WOUND_UP).process_always(true).ignore_time_scale(true).done()?,
-            filter: HitchFilter::new(delta / Engine::singleton().get_time_scale()),
+            filter: HitchFilter::default(),
             frame_end_usec: 0,
         })
     }

@@ -1,0 +1,146 @@
+extends "res://tests/focus/input_case.gd"
+## `block_input`.
+
+var keys = []
+
+
+func _input(event):
+	if event is InputEventKey:
+		keys.append(event.pressed)
+
+
+func add_dialog():
+	var dialog = add(AcceptDialog.new(), {exclusive = false})
+	dialog.confirmed.connect(heard.append.bind("confirmed"))
+	dialog.canceled.connect(heard.append.bind("canceled"))
+	dialog.dialog_hide_on_ok = false
+	dialog.popup(Rect2i(100, 100, 200, 100))
+	return dialog
+
+
+func try_dialog(dialog):
+	click(Vector2(dialog.position) + middle(dialog.get_ok_button()))
+	press_key(KEY_ENTER)
+	return take_heard()
+
+
+func test_presses_pass_unless_blocked_while_covered_and_releases_always_do():
+	var focus = add_wipe(self, {follow_mouse = true})
+	for case in [[false, 1.0, [true, false]], [true, 1.0, [false]], [true, 0.0, [true, false]]]:
+		focus.block_input = case[0]
+		focus.intensity = case[1]
+		await frames(2)
+		keys.clear()
+		press_key(KEY_A)
+		check_equal(keys, case[2], "the keys heard with %s" % [case.slice(0, 2)])
+
+
+func test_nothing_is_hovered_under_the_wipe():
+	var button = add_button("button", Vector2(40, 40), add(CanvasLayer.new(), {layer = 50}))
+	var focus = add_wipe(self, {block_input = true})
+	move_to(middle(button))
+	check(button.is_hovered(), "the button is not hovered before")
+	await focus.fade_to(1.0)
+	await frames(2)
+	check(not button.is_hovered(), "the button is hovered with the mouse at rest")
+	move_to(middle(button))
+	check(not button.is_hovered(), "the button is hovered after a move")
+	focus.intensity = 0.0
+	click(middle(button))
+	check_equal([button.is_hovered(), heard], [true, ["button"]], "the hover and the presses once it is open")
+
+
+func test_a_tooltip_or_a_click_that_was_under_way_is_called_off():
+	var container = add(SubViewportContainer.new(), {stretch = true, size = Vector2(300, 200)})
+	var inner = add(SubViewport.new(), {}, container)
+	var focus = add_wipe(self, {block_input = true})
+	for parent in [inner, self]:
+		var button = add_button("button", Vector2(40, 40), parent)
+		button.tooltip_text = "Secret"
+		await frames(2)
+		move_to(middle(button))
+		await until(func(): return get_viewport().get_embedded_subwindows().size() == 1, "the tooltip showed")
+		focus.intensity = 1.0
+		await frames(3)
+		check_equal(get_viewport().get_embedded_subwindows(), [], "the tooltips over the wipe")
+		focus.intensity = 0.0
+		await frames(2)
+		move_to(middle(button))
+		set_button(middle(button), true)
+		focus.intensity = 1.0
+		await frames(2)
+		set_button(middle(button), false)
+		check_equal([heard, button.button_pressed], [[], false], "the presses, and whether the button is down")
+		focus.intensity = 0.0
+
+
+func test_an_open_dialog_gets_nothing_and_has_the_focus_again_afterwards():
+	var focus = add_wipe(self, {block_input = true})
+	for is_exclusive in [false, true]:
+		var dialog = add_dialog()
+		dialog.exclusive = is_exclusive
+		await frames(2)
+		check_equal(try_dialog(dialog), ["confirmed", "confirmed"], "what the dialog hears before")
+		focus.intensity = 1.0
+		await frames(2)
+		press_key(KEY_ESCAPE)
+		click(Vector2(dialog.position) + Vector2(dialog.size.x - 10, -16))
+		check_equal(try_dialog(dialog), [], "what the dialog hears of Esc, its cross, a click and Enter")
+		focus.intensity = 0.0
+		await frames(2)
+		press_key(KEY_ENTER)
+		check_equal(take_heard(), ["confirmed"], "what the dialog hears of Enter afterwards")
+		check_equal(get_viewport().get_embedded_subwindows(), [dialog], "the windows")
+		dialog.free()
+
+
+func test_a_dialog_that_opens_later_works_only_if_it_shows_over_the_wipe():
+	var focus = add_wipe(self, {block_input = true, intensity = 1.0})
+	for covers in [false, true]:
+		focus.cover_dialogs = covers
+		await frames(2)
+		var dialog = add_dialog()
+		await frames(2)
+		check_equal(try_dialog(dialog).size(), 0 if covers else 2, "the presses with cover_dialogs %s" % covers)
+		dialog.free()
+
+
+func test_a_wipe_that_is_not_drawn_blocks_and_pauses_nothing():
+	var panel = add(Control.new())
+	var container = add(SubViewportContainer.new(), {stretch = true, size = Vector2(300, 200)}, panel)
+	var properties = {block_input = true, pause_while_covered = true, intensity = 1.0}
+	var focus = add_wipe(add(SubViewport.new(), {handle_input_locally = false}, container), properties)
+	var game = add(Player.new(), {keys = keys, process_mode = PROCESS_MODE_ALWAYS})
+	container.process_mode = PROCESS_MODE_ALWAYS
+	set_process_input(false)
+	for hidden in [null, focus, container, panel]:
+		for node in [focus, container, panel]:
+			node.visible = node != hidden
+		await frames(2)
+		keys.clear()
+		press_key(KEY_A)
+		check_equal([true in game.keys, get_tree().paused], [hidden != null, hidden == null], "with %s hidden" % hidden)
+
+
+func test_input_stays_blocked_through_a_whole_change_and_no_longer():
+	var focus = add_wipe(add_level(), {block_input = true})
+	await frames()
+	var results = record(focus.scene_change_finished)
+	var fades = record(focus.fade_finished)
+	focus.change_scene(NEXT_SCENE)
+	while fades.size() < 2 and results.is_empty():
+		press_key(KEY_A)
+		await frames()
+	check(not true in keys, "a key got through")
+	await frames(3)
+	press_key(KEY_A)
+	check(true in keys, "the game is still deaf")
+
+
+class Player:
+	extends Node
+
+	var keys
+
+	func _unhandled_key_input(event):
+		keys.append(event.pressed)

@@ -1,0 +1,148 @@
+extends "res://tests/focus/input_case.gd"
+## `spotlight_modal`.
+
+var dark
+var lit
+var next
+var focus
+var touches = []
+
+
+func before():
+	super()
+	dark = add_button("dark", Vector2(20, 20))
+	lit = add_button("lit", Vector2(140, 20))
+	add_button("also dark", Vector2(260, 20))
+	var callout = add(Panel.new(), {size = Vector2(100, 60)})
+	next = add_button("next", Vector2(10, 10), callout)
+	focus = add_focus(self, {effect = SPOTLIGHT, spotlight_modal = true, target = lit, callout = callout})
+	await frames(3)
+
+
+func _input(event):
+	if event is InputEventScreenTouch or event is InputEventScreenDrag:
+		touches.append(event.index)
+
+
+func focused():
+	var owner_of_focus = get_viewport().gui_get_focus_owner()
+	return String(owner_of_focus.name) if owner_of_focus else ""
+
+
+func test_clicks_reach_only_the_light_and_the_callout_and_others_are_reported():
+	var presses = record(focus.spotlight_pressed_outside)
+	for button in [dark, lit, next]:
+		click(middle(button))
+		check_equal(button.is_hovered(), button != dark, "the hover of %s" % button.name)
+	click(middle(dark), MOUSE_BUTTON_WHEEL_UP)
+	await frames(2)
+	check_equal([heard, presses], [["lit", "next"], [middle(dark)]], "the buttons pressed, and the presses outside")
+
+
+func test_a_finger_counts_where_it_comes_down():
+	var presses = record(focus.spotlight_pressed_outside)
+	for finger in [[0, dark, lit], [1, lit, dark]]:
+		send(InputEventScreenTouch.new(), {index = finger[0], position = middle(finger[1]), pressed = true})
+		send(InputEventScreenDrag.new(), {index = finger[0], position = middle(finger[2])})
+	send(InputEventMouseButton.new(), {position = middle(dark), button_index = 1, pressed = true, device = -1})
+	check_equal(touches, [1, 1], "the fingers that the game heard")
+	await frames(2)
+	check_equal(presses, [middle(dark)], "the presses outside, of which the engine's copy is not one")
+	for finger in 2:
+		send(InputEventScreenTouch.new(), {index = finger, position = middle(dark)})
+
+
+func test_the_light_on_a_point_is_round():
+	focus.callout = null
+	focus.target = add(Node2D.new(), {position = Vector2(300, 250)})
+	focus.spotlight_radius = 50.0 * 1080.0 / get_viewport().get_visible_rect().size.y
+	var presses = record(focus.spotlight_pressed_outside)
+	await frames(2)
+	for offset in [Vector2(47, 0), Vector2(53, 0), Vector2(33, 33), Vector2(38, 38)]:
+		click(focus.target.position + offset)
+	await frames(2)
+	check_equal(presses, [Vector2(353, 250), Vector2(338, 288)], "the presses outside")
+
+
+func test_the_focus_goes_round_what_can_be_reached_and_never_touches_the_dark():
+	for button in [dark, get_node("also dark")]:
+		button.focus_entered.connect(heard.append.bind("strayed"))
+	var moves = [
+		press_key.bind(KEY_TAB),
+		press_key.bind(KEY_TAB, {shift_pressed = true}),
+		press_key.bind(KEY_LEFT),
+		press_key.bind(KEY_RIGHT),
+		press_pad.bind(JOY_BUTTON_DPAD_LEFT),
+		press_pad.bind(JOY_BUTTON_DPAD_UP),
+	]
+	press_pad(JOY_BUTTON_DPAD_DOWN)
+	check_equal(focused(), "lit", "the focus after the first move")
+	for index in moves.size():
+		for expected in ["next", "lit"]:
+			moves[index].call()
+			check_equal(focused(), expected, "the focus after move %d" % index)
+	press_key(KEY_ENTER)
+	check_equal(heard, ["lit"], "what the buttons heard")
+
+
+func test_a_focus_in_the_dark_is_brought_back_before_it_can_act():
+	dark.grab_focus()
+	await frames(2)
+	check_equal(focused(), "lit", "the focus")
+	dark.grab_focus()
+	press_key(KEY_ENTER)
+	check(not "dark" in heard, "Enter pressed the button in the dark")
+
+
+func test_a_lit_text_field_keeps_its_arrow_keys():
+	var field = add(LineEdit.new(), {name = "field", text = "abc", position = Vector2(140, 120)})
+	focus.target = field
+	await frames(2)
+	field.grab_focus()
+	field.caret_column = 2
+	press_key(KEY_LEFT)
+	check_equal([focused(), field.caret_column], ["field", 1], "the focus and the caret")
+
+
+func test_the_focus_is_given_back_afterwards():
+	focus.intensity = 0.0
+	focus.callout = null
+	focus.target = add(Node2D.new(), {position = Vector2(300, 250)})
+	await frames(2)
+	dark.grab_focus()
+	focus.intensity = 1.0
+	await frames(3)
+	check_equal(focused(), "", "the focus with nothing to give it to")
+	focus.spotlight_modal = false
+	await frames(2)
+	check_equal(focused(), "dark", "the focus afterwards")
+
+
+func test_an_exception_works_in_the_dark():
+	focus.spotlight_exceptions = [dark]
+	await frames(2)
+	click(middle(dark))
+	click(middle(get_node("also dark")))
+	check_equal([heard, focused()], [["dark"], "dark"], "the buttons pressed, and the focus")
+
+
+func test_input_passes_when_there_is_no_way_on_or_nothing_is_drawn():
+	focus.callout = null
+	var endings = [
+		func(): focus.intensity = 0.0,
+		func(): focus.visible = false,
+		func(): focus.effect = ScreenFocusController.EFFECT_BLUR,
+		func(): focus.target.hide(),
+		func(): focus.target.free(),
+		func(): focus.free(),
+	]
+	for index in endings.size():
+		var fresh = {intensity = 1.0, visible = true, effect = SPOTLIGHT, target = add_button("step", Vector2(140, 120))}
+		for property in fresh:
+			focus.set(property, fresh[property])
+		await frames(2)
+		click(middle(dark))
+		endings[index].call()
+		await frames(2)
+		click(middle(dark))
+		check_equal(take_heard(), ["dark"], "the presses before and after ending %d" % index)
