@@ -106,11 +106,11 @@ func test_a_dialog_that_opens_later_works_only_if_it_shows_over_the_wipe():
 
 
 func test_a_wipe_that_is_not_drawn_blocks_and_pauses_nothing():
+	var game = add(Player.new(), {keys = keys, process_mode = PROCESS_MODE_ALWAYS})
 	var panel = add(Control.new())
 	var container = add(SubViewportContainer.new(), {stretch = true, size = Vector2(300, 200)}, panel)
 	var properties = {block_input = true, pause_while_covered = true, intensity = 1.0}
 	var focus = add_wipe(add(SubViewport.new(), {handle_input_locally = false}, container), properties)
-	var game = add(Player.new(), {keys = keys, process_mode = PROCESS_MODE_ALWAYS})
 	container.process_mode = PROCESS_MODE_ALWAYS
 	set_process_input(false)
 	for hidden in [null, focus, container, panel]:
@@ -142,5 +142,5 @@ class Player:
 
 	var keys
 
-	func _unhandled_key_input(event):
+	func _unhandled_input(event):
 		keys.append(event.pressed)

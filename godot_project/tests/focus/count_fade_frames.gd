@@ -5,6 +5,9 @@ extends SceneTree
 func _initialize():
 	var focus = ScreenFocusController.new()
 	root.add_child(focus)
+	# The engine's first steps vary a little, even at a fixed rate.
+	for frame in 12:
+		await process_frame
 	var counts = []
 	for time_scale in [1.0, 0.0, 7.0]:
 		Engine.time_scale = time_scale

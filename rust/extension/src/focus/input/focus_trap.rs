@@ -75,7 +75,9 @@ pub fn steer(viewport: &Gd<Viewport>, opening: &Opening, event: &Gd<InputEvent>)
             None if forwards => owner.find_next_valid_focus(),
             None => owner.find_prev_valid_focus(),
         };
-        if uses_key_itself(owner, side) || engines_choice.is_some_and(|next| next != *owner && reachable.contains(&next)) {
+        if uses_key_itself(owner, side)
+            || engines_choice.is_some_and(|next| next != *owner && reachable.contains(&next))
+        {
             return false;
         }
     }
