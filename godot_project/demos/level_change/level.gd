@@ -1,48 +1,72 @@
 extends Node2D
-## Closes an iris on the balloon, and opens it on the balloon of the next level.
+## Closes a wipe on the balloon, and opens it on the balloon of the next level.
 
 const Keys := preload("../common/keys.gd")
 const Overlay := preload("../common/overlay.gd")
-const SHAPES: Dictionary[String, int] = {
-	"Circle": ScreenFocusController.WIPE_CIRCLE,
-	"Diamond": ScreenFocusController.WIPE_DIAMOND,
-	"Box": ScreenFocusController.WIPE_BOX,
-	"Keyhole": ScreenFocusController.WIPE_MASK,
-	"Star": ScreenFocusController.WIPE_MASK,
-}
-const MASKS: Dictionary[String, Texture2D] = {
-	"Keyhole": preload("art/keyhole.svg"),
-	"Star": preload("art/star.svg"),
-}
+const Wipes := preload("wipes.gd")
+const KEYED_WIPES: Array[String] = ["Circle", "Diamond", "Box", "Keyhole", "Star", "Fade", "Line"]
+const BALLOON: String = "Scenery/Balloon"
 ## Kept on the tree, so that the choice lasts into the next level.
-const CHOSEN_SHAPE: StringName = &"limelight_chosen_shape"
+const CHOSEN_WIPE: StringName = &"limelight_chosen_wipe"
 
 @export_file("*.tscn") var next_level: String
 @export_range(0.0, 5.0, 0.01, "suffix:s") var seconds_per_half: float = 0.9
 
-@onready var _shape: String = get_tree().get_meta(CHOSEN_SHAPE, "Circle")
+@onready var _wipe: String = get_tree().get_meta(CHOSEN_WIPE, "Circle")
 @onready var _overlay: Overlay = %Overlay
 @onready var _focus: ScreenFocusController = %Focus
 
 
 func _ready() -> void:
-	_overlay.status = _shape
+	_choose(_wipe)
 
 
 func _unhandled_key_input(event: InputEvent) -> void:
 	var key: Key = Keys.pressed(event)
 	match key:
-		KEY_1, KEY_2, KEY_3, KEY_4, KEY_5:
-			_shape = SHAPES.keys()[key - KEY_1]
+		KEY_1, KEY_2, KEY_3, KEY_4, KEY_5, KEY_6, KEY_7:
+			_choose(KEYED_WIPES[key - KEY_1])
+			_leave()
+		KEY_8:
+			_choose(Wipes.pattern_after(_wipe))
 			_leave()
 		KEY_SPACE:
 			_leave()
+		KEY_C:
+			_leave_like_a_cartoon()
+		KEY_S:
+			_focus.scene_covered.connect(_save)
+			_leave()
+
+
+func restart() -> void:
+	_focus.reload_scene(BALLOON, seconds_per_half)
+
+
+func _choose(wipe: String) -> void:
+	_wipe = wipe
+	get_tree().set_meta(CHOSEN_WIPE, wipe)
+	_overlay.status = wipe
+	Wipes.apply(wipe, _focus)
 
 
 func _leave() -> void:
-	set_process_unhandled_key_input(false)
-	get_tree().set_meta(CHOSEN_SHAPE, _shape)
-	_overlay.status = _shape
-	_focus.wipe_shape = SHAPES[_shape]
-	_focus.wipe_mask = MASKS.get(_shape)
-	_focus.change_scene(next_level, ^"Scenery/Balloon", seconds_per_half)
+	_focus.change_scene(next_level, BALLOON, seconds_per_half)
+
+
+func _leave_like_a_cartoon() -> void:
+	_choose("Circle")
+	_focus.fade_transition = Tween.TRANS_BACK
+	_focus.fade_ease = Tween.EASE_OUT
+	await _focus.fade_to_radius(190.0, seconds_per_half)
+	await get_tree().create_timer(seconds_per_half * 0.7).timeout
+	_focus.fade_transition = Tween.TRANS_CUBIC
+	_focus.fade_ease = Tween.EASE_IN
+	_focus.change_scene(next_level, BALLOON, seconds_per_half * 0.7)
+
+
+## Stands in for a slow save, which is long enough for the loading screen to show.
+func _save() -> void:
+	_focus.hold_scene_change()
+	await get_tree().create_timer(seconds_per_half * 2.5).timeout
+	_focus.release_scene_change()

@@ -9,7 +9,7 @@ const KEYS = {
 	film = [KEY_1, KEY_2, KEY_3, KEY_4, KEY_5, KEY_6, KEY_7, KEY_LEFT, KEY_SPACE, KEY_M],
 	crosshair = [KEY_C, KEY_G, KEY_S, KEY_SPACE],
 	landscape = [KEY_2, KEY_3, KEY_4, KEY_1, KEY_SPACE, KEY_RIGHT],
-	level_change = [KEY_LEFT],
+	level_change = [KEY_LEFT, KEY_P],
 	tutorial = [KEY_SPACE, KEY_SPACE, KEY_SPACE, KEY_SPACE, KEY_UP],
 	focus_3d = [KEY_1, KEY_3, KEY_4, KEY_2, KEY_SPACE, KEY_DOWN],
 }

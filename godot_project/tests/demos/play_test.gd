@@ -88,7 +88,7 @@ func test_the_film_demo_edits_the_stock_and_moves_the_split():
 
 func test_the_level_change_arrives_through_every_shape():
 	await open("level_change")
-	for key in [KEY_2, KEY_3, KEY_4, KEY_5, KEY_1]:
+	for key in [KEY_2, KEY_3, KEY_4, KEY_5, KEY_6, KEY_7, KEY_8, KEY_C, KEY_S, KEY_1]:
 		var level = get_tree().current_scene
 		var destination = level.next_level
 		var results = []
@@ -99,7 +99,21 @@ func test_the_level_change_arrives_through_every_shape():
 		check_equal(results, [OK], "the result")
 		check_equal(current_path(), destination, "the level")
 		await frames(2)
-		check_equal(get_tree().root.find_children("*", "ScreenFocusController", true, false).size(), 1, "the controllers")
+		check_equal(get_tree().root.find_children("*", "ScreenFocusController", true, false).size(), 2, "the controllers")
+
+
+func test_the_level_restarts_from_its_pause_menu():
+	var level = await open("level_change")
+	var results = []
+	level.seconds_per_half = 0.05
+	level.get_node("%Focus").scene_change_finished.connect(results.append)
+	await press(KEY_P)
+	check(get_tree().paused, "P did not pause")
+	await press(KEY_DOWN)
+	await press(KEY_ENTER)
+	await comes_true(func(): return not results.is_empty())
+	check_equal([results, is_instance_valid(level)], [[OK], false], "the result, and whether the old level is there")
+	check_equal([current_path(), get_tree().paused], [path_of("level_change"), false], "the level and the pause")
 
 
 func test_the_tutorial_steps_advance_and_end():
