@@ -19,7 +19,7 @@ uniform vec4 arrow_region;
 uniform vec2 arrow_texels;
 
 // The shapes are distances from their edges, in half sizes.
-const float OUTLINE = 0.13;
+const float OUTLINE = 0.1;
 
 float beyond_diamond(vec2 at, float reach) {
 	vec2 beyond = abs(vec2(at.x + at.y, at.x - at.y)) * 0.7071068 - reach * 0.7071068;
@@ -27,7 +27,7 @@ float beyond_diamond(vec2 at, float reach) {
 }
 
 float beyond_mark(vec2 at) {
-	return min(abs(beyond_diamond(at, 0.68) - 0.1) - 0.075, beyond_diamond(at, 0.26) - 0.06);
+	return min(abs(beyond_diamond(at, 0.72) - 0.09) - 0.065, beyond_diamond(at, 0.16) - 0.06);
 }
 
 float from_segment(vec2 at, vec2 from, vec2 to) {

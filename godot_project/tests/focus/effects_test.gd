@@ -144,7 +144,7 @@ func test_nothing_is_drawn_at_intensity_0():
 	var focus = add_focus(screen, {effect = WIPE, intensity = 0.5})
 	check_equal(await draw_calls(), bare + 1, "the number of draw calls with a wipe")
 	focus.intensity = 0.0
-	for effect in 5:
+	for effect in 6:
 		focus.effect = effect
 		check_equal(await draw_calls(), bare, "the number of draw calls with effect %d" % effect)
 

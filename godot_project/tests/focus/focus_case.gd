@@ -81,6 +81,41 @@ func check_locked(viewport, what, count = 1, area = Rect2i()):
 	return travelled
 
 
+func add_panel(parent, area, color = Color.WHITE):
+	return add(ColorRect.new(), {color = color, position = area.position, size = area.size}, parent)
+
+
+## A spotlight whose light is exactly its target.
+func add_spotlight(parent, target, properties = {}):
+	var look = {spotlight_padding = 0, spotlight_softness = 0, spotlight_corner_radius = 0}
+	return add_focus(
+		parent, properties.merged({effect = ScreenFocusController.EFFECT_SPOTLIGHT, target = target}).merged(look)
+	)
+
+
+## The box around the pixels whose `channel` is nearly full.
+func bright_box(image, channel = 0):
+	var rgba = image.duplicate()
+	rgba.convert(Image.FORMAT_RGBA8)
+	var bytes = rgba.get_data()
+	for index in range(0, bytes.size(), 4):
+		bytes[index + 3] = 255 if bytes[index + channel] > 200 else 0
+	return Rect2(
+		Image.create_from_data(rgba.get_width(), rgba.get_height(), false, Image.FORMAT_RGBA8, bytes).get_used_rect()
+	)
+
+
+func check_rect(actual, expected, what, tolerance = 1.01):
+	var gap = (actual.position - expected.position).abs().max((actual.end - expected.end).abs())
+	return check(maxf(gap.x, gap.y) <= tolerance, "%s is %s, not %s" % [what, actual, expected])
+
+
+func flat_texture(size, color):
+	var image = Image.create_empty(size.x, size.y, false, Image.FORMAT_RGBA8)
+	image.fill(color)
+	return ImageTexture.create_from_image(image)
+
+
 ## Calls `step` with the frame's number, from `_process` or `_physics_process`.
 func drive(step, physics = false):
 	var driver = Driver.new()

@@ -22,6 +22,16 @@ func settle():
 	await get_tree().physics_frame
 
 
+## Checks every frame until the marker has travelled `distance`, however fast the frames come.
+func check_locked_for(distance, what):
+	var travelled = 0.0
+	for batch in 40:
+		travelled += await check_locked(screen, what, 10)
+		if travelled > distance or not failures.is_empty():
+			return
+	check(false, "%s: the marker does not move" % what)
+
+
 func test_2d_under_a_turning_parent_and_a_camera():
 	add_backdrop(screen)
 	var camera = add(Camera2D.new(), {process_callback = Camera2D.CAMERA2D_PROCESS_PHYSICS}, screen)
@@ -34,7 +44,7 @@ func test_2d_under_a_turning_parent_and_a_camera():
 		camera.position.x = 25 * (tick % 3)
 	drive(step, true)
 	await settle()
-	check(await check_locked(screen, "turning", 14) > 40, "the marker moves")
+	await check_locked_for(40, "turning")
 
 
 func test_2d_teleports():
@@ -48,7 +58,7 @@ func test_2d_teleports():
 		(body if tick % 3 else marker).reset_physics_interpolation()
 	drive(step, true)
 	await settle()
-	check(await check_locked(screen, "teleporting", 16) > 60, "the marker moves")
+	await check_locked_for(60, "teleporting")
 
 
 func test_a_rigid_body():
@@ -58,7 +68,24 @@ func test_a_rigid_body():
 	add_crosshair(screen, add_marker(body, Vector2(10, 0)))
 	drive(func(tick): body.linear_velocity = Vector2.from_angle(tick * 0.9) * 200, true)
 	await settle()
-	check(await check_locked(screen, "simulated", 14) > 20, "the marker moves")
+	await check_locked_for(30, "simulated")
+
+
+func test_motion_from_any_source_at_any_tick_rate():
+	add_backdrop(screen)
+	var marker = add_marker(screen, Vector2(160, 90))
+	var step = func(): marker.position.x = 100 + fmod(marker.position.x - 90, 120)
+	# Connected before the controller has seen the target.
+	var sources = [get_tree().physics_frame, RenderingServer.frame_post_draw]
+	for source in sources:
+		for rate in [13, 200]:
+			Engine.physics_ticks_per_second = rate
+			source.connect(step)
+			var focus = add_crosshair(screen, marker)
+			await settle()
+			await check_locked_for(30, "%s at %d" % [source.get_name(), rate])
+			source.disconnect(step)
+			focus.free()
 
 
 func test_3d_under_a_turning_parent_with_teleports():
@@ -72,7 +99,7 @@ func test_3d_under_a_turning_parent_with_teleports():
 			wheel.reset_physics_interpolation()
 	drive(step, true)
 	await settle()
-	check(await check_locked(screen, "turning", 16) > 40, "the marker moves")
+	await check_locked_for(40, "turning")
 
 
 func test_leaves_no_trace_in_the_target():

@@ -130,6 +130,7 @@ mod tests {
             let reach = random.random_range(-1.0_f32..9.0);
             let corners = [Vec2::new(0.4, 1.5), Vec2::ONE, Vec2::new(1.7, 0.6)].map(|corner| corner * reach);
             let (crosses, around) = (crosses(&centers, reach.abs(), screen), around(centers[0], &corners, screen));
+            let squares = squares(&centers, reach.abs(), screen);
             for pixel in (0..48 * 30).map(|index| Vec2::new((index % 48) as f32, (index / 48) as f32) + 0.5) {
                 let times = |patches: &[Patch]| {
                     patches.iter().filter(|[near, far]| pixel.cmpgt(*near).all() && pixel.cmplt(*far).all()).count()
@@ -138,6 +139,8 @@ mod tests {
                 let inside = |margin: f32| {
                     corners.iter().any(|&corner| ((pixel - centers[0]).abs() + margin).cmple(corner).all())
                 };
+                let in_a_square = centers.iter().any(|center| (pixel - *center).abs().max_element() < reach.abs());
+                assert!((usize::from(in_a_square)..=1).contains(&times(&squares)));
                 assert!((usize::from(on_a_cross)..=1).contains(&times(&crosses)));
                 assert!((usize::from(!inside(0.0))..=usize::from(!inside(0.51))).contains(&times(&around)));
             }

@@ -86,3 +86,30 @@ impl GradientTiles {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn equal_steps_cover_equal_areas_whatever_the_greys() {
+        let mut random = rand_pcg::Pcg32::seed_from_u64(2);
+        let size = UVec2::new(90, 70);
+        let pictures: [fn(f32) -> f32; 5] = [|x| x.powi(6), |x| x.max(0.7), f32::round, |_| 0.3, |x| 1.0 / x.round()];
+        for picture in pictures {
+            let field = GradientField::new((0..90 * 70).map(|_| picture(random.random())).collect(), size).unwrap();
+            for share in (0..=20).map(|step| step as f32 / 20.0) {
+                let covered = field.levels().iter().filter(|&&level| level + 0.5 < share).count();
+                assert!((covered as f32 / (90.0 * 70.0) - share).abs() < 0.01);
+            }
+        }
+    }
+
+    #[test]
+    fn a_picture_of_the_wrong_size_is_refused() {
+        assert!(GradientField::new(vec![0.0; 5], UVec2::new(2, 2)).is_none());
+        assert!(GradientField::new(Vec::new(), UVec2::ZERO).is_none());
+    }
+}

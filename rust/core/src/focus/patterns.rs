@@ -22,8 +22,8 @@ pub fn field(level: fn(Vec2) -> f32, size: UVec2) -> Option<GradientField> {
 }
 
 pub fn clouds(point: Vec2) -> f32 {
-    let billows = |scale: f32| (noise(point * scale + scale) - 0.5).abs() / scale;
-    -point.length() - 1.1 * (billows(3.0) + billows(7.0) + billows(16.0))
+    let billows = |scale: f32| from_nearest_speck(point * scale + 0.3) / scale;
+    -(point * Vec2::new(0.8, 1.0)).length() + 1.1 * billows(4.0) + 0.7 * billows(11.0)
 }
 
 pub fn diamonds(point: Vec2) -> f32 {
@@ -55,6 +55,13 @@ pub fn drips(point: Vec2) -> f32 {
 /// From the middle of the unit square that holds the point.
 fn in_cell(point: Vec2) -> Vec2 {
     point - point.floor() - 0.5
+}
+
+/// The square of the distance to the nearest of some scattered points, one in each unit square.
+fn from_nearest_speck(point: Vec2) -> f32 {
+    let cells = (0..9).map(|index| point.floor().as_ivec2() + IVec2::new(index % 3 - 1, index / 3 - 1));
+    let speck = |cell: IVec2| cell.as_vec2() + 0.15 + 0.7 * Vec2::new(hash(cell), hash(cell + 57));
+    cells.map(|cell| speck(cell).distance_squared(point)).fold(f32::MAX, f32::min)
 }
 
 /// Smooth, around 0.5.

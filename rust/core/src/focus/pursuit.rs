@@ -135,3 +135,37 @@ fn goal(sighting: &Sighting, motion: &Motion) -> TrackedTarget {
         bearing: placement.bearing,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::focus::placement::Placement;
+
+    fn at(x: f32) -> Sighting {
+        Sighting::point(Placement::flat(Vec2::new(x, 0.5)).unwrap())
+    }
+
+    /// Where a pursuit that began at 0 is, `seconds` after it turned to a target at 1.
+    fn after(seconds: f32, frames: u8, smoothing: f32, glide_duration: f32) -> f32 {
+        let motion =
+            Motion { clamps: true, fades: false, smoothing, glide_duration, seconds: seconds / f32::from(frames) };
+        let mut pursuit = Pursuit::default();
+        pursuit.advance(&at(0.0), &motion);
+        pursuit = pursuit.redirected();
+        (0..frames).for_each(|_| pursuit.advance(&at(1.0), &motion));
+        pursuit.target().unwrap().center.x
+    }
+
+    #[test]
+    fn smoothing_ignores_the_frame_rate() {
+        for frames in [20, 240] {
+            assert!((after(0.5, frames, 0.5, 0.0) - 0.632).abs() < 1e-3);
+        }
+    }
+
+    #[test]
+    fn a_glide_is_half_way_at_half_time_and_then_exact() {
+        assert!((after(0.2, 12, 0.0, 0.4) - 0.5).abs() < 1e-4);
+        assert_eq!(after(0.41, 12, 0.0, 0.4), 1.0);
+    }
+}

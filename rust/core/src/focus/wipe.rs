@@ -101,6 +101,8 @@ mod tests {
                 let hole = |cover| Hole::new(shape, &[center], screen, cover, 20.0, 5.0);
                 let last_corner = shape.radius_to(center.max(screen - center));
                 assert!((hole(0.0).radius - last_corner).abs() < 0.01);
+                let cover = HoleSpan::new(shape, &[center], screen, 25.0).cover_at(30.0);
+                assert!((hole(cover).radius - 30.0).abs() < 0.01);
                 assert_eq!(hole(1.0), Hole { radius: 0.0, softness: 0.0, border: 0.0 });
             }
         }

@@ -73,6 +73,7 @@ impl INode3D for LimelightMotionProbe {
             let item = self.base().get_parent().and_then(|parent| parent.try_cast::<CanvasItem>().ok());
             (self.previous, self.tick) = (item.map(|item| item.get_transform()), tick);
         }
-        self.base_mut().call_deferred("set_position", &[Vector3::ZERO.to_variant()]);
+        // This notification is sent with the next batch, not with this one.
+        self.base_mut().set_position(Vector3::ZERO);
     }
 }

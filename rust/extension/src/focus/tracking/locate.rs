@@ -13,6 +13,9 @@ use super::outline::Outlines;
 use crate::focus::settings::Following;
 use crate::render::{Screen, vec2, vector2};
 
+/// In pixels. A Control turns a scale of 0 into a tiny one.
+const THINNEST: f32 = 0.05;
+
 pub struct Locator<'a> {
     pub screen: &'a Screen,
     pub probes: &'a Probes,
@@ -168,7 +171,7 @@ impl Locator<'_> {
         let sighting = Sighting::sized(Placement::flat(center)?, size)?;
         let Some(control) = control else { return Some(sighting) };
         // A Control with no size only marks a place, and one that is scaled to nothing is hidden.
-        let is_collapsed = transform.determinant() == 0.0 && control.get_size() != Vector2::ZERO;
+        let is_collapsed = area.size().min_element() < THINNEST && vec2(control.get_size()).min_element() > 0.0;
         Some(sighting.seen_through(window_of(item, screen, self.probes).filter(|_| !is_collapsed)))
     }
 
