@@ -7,12 +7,18 @@ uniform vec2 picture_size;
 uniform bool linear_canvas;
 // Flicker and drift together.
 uniform float gain;
+// The side of one of a pixel-art game's pixels, or 0.
+uniform float art_pixel;
 
 uniform float grain_strength;
 uniform mat2 grain_grid;
 uniform int grain_seed;
 // The weights of shared and per-channel grain.
 uniform vec2 grain_mix;
+// The weights of grains, clumps and clusters, and the grids of the last two.
+uniform vec3 grain_scale_mix;
+uniform mat2 clump_grid;
+uniform mat2 cluster_grid;
 
 uniform float vignette_strength;
 uniform float gate_strength;
@@ -20,6 +26,12 @@ uniform float gate_radius;
 
 vec2 picture_point(vec2 vertex_position) {
 	return (vertex_position - picture_size / 2.0) / picture_size.y;
+}
+
+// The middle of the game's pixel that holds the point.
+vec2 art_pixel_middle(vec2 at) {
+	vec2 corner = picture_size / picture_size.y / 2.0;
+	return (floor((at + corner) / art_pixel) + 0.5) * art_pixel - corner;
 }
 
 vec4 grain_bytes(uint key) {
@@ -43,6 +55,37 @@ vec3 grain(vec2 grid_point) {
 	return (noise.x * grain_mix.x + noise.yzw * grain_mix.y) * (inversesqrt(dot(weight, weight)) / 73.9);
 }
 
+float clump_value(uint key) {
+	key = (key ^ (key >> 15u)) * 0x2c1b3c6du;
+	return float(int((key ^ (key >> 13u)) * 0x297a2d39u));
+}
+
+// Like `grain`, but grey, and with no crease along the triangles' sides, which are long enough to show.
+float clumps(vec2 grid_point, uint salt) {
+	const uint STEP_X = 0x9e3779b1u;
+	const uint STEP_Y = 0x85ebca77u;
+	vec2 cell = floor(grid_point);
+	vec2 inside = grid_point - cell;
+	uint key = uint(int(cell.x)) * STEP_X + uint(int(cell.y)) * STEP_Y + uint(grain_seed) + salt;
+	vec3 weight = vec3(1.0 - max(inside.x, inside.y), abs(inside.x - inside.y), min(inside.x, inside.y));
+	weight *= weight * (3.0 - 2.0 * weight);
+	vec3 values = vec3(
+		clump_value(key), clump_value(key + (inside.x > inside.y ? STEP_X : STEP_Y)), clump_value(key + STEP_X + STEP_Y)
+	);
+	return dot(weight, values) * inversesqrt(dot(weight, weight)) / 1.24e9;
+}
+
+// Grain at all three scales, with a mean of 0 and a deviation of 1.
+vec3 clumped_grain(vec2 at, vec2 grid_point) {
+	vec3 noise = grain(grid_point);
+	if (grain_scale_mix.y > 0.0) {
+		float clump = clumps(clump_grid * at, 0x3c6ef372u);
+		float cluster = clumps(cluster_grid * at, 0xa54ff53au);
+		noise = noise * grain_scale_mix.x + (clump * grain_scale_mix.y + cluster * grain_scale_mix.z);
+	}
+	return noise;
+}
+
 float vignette(vec2 at) {
 	vec2 to_corner = at * 2.0 * vec2(picture_size.y / picture_size.x, 1.0);
 	float reach = dot(to_corner, to_corner) / 2.0;
@@ -52,5 +95,5 @@ float vignette(vec2 at) {
 float gate(vec2 at) {
 	vec2 beyond = abs(at) - vec2(picture_size.x / picture_size.y, 1.0) / 2.0 + 0.022 + gate_radius;
 	float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - gate_radius;
-	return 1.0 - gate_strength * smoothstep(-0.007, 0.005, outside);
+	return 1.0 - gate_strength * (art_pixel > 0.0 ? step(0.0, outside) : smoothstep(-0.007, 0.005, outside));
 }

@@ -15,16 +15,22 @@ void vertex() {
 }
 
 void fragment() {
+	vec2 at = point;
+	vec2 on_grid = grain_point;
+	if (art_pixel > 0.0) {
+		at = art_pixel_middle(point);
+		on_grid = grain_grid * at;
+	}
 	vec3 factor = tone_filter * gain;
 	if (grain_strength > 0.0) {
 		// Multiplying can't brighten, so the grain is centred two deviations under 1.
-		factor *= clamp(1.0 + (grain(grain_point) - 2.0) * grain_strength, 0.0, 1.0);
+		factor *= clamp(1.0 + (clumped_grain(at, on_grid) - 2.0) * grain_strength, 0.0, 1.0);
 	}
 	if (vignette_strength > 0.0) {
-		factor *= vignette(point);
+		factor *= vignette(at);
 	}
 	if (gate_strength > 0.0) {
-		factor *= gate(point);
+		factor *= gate(at);
 	}
 	if (linear_canvas) {
 		factor = pow(factor, vec3(2.1));

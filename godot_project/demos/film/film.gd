@@ -4,6 +4,10 @@ extends Node2D
 const Keys := preload("../common/keys.gd")
 const Overlay := preload("../common/overlay.gd")
 const SliderRow := preload("slider_row.gd")
+const NightLut := preload("night_lut.gd")
+const SCENERIES: Array[PackedScene] = [preload("../scenery/evening.tscn"), preload("../scenery/night.tscn")]
+## The stocks that the number keys pick.
+const NUMBERED_STOCKS: int = 7
 
 ## The share of the picture's width that shows the film.
 var split: float = 0.5:
@@ -12,7 +16,10 @@ var split: float = 0.5:
 		_lay_out()
 
 var _was_reduced: bool = FilmGrainRect.is_reduced_motion()
+var _lut: Texture2D
+var _scenery_index: int = 0
 
+@onready var _scenery: Node = $Scenery
 @onready var _overlay: Overlay = %Overlay
 @onready var _picture: Control = %Picture
 @onready var _after: Control = %After
@@ -24,6 +31,9 @@ func _ready() -> void:
 	# Each button is named after a built-in stock.
 	for button: Button in %Stocks.get_children():
 		button.pressed.connect(_pick.bind(button))
+	# These are in the order of the EVENT_ constants.
+	for button: Button in %Events.get_children():
+		button.pressed.connect(_cue.bind(button.get_index()))
 	_pick(%Stocks.get_node("silent_era"))
 	_picture.resized.connect(_lay_out)
 	_lay_out()
@@ -39,7 +49,7 @@ func _process(delta: float) -> void:
 
 func _unhandled_key_input(event: InputEvent) -> void:
 	var key: Key = Keys.pressed(event)
-	if key >= KEY_1 and key < KEY_1 + %Stocks.get_child_count():
+	if key >= KEY_1 and key < KEY_1 + NUMBERED_STOCKS:
 		_pick(%Stocks.get_child(key - KEY_1))
 	elif key == KEY_SPACE:
 		_film.playing = not _film.playing
@@ -54,9 +64,44 @@ func _on_picture_gui_input(event: InputEvent) -> void:
 		split = mouse.position.x / _picture.size.x
 
 
+func _on_hold_frames_toggled(on: bool) -> void:
+	_film.hold_frames = on
+
+
+func _on_pixel_art_toggled(on: bool) -> void:
+	(%LargePixels as Control).visible = on
+	_film.pixel_art = on
+
+
+func _on_lut_toggled(on: bool) -> void:
+	_lut = NightLut.make() if on else null
+	_film.stock.lut = _lut
+
+
+## All is white now, so the scene can change unseen.
+func _on_burned_through() -> void:
+	var place: Vector2 = (_scenery.get_node("Balloon") as Node2D).position
+	_scenery.free()
+	_scenery_index = 1 - _scenery_index
+	_scenery = SCENERIES[_scenery_index].instantiate()
+	_scenery.get_node("Balloon").set("position", place)
+	_scenery.get_node("Balloon").set("steerable", false)
+	add_child(_scenery)
+
+
+func _cue(event: int) -> void:
+	# A cue mark is at the far right, and a burn hides a change of the whole picture.
+	if event >= FilmGrainRect.EVENT_CUE_MARK:
+		split = 1.0
+	_film.playing = true
+	_film.cue(event)
+	_show_status()
+
+
 func _pick(button: Button) -> void:
 	button.button_pressed = true
 	_film.stock = FilmStock.built_in(button.name)
+	_film.stock.lut = _lut
 	for row: SliderRow in %Sliders.get_children():
 		row.stock = _film.stock
 	_show_status()
@@ -71,5 +116,5 @@ func _lay_out() -> void:
 
 
 func _show_status() -> void:
-	var pace: String = "%d frames a second" % _film.stock.frame_rate if _film.playing else "Held"
+	var pace: String = "%d frames a second" % _film.stock.frame_rate if _film.playing else "Paused"
 	_overlay.status = pace + (", reduced motion" if FilmGrainRect.is_reduced_motion() else "")

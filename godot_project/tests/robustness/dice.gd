@@ -27,6 +27,9 @@ func _init():
 		ShaderMaterial = materials,
 		Texture2D = textures + [ImageTexture.new(), AtlasTexture.new(), PlaceholderTexture2D.new()],
 	}
+	var tables = [_texture(Vector2i(16, 4), Color.RED), ImageTexture3D.new(), PlaceholderTexture3D.new(), Cubemap.new()]
+	_resources.Texture = _resources.Texture2D + tables
+	_resources["Texture2D,Texture3D"] = _resources.Texture
 
 
 func pick(choices):
@@ -61,6 +64,7 @@ func value(property):
 		TYPE_VECTOR3: func(): return Vector3(number(), number(), number()),
 		TYPE_COLOR: func(): return Color(number(), number(), number(), number()),
 		TYPE_OBJECT: func(): return object(property["class_name"]),
+		TYPE_PACKED_FLOAT64_ARRAY: func(): return PackedFloat64Array([number(), number(0, 9)].slice(randi_range(0, 2))),
 		TYPE_ARRAY: func(): return _objects(property.hint_string.get_slice(":", 1)),
 	}
 	return makers[property.type].call()

@@ -8,17 +8,23 @@
 //! - Drift and leaks are large but turn round less than once a second. While they move one way,
 //!   flicker cannot make a change of 0.1 the other way.
 //! - Marks are fast and strong, so they stay under the area.
+//! - Events are large and strong, but change a point three times at most. Their `Schedule` keeps them
+//!   a second apart, and blotches wait for that second.
 
 use std::f32::consts::FRAC_PI_4;
 
+use super::damage_mark::{DamageMark, DamageShape};
+use super::grain;
 use super::mask_layout::MaskLayout;
-use super::{Mark, MarkShape, REFERENCE_HEIGHT, Stock};
+use super::stock::{REFERENCE_HEIGHT, Stock};
 
 /// White loses 0.089 of its luminance at this loss of sRGB gain.
 const FAST_SWING: f64 = 0.04;
 const GRAIN_SWING: f64 = 0.016;
 /// WCAG exempts noise finer than 0.1 degrees: 4.8 pixels at the reference height.
 const LARGEST_GRAIN: f64 = 4.0;
+/// Clumps may be wider than that, but so faint that a change of 0.1 takes four deviations.
+const WIDE_GRAIN_STRENGTH: f64 = 0.02;
 /// One degree of view, over which grain is averaged to find what remains of it.
 const DEGREE: f64 = 45.0;
 
@@ -33,18 +39,28 @@ pub(super) fn limit_stock(stock: &mut Stock, pixel_height: f32) {
     stock.grain_size = stock.grain_size.min(LARGEST_GRAIN);
     let response = stock.grain_shadows.max(stock.grain_midtones).max(stock.grain_highlights).max(1.0);
     let pixel = f64::from(REFERENCE_HEIGHT / pixel_height.max(1.0));
-    let swing_per_strength = 4.0 * response * (stock.grain_size.max(1.5).max(pixel) / DEGREE).min(1.0);
+    let swing_per_strength = 4.0 * response * (grain::effective_size(stock).max(1.5).max(pixel) / DEGREE).min(1.0);
     stock.grain_strength = stock.grain_strength.min(GRAIN_SWING / swing_per_strength);
+    let wide = response * grain::share_wider_than(stock, LARGEST_GRAIN);
+    stock.grain_strength = stock.grain_strength.min(WIDE_GRAIN_STRENGTH / wide);
     stock.flicker_strength = stock.flicker_strength.min(FAST_SWING - stock.grain_strength * swing_per_strength);
     // A scratch counts once, as it stays in place.
     stock.scratch_duration = stock.scratch_duration.max(2.0);
 }
 
-pub(super) fn limit_marks(marks: &mut Vec<Mark>, mask: &MaskLayout, aspect: f32) {
+/// A point that two blotches cross in a second has four changes, and an event's three would be too many.
+pub(super) fn make_room_for_event(stock: &mut Stock) {
+    stock.blotch_strength = 0.0;
+}
+
+/// `art_pixel` is 0 unless marks fill whole pixels of that side.
+pub(super) fn limit_marks(marks: &mut Vec<DamageMark>, mask: &MaskLayout, aspect: f32, art_pixel: f32) {
     let screen = aspect.min(4.0 / 3.0);
     // Each part has its own room, so that more of one never pushes out another.
     let [mut scratch_room, mut hair_room] = [SCRATCH_AREA * screen, HAIR_AREA * screen];
     let mut dust_room = [DUST_AREA * screen; 2];
+    // Debris comes last, and has what hairs and dust left.
+    let mut debris_room = None;
     let fits = |room: &mut f32, area: f32| {
         let fits = area <= *room;
         if fits {
@@ -52,16 +68,20 @@ pub(super) fn limit_marks(marks: &mut Vec<Mark>, mask: &MaskLayout, aspect: f32)
         }
         fits
     };
+    let line = |length: f32, width: f32| length.abs() * (width / REFERENCE_HEIGHT).max(1.5 * art_pixel);
     marks.retain_mut(|mark| {
         let quad = mark.size.element_product().abs();
-        match mark.shape {
-            MarkShape::Scratch => fits(&mut scratch_room, quad * mask.scratch_coverage),
-            MarkShape::GreenBlotch | MarkShape::BlueBlotch => {
+        let debris = match mark.shape {
+            DamageShape::Scratch => return fits(&mut scratch_room, (quad * mask.scratch_coverage).max(art_pixel)),
+            DamageShape::GreenBlotch | DamageShape::BlueBlotch => {
                 mark.size *= (BLOTCH_AREA * screen / (quad * FRAC_PI_4)).sqrt().min(1.0);
-                true
+                return true;
             }
-            MarkShape::Speck => fits(&mut dust_room[usize::from(mark.light)], quad * FRAC_PI_4),
-            MarkShape::Hair => fits(&mut hair_room, mark.size.y * 5.0 / REFERENCE_HEIGHT),
-        }
+            DamageShape::Speck => return fits(&mut dust_room[usize::from(mark.light)], quad * FRAC_PI_4),
+            DamageShape::Hair => return fits(&mut hair_room, line(mark.size.y, 5.0)),
+            DamageShape::Dust | DamageShape::Dirt => quad * FRAC_PI_4,
+            DamageShape::ShortHair | DamageShape::LongHair | DamageShape::ShortScratch => line(mark.size.x, 5.0),
+        };
+        fits(debris_room.get_or_insert(hair_room + dust_room[0] + dust_room[1]), debris)
     });
 }

@@ -3,7 +3,7 @@
 
 use glam::{FloatExt, Vec2};
 
-use super::reel::{Dice, Part};
+use super::timeline::{Part, RandomStream};
 use crate::smoothstep;
 
 pub const SIZE: usize = 1024;
@@ -17,14 +17,14 @@ const NOISE_SIZE: usize = 256;
 pub fn paint(bytes: &mut [u8]) {
     bytes.fill(u8::MAX);
     let (pixels, _) = bytes.as_chunks_mut::<4>();
-    let mut dice = Dice::new(0, Part::Mask, 0);
-    let noise = Noise::new(&mut dice);
-    paint_scratches(pixels, &noise, &mut dice);
+    let mut random = RandomStream::new(0, Part::Mask, 0);
+    let noise = Noise::new(&mut random);
+    paint_scratches(pixels, &noise, &mut random);
     let radii: Vec<f32> = (0..CELL * CELL)
         .map(|at| (Vec2::new((at % CELL) as f32, (at / CELL) as f32) * (2.0 / CELL as f32) - 1.0).length())
         .collect();
     for cell in 0..CELLS_ACROSS * CELLS_ACROSS {
-        paint_blotches(pixels, cell, &radii, &noise, &mut dice);
+        paint_blotches(pixels, cell, &radii, &noise, &mut random);
     }
 }
 
@@ -32,10 +32,10 @@ fn level(ink: f32) -> u8 {
     (255.5 - ink * 255.0) as u8
 }
 
-fn paint_scratches(pixels: &mut [[u8; 4]], noise: &Noise, dice: &mut Dice) {
+fn paint_scratches(pixels: &mut [[u8; 4]], noise: &Noise, random: &mut RandomStream) {
     const LANE: usize = SIZE / SCRATCHES;
     let scratches = [(); SCRATCHES].map(|()| {
-        (1.0 / dice.between(0.9, 1.45), dice.between(0.05, 0.42), (dice.unit() * NOISE_SIZE as f32) as usize)
+        (1.0 / random.between(0.9, 1.45), random.between(0.05, 0.42), (random.unit() * NOISE_SIZE as f32) as usize)
     });
     for (y, row) in pixels.chunks_mut(SIZE).enumerate() {
         for (lane, (sharpness, broken, track)) in row.chunks_mut(LANE).zip(scratches) {
@@ -50,13 +50,13 @@ fn paint_scratches(pixels: &mut [[u8; 4]], noise: &Noise, dice: &mut Dice) {
 }
 
 /// `radii` has each pixel's distance from its cell's middle; 1 reaches the side.
-fn paint_blotches(pixels: &mut [[u8; 4]], cell: usize, radii: &[f32], noise: &Noise, dice: &mut Dice) {
+fn paint_blotches(pixels: &mut [[u8; 4]], cell: usize, radii: &[f32], noise: &Noise, random: &mut RandomStream) {
     let (left, top) = (cell % CELLS_ACROSS * CELL, cell / CELLS_ACROSS * CELL);
-    let [a, b, c, d] = [(); 4].map(|()| (dice.unit() * NOISE_SIZE as f32) as usize);
+    let [a, b, c, d] = [(); 4].map(|()| (random.unit() * NOISE_SIZE as f32) as usize);
     // Measuring the noise against the cell's middle leaves no cell empty and none overflowing.
-    let stain_reach = dice.between(0.4, 0.62) - noise.at(a + CELL / 2, b + CELL / 2) * 0.7;
-    let flake_reach = dice.between(0.2, 0.42) - noise.at(c + CELL, d + CELL) * 1.5;
-    let wetness = dice.between(0.25, 0.7);
+    let stain_reach = random.between(0.4, 0.62) - noise.at(a + CELL / 2, b + CELL / 2) * 0.7;
+    let flake_reach = random.between(0.2, 0.42) - noise.at(c + CELL, d + CELL) * 1.5;
+    let wetness = random.between(0.25, 0.7);
     for (y, radii) in radii.chunks(CELL).enumerate() {
         let row = &mut pixels[(top + y) * SIZE + left..][..CELL];
         for (x, (pixel, &radius)) in row.iter_mut().zip(radii).enumerate().filter(|(_, (_, radius))| **radius < 0.95) {
@@ -84,10 +84,10 @@ fn ramp(distance: f32, width: f32) -> f32 {
 struct Noise(Vec<f32>);
 
 impl Noise {
-    fn new(dice: &mut Dice) -> Self {
+    fn new(random: &mut RandomStream) -> Self {
         let mut values = vec![0.0; NOISE_SIZE * NOISE_SIZE];
         for (knots, weight) in [(6_usize, 0.45), (13, 0.28), (29, 0.16), (61, 0.11)] {
-            let grid: Vec<f32> = (0..knots * knots).map(|_| dice.unit() * weight).collect();
+            let grid: Vec<f32> = (0..knots * knots).map(|_| random.unit() * weight).collect();
             let spans: Vec<(usize, usize, f32)> = (0..NOISE_SIZE)
                 .map(|index| {
                     let place = (index * knots) as f32 / NOISE_SIZE as f32;
@@ -109,24 +109,5 @@ impl Noise {
 
     fn at(&self, x: usize, y: usize) -> f32 {
         self.0[y % NOISE_SIZE * NOISE_SIZE + x % NOISE_SIZE]
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::super::mask_layout::MaskLayout;
-    use super::*;
-
-    #[test]
-    fn the_layout_describes_what_is_painted() {
-        let mut pixels = vec![0; BYTES];
-        paint(&mut pixels);
-        let (known, found) = (MaskLayout::built_in(), MaskLayout::survey(&pixels));
-        assert_eq!(found.blotches.len(), known.blotches.len());
-        assert_eq!(found.scratches.len(), known.scratches.len());
-        assert!(found.scratch_coverage <= known.scratch_coverage);
-        for (found, known) in found.scratches.iter().zip(&known.scratches) {
-            assert!((found - known).abs() * (SIZE as f32) < 1.6);
-        }
     }
 }

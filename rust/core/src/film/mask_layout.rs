@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::MarkShape;
+use super::damage_mark::DamageShape;
 use super::mask::{CELLS_ACROSS, SCRATCHES, SIZE};
 
 const STRIP: usize = 12;
@@ -16,12 +16,13 @@ pub struct MaskLayout {
     pub scratches: Vec<f32>,
     /// The largest share of a scratch's strip that is damaged.
     pub scratch_coverage: f32,
-    pub blotches: Vec<(MarkShape, Vec2)>,
+    pub blotches: Vec<(DamageShape, Vec2)>,
 }
 
-fn cells() -> impl Iterator<Item = (MarkShape, usize, usize)> {
+fn cells() -> impl Iterator<Item = (DamageShape, usize, usize)> {
     (0..CELLS_ACROSS * CELLS_ACROSS).flat_map(|cell| {
-        [MarkShape::GreenBlotch, MarkShape::BlueBlotch].map(|shape| (shape, cell % CELLS_ACROSS, cell / CELLS_ACROSS))
+        [DamageShape::GreenBlotch, DamageShape::BlueBlotch]
+            .map(|shape| (shape, cell % CELLS_ACROSS, cell / CELLS_ACROSS))
     })
 }
 
@@ -73,7 +74,7 @@ impl MaskLayout {
 
 #[cfg(test)]
 mod tests {
-    use super::super::mask::BYTES;
+    use super::super::mask::{BYTES, paint};
     use super::*;
 
     #[test]
@@ -81,5 +82,18 @@ mod tests {
         let white = MaskLayout::survey(&vec![255; BYTES]);
         assert!(white.scratches.is_empty() && white.blotches.is_empty());
         assert_eq!(MaskLayout::survey(&vec![0; BYTES]).scratch_coverage, 1.0);
+    }
+
+    #[test]
+    fn the_layout_describes_what_is_painted() {
+        let mut pixels = vec![0; BYTES];
+        paint(&mut pixels);
+        let (known, found) = (MaskLayout::built_in(), MaskLayout::survey(&pixels));
+        assert_eq!(found.blotches.len(), known.blotches.len());
+        assert_eq!(found.scratches.len(), known.scratches.len());
+        assert!(found.scratch_coverage <= known.scratch_coverage);
+        for (found, known) in found.scratches.iter().zip(&known.scratches) {
+            assert!((found - known).abs() * (SIZE as f32) < 1.6);
+        }
     }
 }

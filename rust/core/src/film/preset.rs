@@ -2,14 +2,17 @@
 
 use std::fmt;
 
+use content_inspector::ContentType;
 use serde::de::{self, Deserializer, IgnoredAny, MapAccess, Visitor};
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde::{Deserialize, Serialize, Serializer};
+use serde_json_lenient::{self as json, Value};
 
-use super::Stock;
+use super::stock::Stock;
 
 pub const VERSION: u32 = 1;
 pub const MAX_BYTES: usize = 1 << 20;
+/// The most characters of a file that a message repeats.
+const QUOTED: usize = 60;
 
 #[derive(Debug, PartialEq)]
 pub struct Preset {
@@ -18,19 +21,19 @@ pub struct Preset {
 }
 
 pub fn write(stock: &Stock) -> String {
-    #[derive(Serialize)]
-    struct File {
-        version: u32,
-        #[serde(flatten)]
-        values: Map<String, Value>,
+    struct File(Vec<(&'static str, Value)>);
+    impl Serialize for File {
+        fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.collect_map(self.0.iter().cloned())
+        }
     }
-    let values =
-        stock.clone().parameters().map(|(parameter, value)| (parameter.name.into(), (*value).into())).collect();
-    serde_json::to_string_pretty(&File { version: VERSION, values }).unwrap_or_default() + "\n"
+    let mut entries = vec![("version", VERSION.into())];
+    entries.extend(stock.clone().parameters().map(|(parameter, value)| (parameter.name, (*value).into())));
+    json::to_string_pretty(&File(entries)).unwrap_or_default() + "\n"
 }
 
-pub fn check_size(bytes: usize) -> Result<(), String> {
-    if bytes > MAX_BYTES {
+pub fn check_size(bytes: u64) -> Result<(), String> {
+    if bytes > MAX_BYTES as u64 {
         return Err(format!(
             "it has {bytes} bytes, and a preset may have 1 MiB at most. Check that this is the right file."
         ));
@@ -38,11 +41,50 @@ pub fn check_size(bytes: usize) -> Result<(), String> {
     Ok(())
 }
 
+/// A file's bytes as text.
+pub fn decode(bytes: &[u8]) -> Result<String, String> {
+    let utf_16 = |unit: fn([u8; 2]) -> u16| {
+        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
+    };
+    match content_inspector::inspect(bytes) {
+        ContentType::UTF_8 | ContentType::UTF_8_BOM => Ok(String::from_utf8_lossy(bytes).into()),
+        ContentType::UTF_16LE => Ok(utf_16(u16::from_le_bytes)),
+        ContentType::UTF_16BE => Ok(utf_16(u16::from_be_bytes)),
+        _ => Err("it is not text in UTF-8, or in UTF-16 with a byte-order mark. Save it as UTF-8.".into()),
+    }
+}
+
 /// The error names the cause and its line.
 pub fn read(text: &str) -> Result<Preset, String> {
-    check_size(text.len())?;
-    serde_json::from_str(text.trim_start_matches('\u{feff}'))
-        .map_err(|error| format!("{error}. Fix that and load the preset again."))
+    check_size(text.len() as u64)?;
+    let text = text.trim_start_matches('\u{feff}');
+    json::from_str(text).map_err(|error| explain(&error, text))
+}
+
+fn explain(error: &json::Error, text: &str) -> String {
+    let line = error.line();
+    if let Some(number) = decimal_comma(text, line, error.column()) {
+        return format!("{number:.QUOTED$} at line {line} has a decimal comma. Write it with a point.");
+    }
+    // The parser's own messages repeat a value, however long.
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
+    format!("{cause:.200} at line {line} column {}. Fix that and load the preset again.", error.column())
+}
+
+/// The number at which parsing stopped, if it has a comma between digits.
+fn decimal_comma(text: &str, line: usize, column: usize) -> Option<&str> {
+    let line = text.split('\n').nth(line.checked_sub(1)?)?;
+    let (before, after) = line.split_at_checked(column.checked_sub(1)?)?;
+    let digits = |character: char| character.is_ascii_digit() || character == '-';
+    let whole = before.strip_suffix(',').filter(|whole| whole.ends_with(digits) && after.starts_with(digits))?;
+    line.get(whole.trim_end_matches(digits).len()..line.len() - after.trim_start_matches(digits).len())
+}
+
+/// Other languages' tools write `grain_size` as `GrainSize` or `grain-size`.
+fn is_spelling_of(name: &str, key: &str) -> bool {
+    let letters = |text: &str| text.replace(['_', '-', ' '], "").to_ascii_lowercase();
+    key.len() <= QUOTED && letters(name) == letters(key)
 }
 
 impl<'de> Deserialize<'de> for Preset {
@@ -63,20 +105,33 @@ impl<'de> Visitor<'de> for PresetVisitor {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Preset, A::Error> {
         let mut stock = Stock::default();
-        let mut unknown = Vec::new();
+        let (mut given, mut repeated, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
         while let Some(key) = map.next_key::<String>()? {
-            if key == "version" {
-                map.next_value::<Version>()?;
-            } else if let Some((_, value)) = stock.parameters().find(|(parameter, _)| parameter.name == key) {
-                let given: Value = map.next_value()?;
-                let refusal = || de::Error::custom(format!("{key} should be a number, not {:.60}", given.to_string()));
-                *value = given.as_f64().ok_or_else(refusal)?;
+            let name = if is_spelling_of("version", &key) {
+                check_version(number("version", &mut map)?).map_err(de::Error::custom)?;
+                "version"
+            } else if let Some((known, value)) = stock.parameters().find(|(known, _)| is_spelling_of(known.name, &key))
+            {
+                *value = number(known.name, &mut map)?;
+                known.name
             } else {
                 map.next_value::<IgnoredAny>()?;
-                unknown.push(format!("{key:.60}"));
+                unknown.push(format!("{key:.QUOTED$}"));
+                continue;
+            };
+            let list = if given.contains(&name) { &mut repeated } else { &mut given };
+            if !list.contains(&name) {
+                list.push(name);
             }
         }
+        // Such a file is something else, and reading it would only reset the stock.
+        if let (None, Some(key)) = (given.first(), unknown.first()) {
+            return Err(de::Error::custom(format!("none of its keys, such as {key:?}, is a FilmStock property")));
+        }
+
         let mut warnings: Vec<String> = stock.repair().into_iter().map(|(_, message)| message).collect();
+        warnings
+            .extend(repeated.iter().map(|name| format!("{name} is given twice, and the last is used. Remove one.")));
         if !unknown.is_empty() {
             let more = if unknown.len() > 20 { " and more" } else { "" };
             unknown.truncate(20);
@@ -87,19 +142,22 @@ impl<'de> Visitor<'de> for PresetVisitor {
     }
 }
 
-/// A format version that this release reads.
-struct Version;
+fn number<'de, A: MapAccess<'de>>(name: &str, map: &mut A) -> Result<f64, A::Error> {
+    let given: Value = map.next_value()?;
+    given.as_f64().ok_or_else(|| {
+        let hint = if given.is_string() { ", with no quotes or decimal comma" } else { "" };
+        de::Error::custom(format!("{name} should be a number{hint}, not {:.QUOTED$}", given.to_string()))
+    })
+}
 
-impl<'de> Deserialize<'de> for Version {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        // A float, because Godot's own JSON class writes 1 back as 1.0.
-        match f64::deserialize(deserializer)? {
-            version if version == f64::from(VERSION) => Ok(Self),
-            version if version > f64::from(VERSION) => Err(de::Error::custom(format!(
-                "a newer Limelight is needed, as this one reads version {VERSION} and the preset is version {version}"
-            ))),
-            version => Err(de::Error::custom(format!("version should be {VERSION}, not {version}"))),
-        }
+/// A float, because Godot's own JSON class writes 1 back as 1.0.
+fn check_version(version: f64) -> Result<(), String> {
+    match version {
+        _ if version == f64::from(VERSION) => Ok(()),
+        _ if version > f64::from(VERSION) => Err(format!(
+            "a newer Limelight is needed, as this one reads version {VERSION} and the preset is version {version}"
+        )),
+        _ => Err(format!("version should be {VERSION}, not {version}")),
     }
 }
 
@@ -109,34 +167,55 @@ mod tests {
     use super::*;
 
     #[test]
-    fn stocks_survive_a_round_trip_as_any_editor_saves_it() {
+    fn stocks_survive_a_round_trip_as_any_editor_or_tool_saves_it() {
         for stock in BUILT_IN_NAMES.map(|name| Stock::built_in(name).unwrap()) {
             let clean = write(&stock);
             let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
-            for text in [&windows, &clean.replace("  ", "\t"), &clean.replace("\": 1,", "\": 1.0,"), &clean] {
-                assert_eq!(read(text), Ok(Preset { stock: stock.clone(), warnings: vec![] }));
+            let texts = [
+                clean.replace("  ", "\t"),
+                clean.replace("\": 1,", "\": 1.0,"),
+                clean.replace(",\n", ", // why\n").replace('{', "/* mine */ {"),
+                clean.replace("\n}", ",\n}"),
+                clean.to_uppercase(),
+                clean.replace("_s", "S"),
+                windows.clone(),
+                clean,
+            ];
+            let utf_16 =
+                [u16::to_le_bytes, u16::to_be_bytes].map(|bytes| windows.encode_utf16().flat_map(bytes).collect());
+            for bytes in texts.map(String::into_bytes).into_iter().chain(utf_16) {
+                assert_eq!(read(&decode(&bytes).unwrap()), Ok(Preset { stock: stock.clone(), warnings: vec![] }));
             }
         }
     }
 
     #[test]
     fn gaps_take_defaults_and_oddities_are_named() {
-        let preset = read(r#"{"grain_size": 50, "grian": [1]}"#).unwrap();
+        let preset = read(r#"{"grain_size": 1, "GrainSize": 2, "grain_size": 50, "grian": [1]}"#).unwrap();
         assert_eq!(preset.stock, Stock { grain_size: 6.0, ..Stock::default() });
-        assert!(preset.warnings[0].contains("grain_size") && preset.warnings[1].contains("grian"));
+        assert_eq!(preset.warnings.len(), 3);
+        for (warning, part) in preset.warnings.iter().zip(["grain_size is 50", "grain_size is given twice", "grian"]) {
+            assert!(warning.contains(part), "{warning}");
+        }
     }
 
     #[test]
-    fn refusals_give_the_cause_and_the_line() {
+    fn refusals_are_short_and_give_the_cause_and_the_line() {
+        let long = "é".repeat(400_000);
         for (text, cause) in [
-            ("{\n\"version\": 2,\n\"grain_size\": []}", "newer Limelight"),
+            ("{\n\"version\": 2,\"grain_size\": []}", "newer Limelight"),
             ("{\n\"grain_size\": \"big\"}", "grain_size should be a number"),
-            ("{\"grain_size\": 1,\n}", "trailing comma"),
+            ("{\n\"tone_tint\": -0,25,\n\"grain_size\": 1}", "-0,25 at line 2 has a decimal comma"),
+            ("{\n\"tone_tint\": \"0,25\"}", "decimal comma"),
+            ("{\n\"stock\": {\"grain_size\": 1}}", "none of its keys"),
             ("\n[]", "expected an object"),
+            (&format!("{{\n\"version\": \"{long}\"}}"), "version should be a number"),
+            (&format!("\n\"{long}\""), "invalid type"),
         ] {
             let error = read(text).unwrap_err();
-            assert!(error.contains(cause) && error.contains("line 2"), "{error}");
+            assert!(error.contains(cause) && error.contains("line 2") && error.chars().count() < 300, "{error:.400}");
         }
         assert!(read(&" ".repeat(MAX_BYTES + 1)).unwrap_err().contains("1 MiB"));
+        assert!(decode(b"{\0}\0").unwrap_err().contains("UTF-8"));
     }
 }

@@ -3,9 +3,9 @@
 use godot::classes::{EditorInspectorPlugin, EditorInterface, IEditorInspectorPlugin, MenuButton};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
-use limelight_core::film::BUILT_IN_NAMES;
+use limelight_core::film::{BUILT_IN_NAMES, Stock};
 
-use crate::film::{FULL_BLEND_ONLY, FilmGrainRect, FilmStock};
+use crate::film::{FilmGrainRect, FilmStock};
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorInspectorPlugin)]
@@ -38,8 +38,7 @@ impl IEditorInspectorPlugin for LimelightFilmInspector {
             Some(Err(_stock)) => {
                 let edited = EditorInterface::singleton().get_inspector().and_then(|dock| dock.get_edited_object());
                 let film = edited.and_then(|edited| edited.try_cast::<FilmGrainRect>().ok());
-                film.is_some_and(|film| film.bind().multiplies())
-                    && FULL_BLEND_ONLY.iter().any(|prefix| name.begins_with(*prefix))
+                film.is_some_and(|film| film.bind().multiplies()) && needs_full_blend(&name.to_string())
             }
             _ => false,
         }
@@ -70,6 +69,11 @@ impl LimelightFilmInspector {
         }
         menu
     }
+}
+
+fn needs_full_blend(property: &str) -> bool {
+    let name = if property == "lut" { "lut_strength" } else { property };
+    Stock::default().parameters().any(|(parameter, _)| parameter.name == name && parameter.needs_full_blend())
 }
 
 fn title(name: &str) -> GString {

@@ -1,12 +1,21 @@
-//! FilmGrainRect and FilmStock. The node describes a `Showing`; the `Print` draws it.
+//! FilmGrainRect and FilmStock. The node's settings become a `FilmState`, which the `FilmRenderer` draws.
 
-mod damage_mask;
-mod neighbours;
+mod clock;
+mod hold;
+mod layers;
 mod node;
-mod print;
+mod pass;
+mod placement;
+mod preset_file;
 mod reduced_motion;
+mod renderer;
+mod screen_readers;
+mod settings;
+mod state;
 mod stock;
+mod textures;
+mod warnings;
 
 pub use node::{FilmGrainRect, register_enums};
 pub use reduced_motion::register_setting;
-pub use stock::{FULL_BLEND_ONLY, FilmStock};
+pub use stock::FilmStock;

@@ -3,35 +3,33 @@
 use godot::builtin::Side;
 use godot::classes::control::{LayoutPreset, MouseFilter};
 use godot::classes::notify::ControlNotification;
-use godot::classes::{CanvasItem, Control, IControl, Shader};
+use godot::classes::{Control, IControl, Shader};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use limelight_core::film::Screening;
+use limelight_core::film::{Cue, Event, Schedule};
 
-use super::print::{Print, Showing};
-use super::{FilmStock, neighbours, reduced_motion};
+use super::clock::Clock;
+use super::renderer::FilmRenderer;
+use super::settings::{Blend, FilmEvent, Settings};
+use super::state::FilmState;
+use super::stock::FilmStock;
+use super::textures::StockTextures;
+use super::{placement, reduced_motion, warnings};
 use crate::node::{
-    Checks, Choice, InspectorWatch, Lifecycle, class_enum, editor_shows_scene, in_editor, lifecycle, register_enum,
+    Checks, Choice, ClassEnum, Held, InspectorWatch, Lifecycle, editor_shows_scene, in_editor, lifecycle,
+    register_enum, release_later,
 };
-use crate::render::{Screen, can_read_screen, canvas_to_pixels, draws_on_demand, is_linear, pixel_size};
-
-class_enum! {
-    pub enum Blend {
-        /// Reads the screen, and so can show every part of a stock.
-        Full = BLEND_FULL "Full",
-        /// A cheaper overlay that can only darken and tint. It keeps a transparent viewport transparent.
-        Multiply = BLEND_MULTIPLY "Multiply",
-    }
-}
+use crate::render::draws_on_demand;
 
 pub fn register_enums() {
     register_enum::<FilmGrainRect, Blend>();
+    register_enum::<FilmGrainRect, FilmEvent>();
 }
 
 /// Makes what is behind it look like projected film: grain, flicker, scratches, dust and more.
 ///
 /// It fills its parent and lets input through. For a whole game, put it in a CanvasLayer. The
-/// picture depends only on `stock`, `seed` and `film_time`.
+/// picture depends only on `stock`, `seed`, `film_time` and the events that are cued.
 #[derive(GodotClass)]
 #[class(tool, base = Control)]
 pub struct FilmGrainRect {
@@ -49,6 +47,17 @@ pub struct FilmGrainRect {
     /// Holds the effect's own changes of brightness within the general flash threshold of WCAG 2.3.1, for any stock.
     #[export]
     limit_flashes: bool,
+    /// Makes the picture itself advance at the stock's `frame_rate`, while the game runs. If something else on the screen reads it, what is drawn over the film may be held too.
+    #[export]
+    hold_frames: bool,
+
+    /// Keeps the film on the game's own pixels: it weaves by whole ones, and nothing is blurred.
+    #[export_group(name = "Pixel Art")]
+    #[export]
+    pixel_art: bool,
+    /// The side of one of the game's pixels, in this node's units. Match it to the zoom of a Camera2D or the scale of the sprites.
+    #[export(range = (1.0, 16.0, 0.01, or_greater, suffix = "px"))]
+    pixel_art_size: f32,
 
     /// Whether `film_time` advances. It also stops while the node is paused.
     #[export_group(name = "Playback")]
@@ -56,8 +65,8 @@ pub struct FilmGrainRect {
     playing: bool,
     /// The place in the film. Set it to seek, or animate it.
     #[export(range = (0.0, 60.0, 0.001, or_greater, or_less, suffix = "s"))]
-    #[var(set)]
-    film_time: f64,
+    #[var(get, set)]
+    film_time: PhantomVar<f64>,
     /// Chooses the reel: each seed has its own grain and damage.
     #[export]
     seed: i64,
@@ -65,28 +74,36 @@ pub struct FilmGrainRect {
     #[export]
     editor_preview: bool,
 
+    /// The values of `film_time` at which a splice passes. See `EVENT_SPLICE`.
+    #[export_group(name = "Events")]
+    #[export]
+    splice_times: PackedFloat64Array,
+    /// The values of `film_time` at which the frame slips. See `EVENT_SLIP`.
+    #[export]
+    slip_times: PackedFloat64Array,
+    /// The values of `film_time` at which a cue mark shows. See `EVENT_CUE_MARK`.
+    #[export]
+    cue_mark_times: PackedFloat64Array,
+    /// The values of `film_time` at which a burn begins. See `EVENT_BURN`.
+    #[export]
+    burn_times: PackedFloat64Array,
+    /// How long a burn takes to turn the whole picture white.
+    #[export(range = (0.5, 10.0, 0.01, suffix = "s"))]
+    burn_duration: f32,
+
     /// A `canvas_item` shader that replaces `film_full.gdshader` or `film_multiply.gdshader`, and gets their uniforms.
     #[export_group(name = "Shader")]
     #[export]
-    shader_override: Option<Gd<Shader>>,
+    shader_override: Held<Shader>,
 
-    default_stock: InstanceId,
-    time_source: TimeSource,
-    /// The editor's own clock, so that previewing changes no property.
-    preview_time: f64,
+    /// The stock that a new node would have too, and that a scene can leave out.
+    default_stock: Option<InstanceId>,
+    clock: Clock,
     entered_unsized: bool,
-    print: Option<Print>,
+    renderer: Option<FilmRenderer>,
     checks: Checks,
     watch: InspectorWatch,
     base: Base<Control>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum TimeSource {
-    /// Set and not drawn yet: a seek shows exactly the time that was asked for.
-    Seek,
-    DrawnSeek,
-    Playback,
 }
 
 #[godot_api]
@@ -99,20 +116,27 @@ impl IControl for FilmGrainRect {
         control.set_mouse_filter(MouseFilter::IGNORE);
         let stock = FilmStock::new_gd();
         Self {
-            default_stock: stock.instance_id(),
+            default_stock: Some(stock.instance_id()),
             stock: Some(stock),
             intensity: 1.0,
             blend: Blend::Full.into(),
             limit_flashes: true,
+            hold_frames: false,
+            pixel_art: false,
+            pixel_art_size: 1.0,
             playing: true,
-            film_time: 0.0,
+            film_time: PhantomVar::default(),
             seed: 0,
             editor_preview: true,
-            shader_override: None,
-            time_source: TimeSource::DrawnSeek,
-            preview_time: 0.0,
+            splice_times: PackedFloat64Array::new(),
+            slip_times: PackedFloat64Array::new(),
+            cue_mark_times: PackedFloat64Array::new(),
+            burn_times: PackedFloat64Array::new(),
+            burn_duration: 2.0,
+            shader_override: Held::default(),
+            clock: Clock::default(),
             entered_unsized: false,
-            print: None,
+            renderer: None,
             checks: Checks::of_node("FilmGrainRect", &base),
             watch: InspectorWatch::default(),
             base,
@@ -125,7 +149,19 @@ impl IControl for FilmGrainRect {
                 let sides = [Side::LEFT, Side::TOP, Side::RIGHT, Side::BOTTOM];
                 self.entered_unsized = sides.into_iter().all(|side| self.base().get_offset(side) == 0.0);
             }
-            Some(Lifecycle::Stop) => self.print = None,
+            Some(Lifecycle::Stop) => {
+                let shader = self.renderer.as_ref().and_then(FilmRenderer::shader_override);
+                if shader != self.shader_override.0 {
+                    release_later(shader.to_variant());
+                }
+                self.renderer = None;
+            }
+            None if what == ControlNotification::PREDELETE => {
+                // Their scripts may call this node as they go, so they go while it still has its fields.
+                let resources = (self.stock.take(), self.shader_override.0.take());
+                let _reentrant = self.base_mut();
+                drop(resources);
+            }
             None => {}
         }
     }
@@ -135,7 +171,7 @@ impl IControl for FilmGrainRect {
         if property.property_name == "stock" && self.has_default_stock() {
             // Godot learns defaults from a node outside the tree, and warns if one is an object.
             property.usage = if self.base().is_inside_tree() { unsaved } else { PropertyUsageFlags::NONE };
-        } else if property.property_name == "film_time" && self.time_source == TimeSource::Playback {
+        } else if property.property_name == "film_time" && self.clock.was_reached_by_playing() {
             property.usage = unsaved;
         }
     }
@@ -147,7 +183,11 @@ impl IControl for FilmGrainRect {
 
 #[godot_api]
 impl FilmGrainRect {
-    /// Turns flicker, exposure drift and gate weave off in every FilmGrainRect: the switch to offer players.
+    /// A burn has turned the whole picture white. Change the scene now; to stay on white, turn `playing` off.
+    #[signal]
+    fn burned_through();
+
+    /// Turns flicker, exposure drift, gate weave, `hold_frames` and the jumps of events off in every FilmGrainRect: the switch to offer players.
     #[func]
     fn set_reduced_motion(enabled: bool) {
         reduced_motion::set(enabled);
@@ -159,40 +199,45 @@ impl FilmGrainRect {
         reduced_motion::is_on()
     }
 
+    /// Starts an event now, such as `EVENT_BURN`. It stays at this `film_time`, so seeking back shows it again.
+    #[func]
+    fn cue(&mut self, event: Choice<FilmEvent>) {
+        self.cue_at(event, self.clock.shown_time());
+    }
+
+    /// Like `cue()`, for when `film_time` is `time`. Cues are not saved with the scene.
+    #[func]
+    fn cue_at(&mut self, event: Choice<FilmEvent>, time: f64) {
+        let known = usize::try_from(event.number()).ok().and_then(|index| FilmEvent::VARIANTS.get(index));
+        match known.filter(|_| time.is_finite()) {
+            Some(&event) => self.clock.add_cue(Cue { event: event.into(), time }),
+            None => self.checks.warn_once("cue", || {
+                format!("event {} at {time} is refused. Pass an EVENT_ constant and a number.", event.number())
+            }),
+        }
+    }
+
+    /// Forgets what `cue()` and `cue_at()` placed, and so ends such an event at once.
+    #[func]
+    fn clear_cues(&mut self) {
+        self.clock.clear_cues();
+    }
+
     /// The warnings that the editor shows on this node.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
-        let control = self.base();
-        let Some(viewport) = control.get_viewport() else { return PackedStringArray::new() };
-        let warnings = [
-            (
-                !self.picture_area().0.has_area(),
-                "The film has no area. Give it or its parent a size, or put it in a CanvasLayer.",
-            ),
-            (
-                !self.multiplies() && Screen::of(viewport).is_transparent(),
-                "The full blend makes this transparent viewport opaque. Set Blend to Multiply.",
-            ),
-            (
-                control.get_mouse_filter() == MouseFilter::STOP,
-                "The film stops the mouse from reaching what is under it. Set Mouse > Filter to Ignore.",
-            ),
-            (control.get_material().is_some(), "Material has no effect on the film. Use Shader Override."),
-            (
-                Checks::is_unusable_override(&self.shader_override),
-                "Shader Override is ignored. Start it with `shader_type canvas_item;`.",
-            ),
-        ];
-        warnings.into_iter().filter(|(applies, _)| *applies).map(|(_, text)| GString::from(text)).collect()
+        warnings::warnings(&self.to_gd().upcast(), self.checks.variant("blend", self.blend), &self.shader_override.0)
     }
 
     #[func]
     fn set_stock(&mut self, stock: Option<Gd<FilmStock>>) {
-        self.stock = stock.or_else(|| {
+        let new = stock.unwrap_or_else(|| {
             let default = FilmStock::new_gd();
-            self.default_stock = default.instance_id();
-            Some(default)
+            // Where it replaces a chosen stock it must be saved, or an instance would load as its scene is.
+            self.default_stock = self.has_default_stock().then(|| default.instance_id());
+            default
         });
+        self.stock.replace(new).into_iter().for_each(FilmStock::release);
     }
 
     #[func]
@@ -203,41 +248,37 @@ impl FilmGrainRect {
     }
 
     #[func]
+    fn get_film_time(&self) -> f64 {
+        self.clock.time()
+    }
+
+    #[func]
     fn set_film_time(&mut self, seconds: f64) {
         if !seconds.is_finite() {
             return self.checks.warn_once("film_time", || format!("film_time {seconds} is refused. Set a number."));
         }
-        (self.film_time, self.preview_time, self.time_source) = (seconds, 0.0, TimeSource::Seek);
+        self.clock.seek(seconds);
     }
 
-    #[func]
-    fn _limelight_tick(&mut self) {
-        if !self.base().is_inside_tree() {
+    #[func(gd_self)]
+    fn _limelight_tick(mut this: Gd<Self>) {
+        if !this.is_inside_tree() {
             return;
         }
-        let running = self.playing && self.base().can_process();
-        let delta = self.base().get_process_delta_time();
         if in_editor() {
-            let live = running && self.editor_preview && editor_shows_scene();
-            self.preview_time = if live { self.preview_time + delta } else { 0.0 };
-            self.tend_editor();
-        } else if self.time_source == TimeSource::Seek {
-            self.time_source = TimeSource::DrawnSeek;
-        } else if running {
-            self.film_time += delta;
-            self.time_source = TimeSource::Playback;
+            Self::tend_editor(this.clone());
+        } else if this.bind_mut().advance() {
+            this.signals().burned_through().emit();
         }
-        if draws_on_demand() {
-            self.draw();
+        if draws_on_demand() && this.is_instance_valid() {
+            Self::draw(this, false);
         }
     }
 
-    #[func]
-    fn _limelight_pre_draw(&mut self) {
-        if self.time_source == TimeSource::Seek {
-            self.time_source = TimeSource::DrawnSeek;
-        }
-        self.draw();
+    #[func(gd_self)]
+    fn _limelight_pre_draw(mut this: Gd<Self>) {
+        this.bind_mut().clock.note_drawn();
+        Self::draw(this, true);
     }
 }
 
@@ -247,89 +288,101 @@ impl FilmGrainRect {
     }
 
     fn has_default_stock(&self) -> bool {
-        self.stock.as_ref().is_none_or(|stock| stock.instance_id() == self.default_stock && stock.bind().is_untouched())
+        self.stock
+            .as_ref()
+            .is_none_or(|stock| Some(stock.instance_id()) == self.default_stock && stock.bind().is_untouched())
     }
 
-    fn tend_editor(&mut self) {
+    /// The frame's length, unless the film stands still.
+    fn running_delta(&self) -> Option<f64> {
+        (self.playing && self.base().can_process()).then(|| self.base().get_process_delta_time())
+    }
+
+    /// Returns whether a burn has just turned all white.
+    fn advance(&mut self) -> bool {
+        let schedule = self.schedule(self.stock.as_ref().map_or(1.0, |stock| stock.bind().values().frame_rate));
+        self.clock.tick(self.running_delta(), &schedule)
+    }
+
+    fn schedule(&self, frame_rate: f64) -> Schedule {
+        let lists = [
+            (Event::Splice, &self.splice_times),
+            (Event::Slip, &self.slip_times),
+            (Event::CueMark, &self.cue_mark_times),
+            (Event::Burn, &self.burn_times),
+        ];
+        let listed =
+            lists.into_iter().flat_map(|(event, times)| times.as_slice().iter().map(move |&time| Cue { event, time }));
+        let burn_duration = self.checks.number("burn_duration", self.burn_duration, 0.5..=10.0);
+        Schedule::new(listed.chain(self.clock.cues()), frame_rate, burn_duration.into(), self.limit_flashes)
+    }
+
+    fn tend_editor(mut this: Gd<Self>) {
+        let entered_unsized = {
+            let mut film = this.bind_mut();
+            let delta = film.running_delta().filter(|_| film.editor_preview && editor_shows_scene());
+            film.clock.preview(delta);
+            let warnings = film.watch.warnings_are_due().then(|| film.get_setup_warnings());
+            let node = film.to_gd().upcast();
+            film.watch.update(node, Vec::new(), warnings);
+            std::mem::take(&mut film.entered_unsized)
+        };
         // The Create Node dialog shrinks every new Control to this, whatever its anchors.
-        if std::mem::take(&mut self.entered_unsized)
-            && self.base().get_size() == Vector2::splat(40.0)
-            && self.base().get_offset(Side::RIGHT) != 0.0
-        {
-            self.base_mut().set_anchors_and_offsets_preset(LayoutPreset::FULL_RECT);
-        }
-        let warnings = self.watch.warnings_are_due().then(|| self.get_setup_warnings());
-        let node = self.to_gd().upcast();
-        self.watch.update(node, Vec::new(), warnings);
-    }
-
-    fn draw(&mut self) {
-        match self.showing() {
-            Some(showing) => {
-                let canvas_item = self.base().get_canvas_item();
-                self.print.get_or_insert_with(|| Print::new(canvas_item, &showing)).draw(&showing, &self.checks);
-            }
-            None => self.print.iter_mut().for_each(Print::hide),
+        if entered_unsized && this.get_size() == Vector2::splat(40.0) && this.get_offset(Side::RIGHT) != 0.0 {
+            this.set_anchors_and_offsets_preset(LayoutPreset::FULL_RECT);
         }
     }
 
-    /// `None` when there is nothing to draw.
-    fn showing(&self) -> Option<Showing> {
-        let control = self.base();
-        let intensity = self.checks.intensity(self.intensity * self.opacity());
-        let viewport = control.get_viewport().filter(|_| intensity > 0.0 && control.is_visible_in_tree())?;
-        let (area, transform) = self.picture_area();
-        let to_pixels = canvas_to_pixels(&viewport) * control.get_global_transform_with_canvas() * transform;
-        if !(area.has_area() && area.is_finite() && to_pixels.is_finite()) {
-            return None;
-        }
-        let resource = self.stock.as_ref()?.bind();
-        let stock = resource.values();
-        let target_size = pixel_size(&viewport);
-        Some(Showing {
-            frame: stock.frame_at(self.film_time + self.preview_time),
+    /// `None` while the film is hidden.
+    fn settings(&self) -> Option<Settings> {
+        let intensity = self.checks.intensity(self.intensity * placement::opacity(&self.to_gd().upcast()));
+        let resource = self.stock.as_ref().filter(|_| intensity > 0.0 && self.base().is_visible_in_tree())?.bind();
+        let (stock, (damage_mask, lut)) = (resource.values(), resource.textures());
+        // Where frames are drawn on demand, a still film would hold back the last change for ever.
+        let can_hold =
+            || !(in_editor() || reduced_motion::is_on() || draws_on_demand() && self.running_delta().is_none());
+        Some(Settings {
+            schedule: self.schedule(stock.frame_rate),
             stock,
-            damage_mask: resource.mask_source(),
-            screening: Screening {
-                seed: self.seed,
-                aspect: area.size.aspect().clamp(0.01, 100.0),
-                pixel_height: (to_pixels.b.length() * area.size.y).round(),
-                intensity,
-                limit_flashes: self.limit_flashes,
-                steady: reduced_motion::is_on(),
-            },
-            multiply: self.multiplies() || !can_read_screen(target_size),
-            shader_override: self.checks.shader_override(&self.shader_override),
-            size: area.size,
-            transform,
-            target_size,
-            linear: is_linear(&viewport),
-            copy_after: !self.multiplies() && neighbours::may_read_screen(self.to_gd().upcast()),
+            damage_mask,
+            lut,
+            intensity,
+            blend: self.checks.variant("blend", self.blend),
+            limit_flashes: self.limit_flashes,
+            hold_frames: self.hold_frames && can_hold(),
+            art_pixel: self
+                .pixel_art
+                .then(|| self.checks.number("pixel_art_size", self.pixel_art_size, 0.001..=4096.0)),
+            time: self.clock.shown_time(),
+            seed: self.seed,
+            shader_override: self.checks.shader_override(&self.shader_override.0),
         })
     }
 
-    /// The picture, and the transform from it to this node. A Node2D has no rectangle to fill, so
-    /// under one the film fills the screen.
-    fn picture_area(&self) -> (Rect2, Transform2D) {
-        let control = self.base();
-        let own = Rect2::new(Vector2::ZERO, control.get_size());
-        let under_node_2d = control.get_parent().is_some_and(|parent| parent.try_cast::<Node2D>().is_ok());
-        let to_screen = control.get_global_transform_with_canvas();
-        match control.get_viewport() {
-            Some(viewport) if under_node_2d && !own.has_area() && to_screen.determinant() != 0.0 => {
-                let screen = Screen::of(viewport);
-                let size = screen.to_pixels.affine_inverse().basis_xform(screen.size);
-                (Rect2::new(Vector2::ZERO, size), to_screen.affine_inverse())
-            }
-            _ => (own, Transform2D::IDENTITY),
+    /// Reading a scripted texture runs its code, and so does letting go of one. The node is not borrowed then.
+    fn draw(mut this: Gd<Self>, frame_follows: bool) {
+        let settings = this.bind().settings();
+        let Some(settings) = settings else {
+            return this.bind_mut().renderer.iter_mut().for_each(FilmRenderer::hide);
+        };
+        let textures = StockTextures::read(settings.damage_mask.clone(), settings.lut.clone());
+        if !this.is_instance_valid() || !this.is_inside_tree() {
+            return;
         }
-    }
+        // These may be the last references by now, so they outlive the borrow.
+        let _resources = (settings.damage_mask.clone(), settings.lut.clone(), settings.shader_override.clone());
+        let _old_shader = this.bind().renderer.as_ref().map(FilmRenderer::shader_override);
 
-    /// The alpha that this node inherits and adds.
-    fn opacity(&self) -> f32 {
-        let parent_item =
-            |item: &Gd<CanvasItem>| item.get_parent().filter(|_| !item.is_set_as_top_level())?.try_cast().ok();
-        let lineage = std::iter::successors(Some(self.to_gd().upcast::<CanvasItem>()), parent_item);
-        lineage.map(|item| item.get_modulate().a).product::<f32>() * self.base().get_self_modulate().a
+        let (control, hold_frames) = (this.clone().upcast::<Control>(), settings.hold_frames);
+        let mut film = this.bind_mut();
+        textures.faults().for_each(|(name, fault)| film.checks.warn_once(name, || fault.into()));
+        let Some(state) = FilmState::new(&control, settings, textures) else {
+            return film.renderer.iter_mut().for_each(FilmRenderer::hide);
+        };
+        let renderer = film.renderer.get_or_insert_with(|| FilmRenderer::new(control.get_canvas_item()));
+        renderer.draw(&state);
+        if frame_follows {
+            renderer.pace(&control, &state, hold_frames);
+        }
     }
 }

@@ -1,38 +1,20 @@
 //! The resource that holds a film's look.
 
-use godot::classes::file_access::ModeFlags;
-use godot::classes::object::ConnectFlags;
-use godot::classes::{FileAccess, Texture2D};
-use godot::global::{Error, error_string};
+use godot::classes::{Texture, Texture2D};
+use godot::global::Error;
 use godot::prelude::*;
 use limelight_core::film::{BUILT_IN_NAMES, Stock, preset};
 
-use super::damage_mask::MaskSource;
-use crate::node::Checks;
-
-/// The beginnings of the properties that `BLEND_MULTIPLY` can't show.
-pub const FULL_BLEND_ONLY: &[&str] = &[
-    "grain_shadows",
-    "grain_midtones",
-    "grain_highlights",
-    "scratch_light_share",
-    "dust_light_strength",
-    "softness_",
-    "weave_",
-    "halation_",
-    "leak_",
-    "tone_fade",
-    "tone_monochrome",
-    "tone_sepia",
-    "tone_contrast",
-];
+use super::preset_file;
+use crate::node::{Checks, release_later};
 
 macro_rules! declare_resource {
     ($($([$group:tt, $prefix:tt])? #[doc = $doc:tt]
-        $name:ident: $kind:ident = $default:expr, $min:expr, $max:expr, $step:tt, $unit:tt;)*) => {
+        $name:ident: $kind:ident, $drawn_by:ident = $default:expr, $min:expr, $max:expr, $step:tt, $unit:tt;)*) => {
         /// The look of a film, for FilmGrainRect: its grain, damage, projection and toning.
         ///
-        /// A new one is a subtle 8 mm. Others come from `built_in()`, `blend()` and JSON presets.
+        /// A new one is a subtle 8 mm. Others come from `built_in()`, `blend()` and JSON presets. It emits
+        /// `changed` whenever a property does.
         #[derive(GodotClass)]
         #[class(tool, init, base = Resource)]
         pub struct FilmStock {
@@ -40,18 +22,52 @@ macro_rules! declare_resource {
                 $(#[export_group(name = $group, prefix = $prefix)])?
                 #[doc = $doc]
                 #[export(range = ($min, $max, $step, suffix = $unit))]
+                #[var(set)]
                 #[init(val = $default)]
                 $name: f64,
             )*
+            /// A colour lookup table for sRGB values, applied before the toning: a Texture3D, or an image of square slices such as a 1024x32 strip. JSON presets leave it out.
+            #[export]
+            #[var(set, hint = RESOURCE_TYPE, hint_string = "Texture2D,Texture3D")]
+            lut: Option<Gd<Texture>>,
             /// Replaces the built-in mask. White or transparent is clean; scratches are dark in red, blotches in green or blue. JSON presets leave it out.
             #[export_group(name = "Mask")]
             #[export]
             #[var(set)]
             damage_mask: Option<Gd<Texture2D>>,
-            mask_revision: u32,
             #[init(val = Checks::new("FilmStock"))]
             checks: Checks,
             base: Base<Resource>,
+        }
+
+        pastey::paste! {
+            #[godot_api]
+            impl FilmStock {
+                $(
+                    #[func]
+                    fn [<set_ $name>](&mut self, $name: f64) {
+                        if std::mem::replace(&mut self.$name, $name).to_bits() != $name.to_bits() {
+                            self.announce_change(());
+                        }
+                    }
+                )*
+
+                #[func]
+                fn set_damage_mask(&mut self, mask: Option<Gd<Texture2D>>) {
+                    let old = std::mem::replace(&mut self.damage_mask, mask);
+                    if old != self.damage_mask {
+                        self.announce_change(old);
+                    }
+                }
+
+                #[func]
+                fn set_lut(&mut self, lut: Option<Gd<Texture>>) {
+                    let old = std::mem::replace(&mut self.lut, lut);
+                    if old != self.lut {
+                        self.announce_change(old);
+                    }
+                }
+            }
         }
 
         impl FilmStock {
@@ -67,7 +83,7 @@ macro_rules! declare_resource {
 }
 limelight_core::with_stock_parameters!(declare_resource);
 
-#[godot_api]
+#[godot_api(secondary)]
 impl FilmStock {
     /// A new copy of a built-in stock; see `get_built_in_names()`. An unknown name warns and gives the default.
     #[func]
@@ -85,7 +101,7 @@ impl FilmStock {
         BUILT_IN_NAMES.into_iter().map(GString::from).collect()
     }
 
-    /// A new stock between this one, at `weight` 0, and `other`, at 1. Rates and the mask switch halfway.
+    /// A new stock between this one, at `weight` 0, and `other`, at 1. Rates, `gate_aspect` and textures switch halfway.
     #[func]
     fn blend(&self, other: Option<Gd<Self>>, weight: f64) -> Gd<Self> {
         let other = other.unwrap_or_else(|| {
@@ -95,7 +111,9 @@ impl FilmStock {
         let other = other.bind();
         let weight = if weight.is_nan() { 0.0 } else { weight.clamp(0.0, 1.0) };
         let mut blended = Self::with_values(&self.values().blend(other.values(), weight));
-        blended.bind_mut().set_damage_mask(if weight < 0.5 { &self.damage_mask } else { &other.damage_mask }.clone());
+        let (damage_mask, lut) = if weight < 0.5 { self.textures() } else { other.textures() };
+        blended.bind_mut().damage_mask = damage_mask;
+        blended.bind_mut().lut = lut;
         blended
     }
 
@@ -109,50 +127,19 @@ impl FilmStock {
     #[func]
     #[allow(clippy::wrong_self_convention, reason = "it pairs with to_json for GDScript, and must return an Error")]
     fn from_json(&mut self, text: GString) -> Error {
-        self.read_preset("the preset", &text.to_string())
+        self.read_preset("the preset", Ok(text.to_string()))
     }
 
-    /// Writes a JSON preset to `path`.
+    /// Writes a JSON preset to `path`. If that fails, the file that was there is kept.
     #[func]
     fn save_json(&self, path: GString) -> Error {
-        let saved = FileAccess::open(&path, ModeFlags::WRITE).map(|mut file| file.store_string(&self.to_json()));
-        match saved {
-            Some(true) => Error::OK,
-            Some(false) => file_fault("write", &path, Error::ERR_FILE_CANT_WRITE),
-            None => file_fault("write", &path, FileAccess::get_open_error()),
-        }
+        preset_file::write(&path, &preset::write(&self.values())).err().unwrap_or(Error::OK)
     }
 
     /// Like `from_json()`, from the file at `path`.
     #[func]
     fn load_json(&mut self, path: GString) -> Error {
-        let Some(file) = FileAccess::open(&path, ModeFlags::READ) else {
-            return file_fault("read", &path, FileAccess::get_open_error());
-        };
-        let name = format!("\"{path}\"");
-        if let Err(cause) = preset::check_size(file.get_length() as usize) {
-            return refusal(&name, &cause);
-        }
-        let bytes = file.clone().get_buffer(file.get_length() as i64);
-        self.read_preset(&name, &String::from_utf8_lossy(bytes.as_slice()))
-    }
-
-    #[func]
-    fn set_damage_mask(&mut self, mask: Option<Gd<Texture2D>>) {
-        let on_change = self.base().callable("_on_mask_changed");
-        if let Some(mut old) = self.damage_mask.take().filter(|old| old.is_connected("changed", &on_change)) {
-            old.disconnect("changed", &on_change);
-        }
-        if let Some(mut new) = mask.clone().filter(|new| !new.is_connected("changed", &on_change)) {
-            // Deferred, as reading a generated texture can be what makes it change.
-            new.connect_flags("changed", &on_change, ConnectFlags::DEFERRED);
-        }
-        self.damage_mask = mask;
-    }
-
-    #[func]
-    fn _on_mask_changed(&mut self) {
-        self.mask_revision = self.mask_revision.wrapping_add(1);
+        preset_file::read(&path).map_or_else(|error| error, |text| self.read_preset(&format!("\"{path}\""), text))
     }
 }
 
@@ -163,7 +150,7 @@ impl FilmStock {
         stock
     }
 
-    pub fn values(&self) -> Stock {
+    pub(super) fn values(&self) -> Stock {
         let mut values = self.unchecked_values();
         for (name, message) in values.repair() {
             self.checks.warn_once(name, || message);
@@ -171,42 +158,57 @@ impl FilmStock {
         values
     }
 
-    pub(super) fn mask_source(&self) -> MaskSource {
-        self.damage_mask.clone().map(|texture| (texture, self.mask_revision))
+    /// The damage mask and the LUT.
+    pub(super) fn textures(&self) -> (Option<Gd<Texture2D>>, Option<Gd<Texture>>) {
+        (self.damage_mask.clone(), self.lut.clone())
     }
 
     /// Whether a new FilmStock would do in its place.
     pub(super) fn is_untouched(&self) -> bool {
         let resource = self.base();
         self.unchecked_values() == Stock::default()
-            && self.damage_mask.is_none()
+            && self.textures() == (None, None)
             && (resource.get_path().is_empty() || resource.get_path().contains("::"))
             && resource.get_name().is_empty()
             && !resource.is_local_to_scene()
             && resource.get_script().is_none()
+            && resource.get_meta_list().iter_shared().all(|name| name.to_string().starts_with('_'))
     }
 
-    fn read_preset(&mut self, name: &str, text: &str) -> Error {
-        let preset = match preset::read(text) {
+    /// For a setter that lets go of a stock: no script of it or of its textures runs before that returns.
+    pub(super) fn release(stock: Gd<Self>) {
+        let (damage_mask, lut) = stock.bind().textures();
+        [damage_mask.to_variant(), lut.to_variant(), stock.to_variant()].into_iter().for_each(release_later);
+    }
+
+    /// Handlers may call back, and so may the script of a `replaced` texture as it goes.
+    fn announce_change<T>(&mut self, replaced: T) {
+        let this = self.to_gd();
+        {
+            let mut resource = self.base_mut();
+            drop(replaced);
+            resource.emit_changed();
+        }
+        // A handler dropped the last reference, and a setter can't outlive its object.
+        if this.get_reference_count() == 1 {
+            this.callable("get_instance_id").unbind(1).call_deferred(&[this.to_variant()]);
+        }
+    }
+
+    /// `text` is an error for a file that is no text.
+    fn read_preset(&mut self, name: &str, text: Result<String, String>) -> Error {
+        let preset = match text.and_then(|text| preset::read(&text)) {
             Ok(preset) => preset,
-            Err(cause) => return refusal(name, &cause),
+            Err(cause) => {
+                godot_error!("FilmStock: {name} is refused: {cause}");
+                return Error::ERR_PARSE_ERROR;
+            }
         };
         for warning in preset.warnings {
             godot_warn!("FilmStock: in {name}: {warning}");
         }
         self.assign(&preset.stock);
-        self.base_mut().emit_changed();
+        self.announce_change(());
         Error::OK
     }
-}
-
-fn refusal(name: &str, cause: &str) -> Error {
-    godot_error!("FilmStock: {name} is refused: {cause}");
-    Error::ERR_PARSE_ERROR
-}
-
-fn file_fault(verb: &str, path: &GString, error: Error) -> Error {
-    let cause = error_string(error.ord().into());
-    godot_error!("FilmStock: can't {verb} \"{path}\": {cause}. Check the path and its permissions.");
-    error
 }

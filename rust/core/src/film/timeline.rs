@@ -21,11 +21,14 @@ pub enum Part {
     Leak = 13,
     Mask = 14,
     GrainChange = 15,
+    Debris = 16,
+    DirtyStretch = 17,
+    Event = 18,
 }
 
-pub struct Dice(Pcg32);
+pub struct RandomStream(Pcg32);
 
-impl Dice {
+impl RandomStream {
     pub fn new(seed: i64, part: Part, slot: i64) -> Self {
         let scramble = |value: u64| Pcg32::seed_from_u64(value).random::<u64>();
         let key = scramble(scramble(seed as u64) ^ part as u64);
@@ -50,7 +53,7 @@ impl Dice {
 }
 
 /// One frame's place on the film.
-pub struct Reel {
+pub struct Timeline {
     seed: i64,
     pub frame: i64,
     /// When the frame begins, in seconds.
@@ -62,40 +65,40 @@ pub fn slot_at(time: f64, rate: f64) -> i64 {
     (time * rate + 1e-6).floor() as i64
 }
 
-impl Reel {
+impl Timeline {
     pub fn new(seed: i64, frame: i64, frame_rate: f64) -> Self {
         Self { seed, frame, time: frame as f64 / frame_rate }
     }
 
-    pub fn dice(&self, part: Part, slot: i64) -> Dice {
-        Dice::new(self.seed, part, slot)
+    pub fn stream(&self, part: Part, slot: i64) -> RandomStream {
+        RandomStream::new(self.seed, part, slot)
     }
 
-    /// The dice of the current slot, if its event happens.
-    pub fn event(&self, part: Part, rate: f64, chance: f64) -> Option<Dice> {
-        let mut dice = self.dice(part, slot_at(self.time, rate));
-        (rate > 0.0 && dice.chance(chance)).then_some(dice)
+    /// The stream of the current slot, if its event happens.
+    pub fn event(&self, part: Part, rate: f64, chance: f64) -> Option<RandomStream> {
+        let mut random = self.stream(part, slot_at(self.time, rate));
+        (rate > 0.0 && random.chance(chance)).then_some(random)
     }
 
     /// The slot of the last event so far, or 0 if there has been none for very long.
     pub fn last_event(&self, part: Part, rate: f64, chance: f64) -> i64 {
         const MEMORY: i64 = 2000;
         let now = slot_at(self.time, rate);
-        let happened = |slot: &i64| self.dice(part, *slot).chance(chance);
+        let happened = |slot: &i64| self.stream(part, *slot).chance(chance);
         if chance > 0.0 { (now.saturating_sub(MEMORY)..=now).rev().find(happened).unwrap_or(0) } else { 0 }
     }
 
     /// Events that may begin `rate` times a second and began within the last `lifetime`
     /// seconds, oldest first, each with its slot and age.
-    pub fn recent_events(&self, part: Part, rate: f64, chance: f64, lifetime: f64) -> Vec<(i64, f32, Dice)> {
+    pub fn recent_events(&self, part: Part, rate: f64, chance: f64, lifetime: f64) -> Vec<(i64, f32, RandomStream)> {
         if rate <= 0.0 {
             return Vec::new();
         }
         (slot_at(self.time - lifetime, rate)..=slot_at(self.time, rate))
             .filter_map(|slot| {
-                let mut dice = self.dice(part, slot);
+                let mut random = self.stream(part, slot);
                 let age = (self.time - slot as f64 / rate).max(0.0) as f32;
-                dice.chance(chance).then_some((slot, age, dice))
+                random.chance(chance).then_some((slot, age, random))
             })
             .collect()
     }
@@ -104,7 +107,7 @@ impl Reel {
     pub fn glide(&self, part: Part, rate: f64) -> f32 {
         let slot = slot_at(self.time, rate);
         let progress = crate::smoothstep(0.0, 1.0, (self.time * rate - slot as f64) as f32);
-        let from = self.dice(part, slot).unit();
-        from + (self.dice(part, slot.wrapping_add(1)).unit() - from) * progress
+        let from = self.stream(part, slot).unit();
+        from + (self.stream(part, slot.wrapping_add(1)).unit() - from) * progress
     }
 }

@@ -1,0 +1,199 @@
+//! Repeats a film frame until the next is due.
+//!
+//! The engine gives no hold of the picture halfway through a viewport's drawing, except in the back
+//! buffer. That keeps its pixels from frame to frame, so a film that has it to itself keeps its frame
+//! there. Otherwise it keeps the viewport's finished frame, and shows that on top: what is drawn after
+//! the film is then held too, where showing it in the film's place would leave ghosts.
+
+use godot::classes::rendering_server::ViewportUpdateMode;
+use godot::classes::{Control, Engine, SubViewport, Viewport};
+use godot::prelude::*;
+
+use super::layers::Layer;
+use super::pass::screen_copy;
+use super::screen_readers::{ReaderSearch, canvas_layer_of};
+use super::state::FilmState;
+use crate::render::{Item, Owned, Program, canvas_to_pixels, server};
+
+/// Copying this changes nothing, but the engine then makes no copy of its own for that canvas.
+const NOWHERE: Rect2 = Rect2::from_components(-8.0, -8.0, 1.0, 1.0);
+/// With a render thread, asking the server for a viewport's update mode stalls it.
+const FRAMES_BETWEEN_ASKING: u32 = 30;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Holding {
+    /// The film draws a new picture.
+    No,
+    /// It does, and then copies the screen.
+    KeepInBackBuffer,
+    /// It draws nothing: the hold does.
+    Repeat,
+}
+
+/// A held frame is good for as long as this stays the same.
+#[derive(Clone, Copy, PartialEq)]
+struct Validity {
+    frame: i64,
+    pixels: Rect2,
+    target_size: Vector2,
+    /// Changing one of these makes the viewport's buffers anew.
+    format: (bool, bool, i32),
+    in_back_buffer: bool,
+}
+
+pub struct FrameHold {
+    readers: ReaderSearch,
+    kept: Option<Validity>,
+    /// In seconds that ignore the time scale.
+    age: f64,
+    frames: u32,
+    viewport_always_draws: bool,
+    no_copy: Item,
+    repeat: Layer,
+    /// For each canvas under the film that reads the screen. Nothing of it shows on a repeated frame.
+    no_copies_below: Vec<(Rid, Item)>,
+    finished_frame: Option<FinishedFrame>,
+}
+
+impl FrameHold {
+    /// It takes `index` and the next.
+    pub fn new(parent: Rid, index: i32) -> Self {
+        Self {
+            readers: ReaderSearch::default(),
+            kept: None,
+            age: 0.0,
+            frames: 0,
+            viewport_always_draws: true,
+            no_copy: screen_copy(parent, index, NOWHERE),
+            repeat: Layer::new(parent, index + 1, Program("film_held_screen.gdshader")),
+            no_copies_below: Vec::new(),
+            finished_frame: None,
+        }
+    }
+
+    pub fn update(&mut self, film: &Gd<Control>, state: &FilmState) -> Holding {
+        let Some(viewport) = film.get_viewport() else { return Holding::No };
+        let pixels = state.area.shown_pixels(film, canvas_to_pixels(&viewport));
+        let readers = self.readers.search(&viewport, film.instance_id());
+        let (layer, fills_screen) =
+            (canvas_layer_of(film), pixels.encloses(Rect2::new(Vector2::ZERO, state.target_size)));
+        let transparent = viewport.has_transparent_background();
+        let in_back_buffer = state.can_read_screen
+            && !transparent
+            && readers.iter().all(|reader| fills_screen && reader.layer < layer && reader.copies_on_demand);
+        let format = (viewport.is_using_hdr_2d(), transparent, viewport.get_msaa_2d().ord());
+        let now = Validity { frame: state.frame, pixels, target_size: state.target_size, format, in_back_buffer };
+
+        // In slow motion and in a pause the picture still moves at the stock's rate.
+        self.age += film.get_process_delta_time() / Engine::singleton().get_time_scale();
+        let is_due = self.age.is_nan() || self.age * state.stock.frame_rate > 0.999;
+        let repeats = self.always_draws(&viewport) && self.kept == Some(now) && !is_due;
+        if !repeats {
+            if self.kept.is_some_and(|kept| (kept.target_size, kept.format) != (now.target_size, now.format)) {
+                self.finished_frame = None;
+            }
+            (self.kept, self.age) = (Some(now), 0.0);
+        }
+
+        let from_back_buffer = repeats && in_back_buffer;
+        self.no_copy.show(from_back_buffer);
+        self.stop_copies_below(readers.iter().filter(|_| in_back_buffer).map(|reader| reader.canvas), repeats);
+        if from_back_buffer {
+            self.repeat.cover(&[state.area.rect()]);
+        } else {
+            self.repeat.hide();
+        }
+        if in_back_buffer {
+            self.finished_frame = None;
+        } else if repeats {
+            self.finished_frame
+                .get_or_insert_with(|| FinishedFrame::new(&viewport, state.target_size))
+                .show(&viewport, pixels);
+        } else {
+            self.finished_frame.iter_mut().for_each(FinishedFrame::hide);
+        }
+        match (repeats, in_back_buffer) {
+            (true, _) => Holding::Repeat,
+            (false, true) => Holding::KeepInBackBuffer,
+            (false, false) => Holding::No,
+        }
+    }
+
+    /// A viewport that is drawn on request, as a projector's is, may skip the frame that should be kept.
+    fn always_draws(&mut self, viewport: &Gd<Viewport>) -> bool {
+        if self.frames.is_multiple_of(FRAMES_BETWEEN_ASKING) && viewport.clone().try_cast::<SubViewport>().is_ok() {
+            let mode = server().viewport_get_update_mode(viewport.get_viewport_rid());
+            self.viewport_always_draws = mode != ViewportUpdateMode::DISABLED && mode != ViewportUpdateMode::ONCE;
+        }
+        self.frames = self.frames.wrapping_add(1);
+        self.viewport_always_draws
+    }
+
+    fn stop_copies_below(&mut self, canvases: impl Iterator<Item = Rid>, stop: bool) {
+        let mut old = std::mem::take(&mut self.no_copies_below);
+        for canvas in canvases {
+            if self.no_copies_below.iter().any(|(known, _)| *known == canvas) {
+                continue;
+            }
+            let known = old.iter().position(|(known, _)| *known == canvas).map(|at| old.swap_remove(at).1);
+            let mut item = known.unwrap_or_else(|| {
+                let item = screen_copy(canvas, i32::MIN, NOWHERE);
+                server().canvas_item_set_z_index(item.rid(), -4096);
+                item
+            });
+            item.show(stop);
+            self.no_copies_below.push((canvas, item));
+        }
+    }
+}
+
+/// A copy of a viewport's last frame, and a canvas above all its others that shows the copy.
+struct FinishedFrame {
+    is_shown: bool,
+    cover: Layer,
+    _copier: Layer,
+    copy: Owned,
+    copy_texture: Rid,
+    _canvases: [Owned; 2],
+}
+
+impl FinishedFrame {
+    fn new(viewport: &Gd<Viewport>, size: Vector2) -> Self {
+        let mut server = server();
+        let (original, copy) = (viewport.get_viewport_rid(), Owned(server.viewport_create()));
+        let canvases = [(); 2].map(|()| Owned(server.canvas_create()));
+        server.viewport_set_size(copy.0, size.x as i32, size.y as i32);
+        server.viewport_set_disable_3d(copy.0, true);
+        server.viewport_set_transparent_background(copy.0, viewport.has_transparent_background());
+        server.viewport_set_use_hdr_2d(copy.0, viewport.is_using_hdr_2d());
+        server.viewport_set_update_mode(copy.0, ViewportUpdateMode::DISABLED);
+        // So it is drawn first, while the original still has its last frame.
+        server.viewport_set_parent_viewport(copy.0, original);
+        server.viewport_attach_canvas(copy.0, canvases[0].0);
+        server.viewport_set_active(copy.0, true);
+        server.viewport_attach_canvas(original, canvases[1].0);
+        server.viewport_set_canvas_stacking(original, canvases[1].0, i32::MAX, 0);
+
+        let [mut copier, cover] = [0, 1].map(|at| Layer::new(canvases[at].0, 0, Program("film_held_copy.gdshader")));
+        copier.cover(&[Rect2::new(Vector2::ZERO, size)]).1.set("frame", server.viewport_get_texture(original));
+        let copy_texture = server.viewport_get_texture(copy.0);
+        Self { is_shown: false, cover, _copier: copier, copy, copy_texture, _canvases: canvases }
+    }
+
+    fn show(&mut self, viewport: &Gd<Viewport>, pixels: Rect2) {
+        if !std::mem::replace(&mut self.is_shown, true) {
+            server().viewport_set_update_mode(self.copy.0, ViewportUpdateMode::ONCE);
+        }
+        let (item, material) = self.cover.cover(&[pixels]);
+        material.set("frame", self.copy_texture);
+        let to_pixels = canvas_to_pixels(viewport);
+        if to_pixels.determinant() != 0.0 {
+            server().canvas_item_set_transform(item.rid(), to_pixels.affine_inverse());
+        }
+    }
+
+    fn hide(&mut self) {
+        self.is_shown = false;
+        self.cover.hide();
+    }
+}
