@@ -34,8 +34,10 @@ float depth_at(vec2 depths, float share) {
 void fragment() {
 	// Adds, and unlike blend_add leaves a transparent viewport transparent.
 	ALPHA = 0.0;
-	vec3 start = position_at(clip_to_light, SCREEN_UV, 1.0);
-	vec3 surface = position_at(clip_to_light, SCREEN_UV, max(textureLod(depth_texture, SCREEN_UV, 0.0).r, 1e-6));
+	mat4 view_to_light = light_from_view(MODEL_MATRIX, INV_VIEW_MATRIX);
+	mat4 clip_to_light = view_to_light * INV_PROJECTION_MATRIX;
+	vec3 start = position_at(clip_to_light, vec3(SCREEN_UV, 1.0));
+	vec3 surface = position_at(clip_to_light, vec3(SCREEN_UV, max(textureLod(depth_texture, SCREEN_UV, 0.0).r, 1e-6)));
 	vec3 ray = normalize(surface - start);
 	float surface_reach = distance(surface, start);
 
@@ -64,16 +66,18 @@ void fragment() {
 			float scatter = mix(near_haze, far_haze, share) / (1.35 + 0.85 * dot(ray, normalize(position)));
 			light += light_in_air(position) * (scatter * here * here / (0.25 + here));
 		}
-		light *= light_color * density * (span.y - span.x) / (depths.x * depths.y * float(steps));
+		vec3 eye = view_to_light[3].xyz;
+		vec3 color = light_color * (distance_fade(length(eye)) / EXPOSURE);
+		light *= color * density * (span.y - span.x) / (depths.x * depths.y * float(steps));
 		vec3 middle = start + ray * (span.x + span.y) / 2.0;
-		light *= fog_clearness(distance(middle, eye), dot(light_to_height, vec4(middle, 1.0)));
+		light *= fog_clearness(distance(middle, eye), (MODEL_MATRIX * vec4(middle, 1.0)).y);
 
 		vec3 wall_light = vec3(0.0);
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 		if (direct && span.y >= surface_reach) {
-			wall_light = light_in_air(surface * 0.97) * light_color * 0.6;
+			wall_light = light_in_air(surface * 0.97) * color * 0.6;
 		}
 #endif
-		ALBEDO = added_light(light, wall_light, SCREEN_UV);
+		ALBEDO = albedo_to_blend(added_light(light, wall_light, SCREEN_UV));
 	}
 }

@@ -1,26 +1,23 @@
-// Drawn last in the lens view, where it fills the odd squares with depth.
+// Drawn over the lens view. Fills the odd squares with depth, and clears transparent things off the even ones.
 shader_type spatial;
 render_mode unshaded, fog_disabled, depth_test_disabled, depth_draw_never, cull_disabled;
 
 #include "color.gdshaderinc"
+#include "projector_views.gdshaderinc"
 #include "projector_lens_format.gdshaderinc"
 
 uniform sampler2D depth_texture : hint_depth_texture, filter_nearest;
+uniform sampler2D screen : hint_screen_texture, filter_nearest;
 
 void vertex() {
-	POSITION = is_lens_camera(CAMERA_VISIBLE_LAYERS) ? vec4(VERTEX.xy, 0.5, 1.0) : vec4(2.0, 2.0, 2.0, 1.0);
+	POSITION = is_lens_camera(CAMERA_VISIBLE_LAYERS) ? vec4(VERTEX.xy, 0.5, 1.0) : OFF_SCREEN;
+	VERTEX = NOWHERE;
 }
 
 void fragment() {
-	ivec2 pixel = ivec2(FRAGCOORD.xy);
-	if (((pixel.x + pixel.y) & 1) == 0) {
-		discard;
-	}
-	float depth = texelFetch(depth_texture, ivec2(pixel.x ^ 1, pixel.y), 0).r;
-	vec4 view = INV_PROJECTION_MATRIX * vec4(0.0, 0.0, clip_depth(depth), 1.0);
-	ALBEDO = encode_depth(-view.z / view.w);
-#if CURRENT_RENDERER != RENDERER_COMPATIBILITY
-	ALBEDO = to_linear(ALBEDO);
-#endif
+	float depth = textureLod(depth_texture, SCREEN_UV - vec2(1.0 / VIEWPORT_SIZE.x, 0.0), 0.0).r;
+	vec3 color = from_color_buffer(textureLod(screen, SCREEN_UV, 0.0).rgb);
+	vec3 code = encode_depth(-position_at(INV_PROJECTION_MATRIX, vec3(0.5, 0.5, depth)).z);
+	ALBEDO = albedo_of(holds_depth(FRAGCOORD.xy) ? code : color);
 	ALPHA = 1.0;
 }

@@ -1,6 +1,7 @@
 // What the direct light, the beam and its dust share. Positions are in the light's own space.
 
 #include "color.gdshaderinc"
+#include "projector_viewer.gdshaderinc"
 #include "projector_lens_format.gdshaderinc"
 
 uniform sampler2D picture : source_color, filter_linear, repeat_disable;
@@ -8,6 +9,8 @@ uniform sampler2D picture : source_color, filter_linear, repeat_disable;
 uniform vec3 light_color;
 uniform float light_range;
 uniform float light_attenuation;
+// The camera's distances at which the light starts to fade, and is gone.
+uniform vec2 fade_distances;
 // Half the frame's size on the lens plane.
 uniform vec2 extent;
 
@@ -15,9 +18,6 @@ uniform sampler2D lens_view : filter_nearest, repeat_disable;
 // From the lens plane to the lens view's pixels: a scale, then an offset.
 uniform vec4 lens_to_pixel;
 uniform bool occlusion;
-
-// A VERTEX that no decal reaches. They would paint even an unshaded mesh.
-const vec3 NOWHERE = vec3(0.0, 0.0, 1e6);
 
 vec3 picture_light(vec2 point) {
 	vec3 color = textureLod(picture, point * 0.5 + 0.5, 0.0).rgb;
@@ -27,10 +27,18 @@ vec3 picture_light(vec2 point) {
 	return color;
 }
 
-float falloff(float reach) {
+float range_window(float reach) {
 	float share = reach * reach / (light_range * light_range);
 	float window = max(1.0 - share * share, 0.0);
-	return window * window * pow(max(reach, 0.01), -light_attenuation);
+	return window * window;
+}
+
+float attenuation(float reach) {
+	return pow(max(reach, 0.01), -light_attenuation);
+}
+
+float distance_fade(float camera_distance) {
+	return 1.0 - smoothstep(fade_distances.x, fade_distances.y, camera_distance);
 }
 
 // The lens view's even squares form a grid turned by 45 degrees.
@@ -44,7 +52,7 @@ ivec2 lens_pixel(vec2 grid_point) {
 }
 
 float lens_depth(ivec2 pixel) {
-	return decode_depth(texelFetch(lens_view, ivec2(pixel.x ^ 1, pixel.y), 0).rgb);
+	return decode_depth(texelFetch(lens_view, ivec2(pixel.x + 1, pixel.y), 0).rgb);
 }
 
 // The light in the air at `position`, from a picture that spans `extent`.
@@ -53,5 +61,6 @@ vec3 light_in_air(vec3 position) {
 	if (occlusion && lens_depth(lens_pixel(round(lens_grid(lens_point)))) < -position.z) {
 		return vec3(0.0);
 	}
-	return picture_light(lens_point / vec2(extent.x, -extent.y)) * falloff(length(position) + 0.1);
+	float reach = length(position) + 0.1;
+	return picture_light(lens_point / vec2(extent.x, -extent.y)) * (range_window(reach) * attenuation(reach));
 }

@@ -12,8 +12,11 @@ uniform vec4 fog_depth;
 // Height, density.
 uniform vec2 fog_height;
 
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY || defined(NEGATIVE)
 uniform sampler2D screen : hint_screen_texture, filter_nearest, repeat_disable;
+#endif
+
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 uniform vec2 tone_numerator;
 uniform vec3 tone_denominator;
 uniform float tone_exposure;
@@ -30,18 +33,33 @@ vec3 untonemapped(vec3 y) {
 }
 #endif
 
-// The ALBEDO that adds `light` to a pixel. `unseen` is light that was added after the screen's copy.
+// The step in the colour buffer that adds `light` to a pixel. `unseen` is light that is added after the screen's copy.
 vec3 added_light(vec3 light, vec3 unseen, vec2 screen_uv) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	// This renderer adds after tonemapping and sRGB, so work out the step that it has to take there.
+	// This renderer adds after tonemapping and sRGB.
 	vec3 before = untonemapped(to_linear(textureLod(screen, screen_uv, 0.0).rgb)) + unseen * tone_exposure;
-	vec3 rise = to_srgb(tonemapped(before + light * tone_exposure)) - to_srgb(tonemapped(before));
-	vec3 linear = untonemapped(pow((max(rise, 0.0) + 0.055) / 1.055, vec3(2.4))) / tone_exposure;
-	// Its own sRGB decoding is a cubic, which one Newton step undoes.
-	vec3 x = to_srgb(linear) + 0.015;
-	return x - (x * (x * (x * 0.305306 + 0.682171) + 0.012523) - linear) / (x * (x * 0.915918 + 1.364342) + 0.012523);
+	return to_srgb(tonemapped(max(before + light * tone_exposure, 0.0))) - to_srgb(tonemapped(before));
 #else
 	return light;
+#endif
+}
+
+#ifdef NEGATIVE
+// Blending can only dim all channels alike, so this dims by the most that any needs and gives back the rest.
+vec4 removed_light(vec3 light, vec2 screen_uv) {
+	vec3 before = max(textureLod(screen, screen_uv, 0.0).rgb, 1e-5);
+	vec3 lost = clamp(-added_light(-light, vec3(0.0), screen_uv) / before, 0.0, 1.0);
+	float most = max(lost.r, max(lost.g, lost.b));
+	return vec4(before * (most - lost), most);
+}
+#endif
+
+// The ALBEDO that reaches the colour buffer as `stored`.
+vec3 albedo_to_blend(vec3 stored) {
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	return albedo_of(untonemapped(from_color_buffer(max(stored, 0.0))) / tone_exposure);
+#else
+	return stored;
 #endif
 }
 
@@ -53,27 +71,21 @@ float fog_clearness(float reach, float height) {
 	return min(clearness, exp(min((height - fog_height.x) * fog_height.y, 0.0)));
 }
 
-varying flat mat4 clip_to_light;
-varying flat vec3 eye;
-varying flat vec4 light_to_height;
+// Worked out for each pixel, since a phone may leave a material room for only one varying.
+mat4 light_from_view(mat4 light, mat4 camera) {
+	mat3 turn = transpose(mat3(light));
+	mat4 view_to_light = mat4(turn * mat3(camera));
+	view_to_light[3] = vec4(turn * (camera[3].xyz - light[3].xyz), 1.0);
+	return view_to_light;
+}
 
 void vertex() {
-	mat4 view_to_light = inverse(MODELVIEW_MATRIX);
-	clip_to_light = view_to_light * INV_PROJECTION_MATRIX;
-	eye = view_to_light[3].xyz;
-	light_to_height = transpose(MODEL_MATRIX)[1];
-
 	POSITION = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(VERTEX * vec3(extent, 1.0) * light_range, 1.0);
 	VERTEX = NOWHERE;
 	// The camera's far plane must not cut the back off the pyramid.
 	bool orthogonal = PROJECTION_MATRIX[3][3] == 1.0;
 	POSITION.z = orthogonal ? 0.5 : max(POSITION.z, clip_depth(1e-5) * POSITION.w);
-	if (is_lens_camera(CAMERA_VISIBLE_LAYERS)) {
-		POSITION = vec4(2.0, 2.0, 2.0, 1.0);
+	if (!is_viewer(CAMERA_VISIBLE_LAYERS, INV_VIEW_MATRIX, PROJECTION_MATRIX)) {
+		POSITION = OFF_SCREEN;
 	}
-}
-
-vec3 position_at(mat4 unproject, vec2 uv, float depth) {
-	vec4 position = unproject * vec4(uv * 2.0 - 1.0, clip_depth(depth), 1.0);
-	return position.xyz / position.w;
 }

@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use godot::prelude::*;
 
-use super::direct::{LensView, ViewEnvironment, Volume, pyramid_mesh, quads_mesh};
+use super::direct::{LensView, Look, Surroundings, Viewer, Volumes, pyramid_mesh, quads_mesh};
 use super::gate::{Gate, GatePlan};
 use super::source::Picture;
 use super::state::{BeamSettings, ProjectorState};
@@ -17,16 +17,16 @@ const DRIFT_PERIOD: f64 = 600.0;
 const FULL_DENSITY: f32 = 0.6;
 
 pub struct Beam {
-    shafts: Volume,
-    motes: Volume,
+    shafts: Volumes,
+    motes: Volumes,
     gate: Option<Gate>,
 }
 
 impl Beam {
     pub fn new() -> Self {
         Self {
-            shafts: Volume::new(pyramid_mesh(), Program("projector_beam.gdshader"), 0),
-            motes: Volume::new(quads_mesh("motes", MOTES), Program("projector_dust.gdshader"), 0),
+            shafts: Volumes::new(pyramid_mesh()),
+            motes: Volumes::new(quads_mesh("motes", MOTES)),
             gate: None,
         }
     }
@@ -36,26 +36,33 @@ impl Beam {
     }
 
     pub fn hide(&mut self) {
-        self.shafts.instance.show(false);
-        self.motes.instance.show(false);
+        self.shafts.keep_showing(0);
+        self.motes.keep_showing(0);
     }
 
     pub fn show(
         &mut self,
         state: &ProjectorState,
         settings: BeamSettings,
-        view: &ViewEnvironment,
+        surroundings: &Surroundings,
         lens: Option<&LensView>,
     ) {
-        let Some(gate) = &self.gate else { return };
-        for volume in [&mut self.shafts, &mut self.motes] {
-            volume.show(state, gate.texture(), view, lens.map(LensView::map));
-            volume.material.set("density", settings.density * FULL_DENSITY);
-            volume.material.set("dust", settings.dust);
-            volume.material.set("drift", (settings.time / DRIFT_PERIOD).fract() * TAU);
+        // Air that gives no light has none to take away.
+        let Some(gate) = self.gate.as_ref().filter(|_| !state.options.negative) else { return self.hide() };
+        let viewers = Viewer::all(state, surroundings);
+        let priority = if surroundings.has_screen_reader() { 127 } else { 0 };
+        let parts = [(&mut self.shafts, "projector_beam.gdshader"), (&mut self.motes, "projector_dust.gdshader")];
+        for (volumes, file) in parts {
+            let look = Look { program: Program(file), priority, picture: gate.texture(), lens };
+            volumes.keep_showing(viewers.len());
+            for (index, &viewer) in viewers.iter().enumerate() {
+                let material = volumes.show(index, viewer, state, surroundings, &look);
+                material.set("density", settings.density * FULL_DENSITY);
+                material.set("dust", settings.dust);
+                material.set("drift", (settings.time / DRIFT_PERIOD).fract() * TAU);
+                material.set("steps", settings.steps);
+                material.set("direct", state.direct);
+            }
         }
-        view.apply(&mut self.shafts.material);
-        self.shafts.material.set("steps", settings.steps);
-        self.shafts.material.set("direct", state.direct);
     }
 }

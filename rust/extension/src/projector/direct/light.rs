@@ -1,32 +1,36 @@
 //! The direct back end: a shader that adds the picture's light to the scene.
 
 use glam::{Mat3, Vec2};
+use godot::classes::rendering_server::{LightParam, ViewportMsaa};
 use godot::prelude::*;
 use limelight_core::projector::Refresh;
 
-use super::lens_view::{GAME_LAYERS, LensView};
-use super::view_environment::ViewEnvironment;
-use super::volume::{Volume, pyramid_mesh};
+use super::layers;
+use super::lens_view::LensView;
+use super::lit_light::LitLight;
+use super::lit_view::LitView;
+use super::meshes::pyramid_mesh;
+use super::surroundings::Surroundings;
+use super::volume::{Look, Viewer, Volumes, light_param};
 use crate::projector::gate::{Gate, GatePlan, set_frame};
-use crate::projector::source::Picture;
-use crate::projector::source::Source;
-use crate::projector::state::ProjectorState;
-use crate::render::Program;
+use crate::projector::source::{Picture, Source};
+use crate::projector::state::{Framing, Occlusion, ProjectorState, Shading};
+use crate::render::{Material, Program};
+
+/// A light that flickers keeps its lit views. One that has been off for this many frames gives them up.
+const PATIENCE: u32 = 30;
 
 pub struct DirectLight {
-    volume: Volume,
+    volumes: Volumes,
+    lit: Option<LitLight>,
+    frames_hidden: u32,
     gate: Option<Gate>,
     texture: Rid,
 }
 
 impl DirectLight {
     pub fn new() -> Self {
-        // First among transparent things, so that glass and particles draw over the lit wall.
-        Self {
-            volume: Volume::new(pyramid_mesh(), Program("projector_direct.gdshader"), -128),
-            gate: None,
-            texture: Rid::Invalid,
-        }
+        Self { volumes: Volumes::new(pyramid_mesh()), lit: None, frames_hidden: 0, gate: None, texture: Rid::Invalid }
     }
 
     pub fn draw_picture(&mut self, state: &ProjectorState, picture: Picture, parent: Rid) {
@@ -43,17 +47,71 @@ impl DirectLight {
     }
 
     pub fn hide(&mut self) {
-        self.volume.instance.show(false);
+        self.volumes.keep_showing(0);
+        self.frames_hidden = self.frames_hidden.saturating_add(1);
+        self.lit.take_if(|_| self.frames_hidden > PATIENCE);
+        self.lit.iter_mut().for_each(LitLight::hide);
     }
 
-    pub fn show(&mut self, state: &ProjectorState, view: &ViewEnvironment, lens: Option<&LensView>) {
-        let framing = &state.framing;
-        self.volume.show(state, self.texture, view, lens.map(LensView::map));
-        let material = &mut self.volume.material;
-        view.apply(material);
-        material.set("masked", state.pose.cull_mask & GAME_LAYERS != GAME_LAYERS);
-        material.set("picture_size", self.gate.as_ref().map_or(framing.picture_size, Gate::size));
-        if self.gate.is_some() {
+    /// Call before `show`. Returns whether that has a use for a lens view.
+    pub fn prepare(&mut self, state: &ProjectorState, surroundings: &Surroundings) -> bool {
+        let wants_lit =
+            state.shading == Shading::Full && state.occlusion == Occlusion::Live && LitLight::is_possible(surroundings);
+        self.lit.take_if(|lit| !wants_lit || lit.scenario() != state.pose.scenario);
+        if wants_lit && self.lit.is_none() {
+            self.lit = LitLight::claim(state);
+        }
+        let all_are_lit = surroundings.knows_every_eye() && surroundings.eyes().iter().all(|eye| !eye.is_resting);
+        !(self.lit.is_some() && all_are_lit && LitLight::has_shadows(surroundings))
+    }
+
+    pub fn show(&mut self, state: &ProjectorState, surroundings: &Surroundings, lens: Option<&LensView>) {
+        self.frames_hidden = 0;
+        // Those with a lit view come first, in the order of the views.
+        let viewers = if let Some(lit) = &mut self.lit {
+            let (resting, awake): (Vec<_>, Vec<_>) = surroundings.watching(state).partition(|eye| eye.is_resting);
+            lit.draw(state, surroundings, &awake);
+            let others = if surroundings.knows_every_eye() {
+                resting.into_iter().map(Viewer::One).collect()
+            } else {
+                vec![Viewer::AnyoneButTheEditor]
+            };
+            awake.into_iter().map(Viewer::One).chain(others).collect()
+        } else {
+            Viewer::all(state, surroundings)
+        };
+
+        self.volumes.keep_showing(viewers.len());
+        for (index, viewer) in viewers.into_iter().enumerate() {
+            let lit = self.lit.as_ref().and_then(|lit| lit.view(index));
+            let look = Look {
+                program: Program(if state.options.negative {
+                    "projector_direct_negative.gdshader"
+                } else {
+                    "projector_direct.gdshader"
+                }),
+                // A lit view holds what transparent things let through. Matte light has to go under them.
+                priority: if lit.is_some() || surroundings.has_screen_reader() { 127 } else { -128 },
+                picture: self.texture,
+                lens: lens.filter(|_| lit.is_none() || !LitLight::has_shadows(surroundings)),
+            };
+            let is_multisampled = surroundings.eyes().iter().any(|eye| eye.quality.msaa != ViewportMsaa::DISABLED);
+            let material = self.volumes.show(index, viewer, state, surroundings, &look);
+            LitView::describe(lit, material);
+            material.set("multisampled", match viewer {
+                Viewer::One(eye) => eye.quality.msaa != ViewportMsaa::DISABLED,
+                _ => is_multisampled,
+            });
+            material.set("masked", state.pose.cull_mask & layers::GAME != layers::GAME);
+            material.set("shadow_opacity", light_param(state, LightParam::SHADOW_OPACITY).unwrap_or(1.0).clamp(0.0, 1.0));
+            describe_frame(&state.framing, self.gate.as_ref(), material);
+        }
+    }
+}
+
+fn describe_frame(framing: &Framing, gate: Option<&Gate>, material: &mut Material) {
+        material.set("picture_size", gate.map_or(framing.picture_size, Gate::size));
+        if gate.is_some() {
             // The gate has framed the picture already.
             material.set("lens_to_picture", Mat3::from_scale(Vec2::new(1.0, -1.0) / framing.frame.extent));
             material.set("proportions", Vec2::ONE);
@@ -64,4 +122,3 @@ impl DirectLight {
             set_frame(material, framing, framing.edge_gain);
         }
     }
-}

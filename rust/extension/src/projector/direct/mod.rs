@@ -1,11 +1,26 @@
-//! The direct back end, and the view through the lens that it shares with the beam.
+//! The direct back end, and what it shares with the beam.
+//!
+//! A volume round the frame's pyramid adds the picture to the scene. Shadows come from a view through
+//! the lens, and what each surface makes of the light from a lit view of the camera's own.
 
+mod eyes;
+mod layers;
 mod lens_view;
 mod light;
+mod light_slot;
+mod lit_light;
+mod lit_view;
+mod meshes;
+mod offscreen_view;
+mod special_meshes;
+mod stand_ins;
+mod surroundings;
 mod view_environment;
+mod view_order;
 mod volume;
 
 pub use lens_view::LensView;
 pub use light::DirectLight;
-pub use view_environment::ViewEnvironment;
-pub use volume::{Volume, pyramid_mesh, quads_mesh};
+pub use meshes::{pyramid_mesh, quads_mesh};
+pub use surroundings::{SharedScene, Surroundings};
+pub use volume::{Look, Viewer, Volumes};

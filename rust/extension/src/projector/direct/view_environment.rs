@@ -1,4 +1,4 @@
-//! The fog, exposure and tonemap that added light has to follow, as uniforms of `projector_volume.gdshaderinc`.
+//! The fog and tonemap that added light has to follow, as uniforms of `projector_volume.gdshaderinc`.
 
 use godot::classes::environment::{FogMode, ToneMapper};
 use godot::classes::{Environment, Viewport};
@@ -8,9 +8,8 @@ use limelight_core::projector::ToneCurve;
 
 use crate::render::{Material, renderer};
 
+#[derive(Clone)]
 pub struct ViewEnvironment {
-    /// The camera's exposure, which the engine multiplies into each light and not into the picture.
-    pub light_gain: f32,
     fog_density: Vector3,
     fog_depth: Vector4,
     fog_height: Vector2,
@@ -20,19 +19,16 @@ pub struct ViewEnvironment {
 
 impl ViewEnvironment {
     pub fn of(viewport: &Gd<Viewport>) -> Self {
-        let (camera, world) = (viewport.get_camera_3d(), viewport.find_world_3d());
-        let attributes = camera.as_ref().and_then(|camera| camera.get_attributes());
-        let attributes = attributes.or_else(|| world.as_ref()?.get_camera_attributes());
         let mut view = Self {
-            light_gain: attributes.map_or(1.0, |attributes| attributes.get_exposure_multiplier()),
             fog_density: Vector3::ZERO,
             fog_depth: Vector4::ZERO,
             fog_height: Vector2::ZERO,
             curve: ToneCurve::LINEAR,
             exposure: 1.0,
         };
-        let of_camera = camera.and_then(|camera| camera.get_environment());
-        let of_world = || world.and_then(|world| world.get_environment().or(world.get_fallback_environment()));
+        let of_camera = viewport.get_camera_3d().and_then(|camera| camera.get_environment());
+        let of_world =
+            || viewport.find_world_3d().and_then(|world| world.get_environment().or(world.get_fallback_environment()));
         let Some(environment) = of_camera.or_else(of_world) else { return view };
 
         if environment.is_fog_enabled() {
@@ -53,7 +49,7 @@ impl ViewEnvironment {
             view.fog_density.y = environment.get_volumetric_fog_density();
             view.fog_density.z = environment.get_volumetric_fog_length();
         }
-        view.curve = curve_before_blending(&environment);
+        view.curve = curve_before_blending(viewport, &environment);
         view.exposure = environment.get_tonemap_exposure().max(0.001);
         view
     }
@@ -68,9 +64,10 @@ impl ViewEnvironment {
     }
 }
 
-fn curve_before_blending(environment: &Gd<Environment>) -> ToneCurve {
+fn curve_before_blending(viewport: &Gd<Viewport>, environment: &Gd<Environment>) -> ToneCurve {
     // Any of these moves Compatibility's tonemapping to a pass of its own, after blending.
-    if environment.is_glow_enabled() || environment.is_ssao_enabled() || environment.is_adjustment_enabled() {
+    let is_scaled = (viewport.get_scaling_3d_scale() - 1.0).abs() > 1e-4;
+    if is_scaled || environment.is_glow_enabled() || environment.is_ssao_enabled() || environment.is_adjustment_enabled() {
         return ToneCurve::LINEAR;
     }
     let white = environment.get_tonemap_white();

@@ -1,94 +1,146 @@
-//! Things that the projector puts into the 3D world.
+//! Meshes that fill the frame's pyramid with light: one for each camera, or one for all.
+
+use std::f32::consts::PI;
 
 use godot::classes::ArrayMesh;
-use godot::classes::mesh::{ArrayType, PrimitiveType};
-use godot::classes::rendering_server::ShadowCastingSetting;
+use godot::classes::rendering_server::{InstanceFlags, LightParam};
 use godot::prelude::*;
+use limelight_core::blur::Renderer;
 
-use super::view_environment::ViewEnvironment;
+use super::eyes::Eye;
+use super::lens_view::LensView;
+use super::meshes::shadowless;
+use super::surroundings::Surroundings;
 use crate::projector::instance::Instance;
 use crate::projector::state::ProjectorState;
-use crate::render::{LastValue, Material, Program, server, shared, vector3};
+use crate::render::{LastValue, Material, Program, renderer, server, vector3};
 
-/// Where a shader finds the view through the lens.
+/// Whom a volume is drawn for.
 #[derive(Clone, Copy)]
-pub struct LensMap {
-    pub texture: Rid,
-    /// From the lens plane to the view's pixels: a scale, then an offset.
-    pub to_pixel: Vector4,
+pub enum Viewer<'a> {
+    One(&'a Eye),
+    Anyone,
+    AnyoneButTheEditor,
 }
 
-/// A mesh that its vertex shader shapes.
-pub struct Volume {
-    pub instance: Instance,
-    pub material: Material,
+impl<'a> Viewer<'a> {
+    /// For a volume that needs nothing from any one camera.
+    ///
+    /// WebGL reports an error for each one that the lens view draws, since it samples that view, and
+    /// for each one that a reflection probe draws, since it reads depth. A camera's own stays out of both.
+    pub fn all(state: &'a ProjectorState, surroundings: &'a Surroundings) -> Vec<Self> {
+        if renderer() == Renderer::Compatibility && surroundings.knows_every_eye() {
+            surroundings.watching(state).map(Self::One).collect()
+        } else {
+            vec![Self::Anyone]
+        }
+    }
+}
+
+/// One mesh and shader, for any number of viewers.
+pub struct Volumes {
+    volumes: Vec<Volume>,
+    mesh: Gd<ArrayMesh>,
+}
+
+struct Volume {
+    instance: Instance,
+    material: Material,
+    priority: LastValue<i32>,
     bounds: LastValue<Aabb>,
-    _mesh: Gd<ArrayMesh>,
+}
+
+/// What one viewer's volume is drawn with.
+pub struct Look<'a> {
+    pub program: Program,
+    pub priority: i32,
+    pub picture: Rid,
+    pub lens: Option<&'a LensView>,
+}
+
+impl Volumes {
+    pub fn new(mesh: Gd<ArrayMesh>) -> Self {
+        Self { volumes: Vec::new(), mesh }
+    }
+
+    /// Hides all but the first `count`. They stay, so that their shaders needn't compile again.
+    pub fn keep_showing(&mut self, count: usize) {
+        self.volumes.iter_mut().skip(count).for_each(|volume| volume.instance.show(false));
+    }
+
+    /// Shows the volume with this index, and returns its material with the uniforms of
+    /// `projector_light.gdshaderinc` and `projector_volume.gdshaderinc` set.
+    pub fn show(
+        &mut self,
+        index: usize,
+        viewer: Viewer,
+        state: &ProjectorState,
+        surroundings: &Surroundings,
+        look: &Look,
+    ) -> &mut Material {
+        while self.volumes.len() <= index {
+            self.volumes.push(Volume::new(self.mesh.get_rid(), look.program));
+        }
+        let Volume { instance, material, priority, bounds } = &mut self.volumes[index];
+        instance.place(&state.pose, state.pose.layers);
+        instance.show(true);
+        material.choose(look.program, None);
+        if priority.changes_to(&look.priority) {
+            material.set_priority(look.priority);
+        }
+        let seen_in = bounds_for(viewer, state, look.lens);
+        if bounds.changes_to(&seen_in) {
+            server().instance_set_custom_aabb(instance.rid(), seen_in);
+        }
+        if let Viewer::One(eye) = viewer {
+            eye.describe(material, eye.cull_mask);
+            eye.environment.apply(material);
+        } else {
+            material.set("viewer_slack", if matches!(viewer, Viewer::Anyone) { -0.5 } else { -2.0 });
+            surroundings.usual_environment().apply(material);
+        }
+        describe_light(state, material);
+        material.set("picture", look.picture);
+        LensView::describe(look.lens, material);
+        material
+    }
 }
 
 impl Volume {
-    pub fn new(mesh: Gd<ArrayMesh>, program: Program, priority: i32) -> Self {
-        let (instance, mut material) = (Instance::new(mesh.get_rid()), Material::new(program));
-        material.set_priority(priority);
-        server().instance_geometry_set_material_override(instance.rid(), material.rid());
-        server().instance_geometry_set_cast_shadows_setting(instance.rid(), ShadowCastingSetting::OFF);
-        Self { instance, material, bounds: LastValue::default(), _mesh: mesh }
-    }
-
-    pub fn set_bounds(&mut self, bounds: Aabb) {
-        if self.bounds.changes_to(&bounds) {
-            server().instance_set_custom_aabb(self.instance.rid(), bounds);
-        }
-    }
-
-    /// Fills the frame's pyramid, and sets the uniforms of `projector_light.gdshaderinc`.
-    pub fn show(&mut self, state: &ProjectorState, picture: Rid, view: &ViewEnvironment, lens: Option<LensMap>) {
-        let (extent, range) = (state.framing.frame.extent, state.pose.range);
-        self.instance.place(&state.pose, state.pose.layers);
-        self.instance.show(true);
-        self.set_bounds(Aabb::new(vector3(-extent.extend(1.0) * range), vector3((extent * 2.0).extend(1.0) * range)));
-
-        let color = state.color.srgb_to_linear();
-        let material = &mut self.material;
-        material.set("picture", picture);
-        material.set("light_color", Vector3::new(color.r, color.g, color.b) * state.energy * view.light_gain);
-        material.set("light_range", range);
-        material.set("light_attenuation", state.attenuation);
-        material.set("extent", extent);
-        material.set("occlusion", lens.is_some());
-        material.set("lens_view", lens.map_or(Rid::Invalid, |lens| lens.texture));
-        material.set("lens_to_pixel", lens.map_or(Vector4::ONE, |lens| lens.to_pixel));
+    fn new(mesh: Rid, program: Program) -> Self {
+        let material = Material::new(program);
+        let instance = shadowless(mesh, material.rid());
+        // Its bounds may be far from what it draws.
+        server().instance_geometry_set_flag(instance.rid(), InstanceFlags::IGNORE_OCCLUSION_CULLING, true);
+        server().instance_set_pivot_data(instance.rid(), 0.0, false);
+        Self { instance, material, priority: LastValue::default(), bounds: LastValue::default() }
     }
 }
 
-fn mesh(key: &'static str, triangles: impl FnOnce() -> PackedVector3Array) -> Gd<ArrayMesh> {
-    shared(key, || {
-        let mut arrays = VarArray::new();
-        arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
-        arrays.set(ArrayType::VERTEX.ord() as usize, &triangles().to_variant());
-        let mut mesh = ArrayMesh::new_gd();
-        mesh.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
-        mesh
-    })
+/// In the light's space. For one camera, a speck at the back of its view, which no other view reaches.
+fn bounds_for(viewer: Viewer, state: &ProjectorState, lens: Option<&LensView>) -> Aabb {
+    let (extent, range) = (state.framing.frame.extent, state.pose.range);
+    let Viewer::One(eye) = viewer else {
+        return Aabb::new(vector3(-extent.extend(1.0) * range), vector3((extent * 2.0).extend(1.0) * range));
+    };
+    let view_to_light = state.pose.transform.affine_inverse() * eye.transform;
+    let anchors = eye.view.anchors().map(|anchor| view_to_light * vector3(anchor));
+    let anchor = anchors.into_iter().find(|&anchor| lens.is_none_or(|lens| !lens.holds(anchor, range)));
+    Aabb::new(anchor.unwrap_or(anchors[0]), Vector3::splat(1e-4 * (eye.view.far - eye.view.near).min(1e4)))
 }
 
-fn square(z: f32) -> [Vector3; 4] {
-    [(-1.0, 1.0), (1.0, 1.0), (1.0, -1.0), (-1.0, -1.0)].map(|(x, y)| Vector3::new(x, y, z))
+pub fn light_param(state: &ProjectorState, wanted: LightParam) -> Option<f32> {
+    state.options.params.iter().find(|(param, _)| *param == wanted).map(|&(_, value)| value)
 }
 
-pub fn pyramid_mesh() -> Gd<ArrayMesh> {
-    mesh("pyramid", || {
-        let far = square(-1.0);
-        let sides = (0..4).flat_map(|index| [Vector3::ZERO, far[index], far[(index + 1) % 4]]);
-        sides.chain([0, 2, 1, 0, 3, 2].map(|index| far[index])).collect()
-    })
-}
-
-/// Squares from -1 to 1, numbered from 0 to 1 in z.
-pub fn quads_mesh(key: &'static str, count: u16) -> Gd<ArrayMesh> {
-    mesh(key, || {
-        (0..count)
-            .flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|index| square(f32::from(quad) / f32::from(count))[index]))
-            .collect()
-    })
+fn describe_light(state: &ProjectorState, material: &mut Material) {
+    let lumens = light_param(state, LightParam::INTENSITY).filter(|_| state.options.physical_units);
+    let energy = state.energy * lumens.map_or(1.0, |lumens| lumens.max(0.0) / (PI * PI));
+    let color = state.color.srgb_to_linear();
+    material.set("light_color", Vector3::new(color.r, color.g, color.b) * energy);
+    material.set("light_range", state.pose.range);
+    material.set("light_attenuation", state.attenuation);
+    material.set("extent", state.framing.frame.extent);
+    let fade = state.options.distance_fade.map(|fade| Vector2::new(fade.begin, fade.begin + fade.length.max(1e-3)));
+    material.set("fade_distances", fade.filter(|fade| fade.is_finite()).unwrap_or(Vector2::new(1e9, 2e9)));
 }

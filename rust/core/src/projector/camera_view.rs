@@ -1,0 +1,165 @@
+//! Where a light's pyramid lies in a camera's view, and the smaller camera that films just that part.
+//!
+//! Points are in the camera's space. Pixels run right and down from the top left.
+
+use glam::{Mat4, Vec2, Vec3, Vec4Swizzles};
+
+/// Pixels round the pyramid, so that a pixel on its outline has all its neighbours.
+const MARGIN: f32 = 2.0;
+const SIZE_STEP: f32 = 32.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CameraView {
+    pub projection: Mat4,
+    pub near: f32,
+    pub far: f32,
+    /// In pixels.
+    pub size: Vec2,
+}
+
+/// A part of the view, in whole pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Crop {
+    pub start: Vec2,
+    pub size: Vec2,
+}
+
+impl CameraView {
+    pub fn is_orthogonal(&self) -> bool {
+        self.projection.w_axis.w == 1.0
+    }
+
+    pub fn whole(&self) -> Crop {
+        Crop { start: Vec2::ZERO, size: self.size }
+    }
+
+    /// What the pyramid covers, if anything. Its apex comes first.
+    pub fn crop(&self, pyramid: &[Vec3; 5]) -> Option<Crop> {
+        let depth = |point: Vec3| -point.z - self.near;
+        let edges = (1..5).flat_map(|index| [0, index % 4 + 1].map(|other| (pyramid[index], pyramid[other])));
+        let crossings = edges
+            .filter(|&(from, to)| (depth(from) < 0.0) != (depth(to) < 0.0))
+            .map(|(from, to)| from.lerp(to, depth(from) / (depth(from) - depth(to))).with_z(-self.near));
+        let pixels = pyramid.iter().copied().filter(|&point| depth(point) >= 0.0).chain(crossings).map(|point| {
+            let pixel = self.pixel_of(point);
+            (pixel, pixel)
+        });
+        let (least, most) = pixels.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+        let start = (least - MARGIN).floor().max(Vec2::ZERO);
+        let size = (most + MARGIN).ceil().min(self.size) - start;
+        (size.cmpgt(Vec2::ZERO).all() && pyramid.iter().any(|point| -point.z < self.far)).then_some(Crop { start, size })
+    }
+
+    /// A crop that holds `needed`. It keeps the `current` size while that is near, since each change makes new buffers.
+    pub fn settle(&self, needed: Crop, current: Vec2) -> Crop {
+        let fits = current.cmpge(needed.size) & current.cmple(needed.size * 1.25 + 2.0 * SIZE_STEP);
+        let size = Vec2::select(fits, current, (needed.size / SIZE_STEP).ceil() * SIZE_STEP).min(self.size);
+        Crop { start: needed.start.min(self.size - size), size }
+    }
+
+    /// The middle of a crop on the near plane, and its height there.
+    pub fn window(&self, crop: Crop) -> (Vec2, f32) {
+        let middle = self.point_at(Vec2::splat(0.5), self.near).truncate();
+        let pitch = 2.0 * (self.point_at(Vec2::new(0.5, 0.0), self.near).y - middle.y) / self.size.y;
+        (middle + (crop.start + (crop.size - self.size) / 2.0) * Vec2::new(pitch, -pitch), crop.size.y * pitch)
+    }
+
+    /// A far plane that is enough for the pyramid, and short of `anchors`.
+    pub fn depth_to_cover(&self, pyramid: &[Vec3; 5]) -> f32 {
+        farthest(pyramid).min(self.depth_short_of_anchors()).max(self.near * 1.01)
+    }
+
+    /// The same for every pyramid, and short of the `anchors` of all.
+    pub fn depth_short_of_anchors(&self) -> f32 {
+        self.near + (self.anchor_depth() - self.near) * 0.99
+    }
+
+    /// Points in view, as far away as the renderer's culling is still sure of. Bounds that are no
+    /// more than one of these keep a mesh out of every view that doesn't reach as far.
+    pub fn anchors(&self) -> [Vec3; 5] {
+        [(0.5, 0.5), (0.1, 0.1), (0.9, 0.1), (0.1, 0.9), (0.9, 0.9)]
+            .map(|uv| self.point_at(uv.into(), self.anchor_depth()))
+    }
+
+    fn anchor_depth(&self) -> f32 {
+        // A perspective far plane is recovered from a matrix of floats, and its error grows with far over near.
+        let reach = if self.is_orthogonal() { self.far } else { 1.0 / (1.0 / self.far + 1e-6 / self.near) };
+        self.near + (reach - self.near) * 0.99
+    }
+
+    fn pixel_of(&self, point: Vec3) -> Vec2 {
+        let clip = self.projection * point.extend(1.0);
+        (clip.xy() / clip.w * Vec2::new(0.5, -0.5) + 0.5) * self.size
+    }
+
+    fn point_at(&self, uv: Vec2, depth: f32) -> Vec3 {
+        let on_axis = self.projection * Vec3::new(0.0, 0.0, -depth).extend(1.0);
+        let clip = (uv - 0.5) * Vec2::new(2.0, -2.0) * on_axis.w;
+        ((clip - on_axis.xy()) / Vec2::new(self.projection.x_axis.x, self.projection.y_axis.y)).extend(-depth)
+    }
+}
+
+fn farthest(pyramid: &[Vec3; 5]) -> f32 {
+    pyramid.iter().map(|point| -point.z).fold(0.0, f32::max)
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec4;
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    fn view(orthogonal: bool) -> CameraView {
+        let (near, far) = (0.05, 100.0);
+        let (x, y) = (Vec4::X * 0.9, Vec4::Y * 1.6);
+        let projection = if orthogonal {
+            Mat4::from_cols(x / 8.0, y / 8.0, Vec4::Z * -0.02, Vec4::W)
+        } else {
+            Mat4::from_cols(x, y, Vec4::new(0.2, -0.1, -1.0, -1.0), Vec4::Z * -0.1)
+        };
+        CameraView { projection, near, far, size: Vec2::new(640.0, 360.0) }
+    }
+
+    fn holds(crop: Crop, pixel: Vec2) -> bool {
+        pixel.cmpge(crop.start).all() && pixel.cmple(crop.start + crop.size).all()
+    }
+
+    #[test]
+    fn the_crop_holds_every_point_of_the_pyramid_that_is_in_view() {
+        let mut random = rand_pcg::Pcg32::seed_from_u64(5);
+        let (mut size, mut seen) = (Vec2::ZERO, 0);
+        for round in 0..400 {
+            let view = view(round % 2 == 0);
+            let mut vector = || Vec3::new(random.random(), random.random(), random.random()) * 2.0 - 1.0;
+            let (apex, axis, right, up) = (vector() * 5.0, vector() * 9.0, vector() * 3.0, vector() * 3.0);
+            let at = |x: f32, y: f32, z: f32| apex + (axis + right * x + up * y) * z;
+            let pyramid = [apex, at(-1.0, 1.0, 1.0), at(1.0, 1.0, 1.0), at(1.0, -1.0, 1.0), at(-1.0, -1.0, 1.0)];
+            let crop = view.crop(&pyramid).map(|needed| view.settle(needed, size));
+            size = crop.map_or(size, |crop| crop.size);
+            assert!(crop.is_none_or(|crop| holds(view.whole(), crop.start) && holds(view.whole(), crop.start + size)));
+            for point in (0..30).map(|_| vector()).map(|share| at(share.x, share.y, share.z.abs())) {
+                if -point.z > view.near && holds(view.whole(), view.pixel_of(point)) {
+                    assert!(crop.is_some_and(|crop| holds(crop, view.pixel_of(point))));
+                    assert!(-point.z <= view.depth_to_cover(&pyramid));
+                    seen += 1;
+                }
+            }
+        }
+        assert!(seen > 1000);
+    }
+
+    #[test]
+    fn a_window_lines_up_with_its_pixels_and_ends_short_of_the_anchors() {
+        for view in [view(false), view(true)] {
+            let crop = Crop { start: Vec2::new(100.0, 40.0), size: Vec2::new(96.0, 64.0) };
+            let (middle, height) = view.window(crop);
+            let top_left = middle + Vec2::new(-0.75, 0.5) * height;
+            assert!(view.pixel_of(top_left.extend(-view.near)).abs_diff_eq(crop.start, 0.01));
+            for anchor in view.anchors() {
+                assert!(holds(view.whole(), view.pixel_of(anchor)));
+                assert!((view.depth_short_of_anchors() * 1.005..view.far).contains(&-anchor.z));
+            }
+        }
+    }
+}

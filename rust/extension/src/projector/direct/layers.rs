@@ -1,0 +1,7 @@
+//! The render layers beyond a game's 20. `projector_views.gdshaderinc` tells cameras apart by them.
+
+pub const GAME: u32 = (1 << 20) - 1;
+/// One for each light that has lit views. The editor's layers come next.
+pub const LIT: [u32; 4] = [1 << 20, 1 << 21, 1 << 22, 1 << 23];
+pub const ANY_LIT: u32 = 0xF << 20;
+pub const LENS: u32 = 1 << 31;

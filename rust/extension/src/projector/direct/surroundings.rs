@@ -1,0 +1,124 @@
+//! What a light that is drawn by shaders has to know of the scene on one frame.
+
+use std::cell::RefCell;
+use std::mem::ManuallyDrop;
+use std::rc::{Rc, Weak};
+use std::sync::Arc;
+
+use godot::classes::Viewport;
+use godot::prelude::*;
+
+use super::eyes::{Eye, eyes_in};
+use super::layers;
+use super::stand_ins::StandIns;
+use super::view_environment::ViewEnvironment;
+use super::view_order::ViewOrder;
+use crate::node::in_editor;
+use crate::projector::source::{DrawOrder, clock};
+use crate::projector::state::{ProjectorState, Viewers};
+use crate::render::LastValue;
+
+/// What all such lights share. It goes with the last of them.
+#[derive(Clone)]
+pub struct SharedScene(Rc<RefCell<Shared>>);
+
+struct Shared {
+    stand_ins: StandIns,
+    order: ViewOrder,
+    updated: LastValue<u64>,
+    _outer_order: Arc<DrawOrder>,
+}
+
+impl SharedScene {
+    pub fn get() -> Self {
+        thread_local! {
+            // A thread-local with a destructor would keep the library from being reloaded.
+            static LIVE: ManuallyDrop<RefCell<Weak<RefCell<Shared>>>> =
+                const { ManuallyDrop::new(RefCell::new(Weak::new())) };
+        }
+        LIVE.with(|live| {
+            let shared = live.borrow().upgrade().unwrap_or_else(|| {
+                let outer_order = DrawOrder::shared();
+                Rc::new(RefCell::new(Shared {
+                    stand_ins: StandIns::default(),
+                    order: ViewOrder::new(outer_order.lens_parent()),
+                    updated: LastValue::default(),
+                    _outer_order: outer_order,
+                }))
+            });
+            live.replace(Rc::downgrade(&shared));
+            Self(shared)
+        })
+    }
+}
+
+pub struct Surroundings {
+    shared: SharedScene,
+    viewport: Gd<Viewport>,
+    eyes: Arc<[Eye]>,
+    scenario: Rid,
+}
+
+impl Surroundings {
+    pub fn of(state: &ProjectorState, viewers: &Viewers, shared: &SharedScene) -> Self {
+        let mut scene = shared.0.borrow_mut();
+        if scene.updated.changes_to(&clock::round()) {
+            scene.stand_ins.update(&viewers.viewport);
+        }
+        let scenario = state.pose.scenario;
+        let eyes = eyes_in(scenario, &viewers.viewport);
+        Self { shared: shared.clone(), viewport: viewers.viewport.clone(), eyes, scenario }
+    }
+
+    /// Every camera in the light's world.
+    pub fn eyes(&self) -> &[Eye] {
+        &self.eyes
+    }
+
+    /// The cameras that the light may show in.
+    pub fn watching<'a>(&'a self, state: &'a ProjectorState) -> impl Iterator<Item = &'a Eye> {
+        let reach = state.options.distance_fade.map_or(f32::INFINITY, |fade| fade.begin + fade.length);
+        self.eyes.iter().filter(move |eye| {
+            eye.cull_mask & state.pose.layers != 0
+                && eye.transform.origin.distance_to(state.pose.transform.origin) <= reach
+                && eye.view.crop(&eye.pyramid(state)).is_some()
+        })
+    }
+
+    /// Whether `eyes` tells where every camera will be. The editor's camera preview is missing from
+    /// it, and a headset moves after it is read.
+    pub fn knows_every_eye(&self) -> bool {
+        !in_editor() && !self.has_headset()
+    }
+
+    pub fn has_headset(&self) -> bool {
+        self.eyes.iter().any(|eye| eye.is_xr)
+    }
+
+    /// A script can give a camera more than a game's 20 layers.
+    pub fn has_eye_on_lit_layers(&self) -> bool {
+        self.eyes.iter().any(|eye| eye.cull_mask & layers::ANY_LIT != 0)
+    }
+
+    /// For a volume that any camera may see.
+    pub fn usual_environment(&self) -> ViewEnvironment {
+        ViewEnvironment::of(&self.viewport)
+    }
+
+    /// Such a material paints over whatever was added since the opaque pass.
+    pub fn has_screen_reader(&self) -> bool {
+        self.shared.0.borrow().stand_ins.has_screen_reader(self.scenario)
+    }
+
+    pub fn lens_parent(&self) -> Rid {
+        self.shared.0.borrow().order.lens_parent()
+    }
+
+    pub fn lit_parent(&self) -> Rid {
+        self.shared.0.borrow().order.lit_parent()
+    }
+
+    pub fn prepare_for_lens(&self) {
+        self.shared.0.borrow_mut().order.draw_round_lenses();
+    }
+}

@@ -1,0 +1,183 @@
+// Multiplies the picture by what each surface makes of white light: from the lit view, or as a matte surface.
+
+#include "projector_volume.gdshaderinc"
+#include "projector_frame.gdshaderinc"
+
+uniform vec2 picture_size;
+// The lens view leaves out what the light's cull mask does, so what it can't see stays unlit.
+uniform bool masked;
+uniform float shadow_opacity;
+uniform bool multisampled;
+
+uniform bool matte;
+uniform sampler2D lit_view : filter_linear, repeat_disable;
+// From the screen's UV to the lit view's: a scale, then an offset.
+uniform vec4 screen_to_lit;
+uniform float lit_gain;
+
+// In sRGB, for surfaces that the lens view doesn't show.
+const vec3 PLAIN_ALBEDO = vec3(0.85);
+
+float depth_at(vec2 uv) {
+	return textureLod(depth_texture, uv, 0.0).r;
+}
+
+vec3 lit_at(vec2 uv) {
+	// The upper limit catches a highlight that overflowed a half float.
+	return matte ? vec3(0.0) : clamp(textureLod(lit_view, uv * screen_to_lit.xy + screen_to_lit.zw, 0.0).rgb, 0.0, 6e4);
+}
+
+// Towards whichever neighbouring pixel lies on the same surface, as UV and depth.
+vec3 surface_step(vec2 uv, float depth, vec2 offset) {
+	float after = depth_at(uv + offset) - depth;
+	float before = depth - depth_at(uv - offset);
+	bool at_edge = any(lessThan(uv, offset));
+	bool at_far_edge = any(greaterThan(uv + offset, vec2(1.0)));
+	return vec3(offset, (abs(after) < abs(before) || at_edge) && !at_far_edge ? after : before);
+}
+
+// sRGB colour times visibility, then visibility, for one square of the lens view.
+vec4 lens_sample(vec2 grid_point, float depth, vec3 plane) {
+	ivec2 pixel = lens_pixel(grid_point);
+	// Comparing with the surface's own plane along this square's ray leaves no acne at any slant.
+	vec2 ray = (vec2(pixel) - lens_to_pixel.zw) / lens_to_pixel.xy;
+	float expected = 1.0 / clamp(dot(plane, vec3(ray, -1.0)), 0.9 / depth, 1.1 / depth);
+	float bias = depth * (0.003 + 1.5 / lens_to_pixel.x);
+	float seen = lens_depth(pixel);
+	vec4 surface = vec4(PLAIN_ALBEDO, 1.0);
+	if (seen < min(depth, expected) - bias) {
+		surface *= 1.0 - shadow_opacity;
+	} else if (matte) {
+		if (seen < max(depth, expected) + 8.0 * bias) {
+			surface.rgb = texelFetch(lens_view, pixel, 0).rgb;
+		} else if (masked && seen < CLEAR_DEPTH) {
+			surface = vec4(0.0);
+		}
+	}
+	return surface;
+}
+
+vec4 seen_from_lens(vec3 position, vec3 normal) {
+	vec2 grid = lens_grid(position.xy / -position.z);
+	vec2 corner = floor(grid);
+	vec2 weight = grid - corner;
+	vec3 plane = normal / dot(normal, position);
+	float depth = -position.z;
+	return mix(
+		mix(lens_sample(corner, depth, plane), lens_sample(corner + vec2(1.0, 0.0), depth, plane), weight.x),
+		mix(lens_sample(corner + vec2(0.0, 1.0), depth, plane), lens_sample(corner + 1.0, depth, plane), weight.x),
+		weight.y);
+}
+
+// The framed picture on the lens plane, for a pixel whose neighbours lie at `right` and `below`.
+vec3 picture_across(vec2 lens_point, vec2 right, vec2 below) {
+	// A viewport has no mipmaps, so a picture that is small on screen is sampled across the pixel.
+	vec2 point = picture_point(lens_point);
+	vec2 across = clamp(picture_point(right) - point, -0.02, 0.02);
+	vec2 down = clamp(picture_point(below) - point, -0.02, 0.02);
+	vec2 footprint = abs(across) + abs(down);
+	vec3 light;
+	if (any(greaterThan(footprint * picture_size, vec2(4.0)))) {
+		vec2 a = across * 0.375 + down * 0.125;
+		vec2 b = down * 0.375 - across * 0.125;
+		light = (picture_light(point + a) + picture_light(point - a) + picture_light(point + b) + picture_light(point - b)) / 4.0;
+	} else {
+		light = picture_light(point);
+	}
+	return light * (frame_opening(point, footprint.y * proportions.y) * edge_gain(lens_point));
+}
+
+// The share of the light's colour that the surface at `position`, seen at `pixel`, sends to the camera.
+vec3 reflected(vec3 position, vec3 pixel, vec2 pixel_size, mat4 clip_to_light) {
+	vec3 right = position_at(clip_to_light, pixel + surface_step(pixel.xy, pixel.z, vec2(pixel_size.x, 0.0)));
+	vec3 below = position_at(clip_to_light, pixel + surface_step(pixel.xy, pixel.z, vec2(0.0, pixel_size.y)));
+	vec3 light = picture_across(position.xy / -position.z, right.xy / -right.z, below.xy / -below.z);
+	if (luma(light) > 1e-5) {
+		vec3 normal = normalize(cross(right - position, below - position));
+		vec4 surface = vec4(PLAIN_ALBEDO, 1.0);
+		if (occlusion) {
+			surface = seen_from_lens(position, normal);
+		}
+		float reach = length(position);
+		vec3 response;
+		if (matte) {
+			normal *= sign(dot(normal, clip_to_light[2].xyz - position * clip_to_light[2].w));
+			vec3 srgb = surface.rgb / max(surface.a, 1e-4);
+			response = srgb * srgb * (0.74 + 0.26 * srgb) * (range_window(reach) * max(dot(normal, -position) / reach, 0.0));
+		} else {
+			response = from_color_buffer(lit_at(pixel.xy)) * lit_gain;
+		}
+		light *= response * (surface.a * attenuation(reach));
+	}
+	return light;
+}
+
+// Multisampling leaves one depth for a pixel that two surfaces share. Gives the neighbours that lie
+// wholly on the nearer and the farther one, and returns the nearer one's share, or 1 if there is no edge.
+float find_edge(vec3 pixel, vec2 pixel_size, inout vec3 nearer, inout vec3 farther) {
+	vec4 around = vec4(
+		depth_at(pixel.xy + vec2(pixel_size.x, 0.0)), depth_at(pixel.xy - vec2(pixel_size.x, 0.0)),
+		depth_at(pixel.xy + vec2(0.0, pixel_size.y)), depth_at(pixel.xy - vec2(0.0, pixel_size.y)));
+	// Depth is linear across a flat surface.
+	vec2 bend = abs(around.xz + around.yw - 2.0 * pixel.z);
+	float share = 1.0;
+	if (max(bend.x, bend.y) > 0.01 * pixel.z + 1e-6) {
+		vec2 pair = bend.x > bend.y ? around.xy : around.zw;
+		vec2 offset = (bend.x > bend.y ? vec2(pixel_size.x, 0.0) : vec2(0.0, pixel_size.y)) * (pair.x > pair.y ? 1.0 : -1.0);
+		float most = max(pair.x, pair.y);
+		float least = min(pair.x, pair.y);
+		// A line one pixel wide has no neighbour on its own surface.
+		if (pixel.z < most + 0.5 * (most - least) && pixel.z > least - 0.5 * (most - least)) {
+			nearer = vec3(pixel.xy + offset, most);
+			farther = vec3(pixel.xy - offset, least);
+			float middle = (most + least) / 2.0;
+			float guess = dot(step(middle, around), vec4(0.15)) + step(middle, pixel.z) * 0.4;
+			// Where the two surfaces differ in the lit view, its own multisampling tells the share.
+			vec3 behind = lit_at(farther.xy);
+			vec3 span = lit_at(nearer.xy) - behind;
+			float doubt = 0.002 * dot(behind, behind) + 1e-6;
+			share = clamp((dot(lit_at(pixel.xy) - behind, span) + doubt * guess) / (dot(span, span) + doubt), 0.0, 1.0);
+		}
+	}
+	return share;
+}
+
+void fragment() {
+	mat4 view_to_light = light_from_view(MODEL_MATRIX, INV_VIEW_MATRIX);
+	mat4 clip_to_light = view_to_light * INV_PROJECTION_MATRIX;
+	vec2 pixel_size = 1.0 / VIEWPORT_SIZE;
+	vec3 pixel = vec3(SCREEN_UV, depth_at(SCREEN_UV));
+	vec3 other = pixel;
+	float share = 1.0;
+	if (multisampled) {
+		share = find_edge(pixel, pixel_size, pixel, other);
+	}
+
+	vec4 change = vec4(0.0);
+	for (int side = 0; side < 2; side++) {
+		vec3 position = position_at(clip_to_light, pixel);
+		if (pixel.z > 0.0 && position.z < 0.0 && all(lessThan(abs(position.xy), extent * -position.z))) {
+			vec3 light = reflected(position, pixel, pixel_size, clip_to_light) * (light_color / EXPOSURE);
+			if (luma(light) > 1e-4) {
+				vec3 eye = view_to_light[3].xyz;
+				light *= distance_fade(length(eye)) * fog_clearness(distance(position, eye), (MODEL_MATRIX * vec4(position, 1.0)).y);
+#ifdef NEGATIVE
+				change += removed_light(light, pixel.xy) * share;
+#else
+				change.rgb += added_light(light, vec3(0.0), pixel.xy) * share;
+#endif
+			}
+		}
+		if (share > 0.999) {
+			break;
+		}
+		pixel = other;
+		share = 1.0 - share;
+	}
+	ALBEDO = vec3(0.0);
+	if (luma(change.rgb) > 0.0) {
+		ALBEDO = albedo_to_blend(change.rgb);
+	}
+	// At zero this adds, and unlike blend_add leaves a transparent viewport transparent.
+	ALPHA = change.a;
+}
