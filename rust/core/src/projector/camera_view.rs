@@ -47,7 +47,8 @@ impl CameraView {
         let (least, most) = pixels.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
         let start = (least - MARGIN).floor().max(Vec2::ZERO);
         let size = (most + MARGIN).ceil().min(self.size) - start;
-        (size.cmpgt(Vec2::ZERO).all() && pyramid.iter().any(|point| -point.z < self.far)).then_some(Crop { start, size })
+        (size.cmpgt(Vec2::ZERO).all() && pyramid.iter().any(|point| -point.z < self.far))
+            .then_some(Crop { start, size })
     }
 
     /// A crop that holds `needed`. It keeps the `current` size while that is near, since each change makes new buffers.

@@ -24,11 +24,7 @@ pub struct Beam {
 
 impl Beam {
     pub fn new() -> Self {
-        Self {
-            shafts: Volumes::new(pyramid_mesh()),
-            motes: Volumes::new(quads_mesh("motes", MOTES)),
-            gate: None,
-        }
+        Self { shafts: Volumes::new(pyramid_mesh()), motes: Volumes::new(quads_mesh("motes", MOTES)), gate: None }
     }
 
     pub fn draw_picture(&mut self, state: &ProjectorState, picture: Picture, parent: Rid) {

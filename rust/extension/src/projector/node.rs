@@ -7,6 +7,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::{ISpotLight3D, Shader, SpotLight3D, SubViewport, Texture2D, VideoStream, VideoStreamPlayer};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
+use limelight_core::blur::Renderer;
 use limelight_core::projector::{Refresh, sane_delta};
 
 use super::engine::atlas;
@@ -14,17 +15,18 @@ use super::renderer::ProjectorRenderer;
 use super::settings::{Backend, FrameFilter, FrameShape, Settings, engine_fault};
 use super::source::clock::Attendance;
 use super::source::{Host, RefreshMode, Source, SourceSettings, Sources, TextureDraw, VideoSettings};
-use super::state::{BeamSettings, Occlusion, OwnSettings, ProjectorState};
+use super::state::{BeamSettings, Occlusion, OwnSettings, ProjectorState, Shading};
 use super::{cameras, warnings};
 use crate::node::{
     Checks, Choice, Held, InspectorWatch, WeakNode, editor_shows_scene, hide, in_editor, lifecycle, register_enum,
     release_later,
 };
-use crate::render::{LastValue, draws_on_demand, request_frame, server};
+use crate::render::{LastValue, draws_on_demand, renderer, request_frame, server};
 
 pub fn register_enums() {
     register_enum::<ProjectorSpotLight, RefreshMode>();
     register_enum::<ProjectorSpotLight, Backend>();
+    register_enum::<ProjectorSpotLight, Shading>();
     register_enum::<ProjectorSpotLight, Occlusion>();
     register_enum::<ProjectorSpotLight, FrameShape>();
     register_enum::<ProjectorSpotLight, FrameFilter>();
@@ -85,6 +87,9 @@ pub struct ProjectorSpotLight {
     #[export_group(name = "Rendering")]
     #[export]
     backend: Choice<Backend>,
+    /// How the direct back end shades surfaces. It is matte unless [member occlusion_mode] is live, and for all but four lights in view.
+    #[export]
+    direct_shading: Choice<Shading>,
     /// How the direct back end and the beam find shadows and surface colours.
     #[export]
     occlusion_mode: Choice<Occlusion>,
@@ -376,6 +381,7 @@ impl ProjectorSpotLight {
         Settings {
             refresh: if self.is_live() { refresh } else { Refresh::Manual },
             backend: checks.variant("backend", self.backend),
+            shading: checks.variant("direct_shading", self.direct_shading),
             occlusion: checks.variant("occlusion_mode", self.occlusion_mode),
             occlusion_resolution: checks.number(
                 "occlusion_resolution",
@@ -439,6 +445,7 @@ impl ProjectorSpotLight {
     /// Prefixes of the properties that have no effect now.
     fn hidden_properties(&self) -> Vec<&'static str> {
         let direct = self.is_direct();
+        let is_matte = self.direct_shading == Shading::Matte.into() || self.occlusion_mode != Occlusion::Live.into();
         let rules: &[(bool, &[&str])] = &[
             (true, &["shadow_enabled", "spot_angle_attenuation"]),
             (self.base().get_projector().is_none(), &["light_projector"]),
@@ -448,7 +455,19 @@ impl ProjectorSpotLight {
             (!self.beam_enabled, &["beam_density", "beam_dust", "beam_steps"]),
             (!direct && !self.beam_enabled, &["occlusion_"]),
             (self.occlusion_mode == Occlusion::Off.into(), &["occlusion_resolution"]),
-            (direct, &["shadow_", "distance_fade_", "light_specular", "light_size", "light_negative"]),
+            (!direct || self.occlusion_mode != Occlusion::Live.into(), &["direct_shading"]),
+            (direct, &["distance_fade_shadow"]),
+            (direct && is_matte, &["light_specular", "light_size"]),
+            (
+                direct && (is_matte || renderer() == Renderer::Compatibility),
+                &[
+                    "shadow_bias",
+                    "shadow_normal_bias",
+                    "shadow_reverse_cull_face",
+                    "shadow_transmittance",
+                    "shadow_blur",
+                ],
+            ),
             (direct, &["light_indirect_energy", "light_volumetric_fog_energy"]),
         ];
         rules.iter().filter(|(hidden, _)| *hidden).flat_map(|(_, names)| *names).copied().collect()

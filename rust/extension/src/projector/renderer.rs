@@ -6,7 +6,7 @@ use godot::prelude::*;
 use limelight_core::projector::{Pacer, Refresh};
 
 use super::beam::Beam;
-use super::direct::{DirectLight, LensView, ViewEnvironment};
+use super::direct::{DirectLight, LensView, SharedScene, Surroundings};
 use super::engine::EngineLight;
 use super::source::{DrawOrder, Feed, Source, TextureDraw, clock};
 use super::state::{Framing, Occlusion, ProjectorState};
@@ -17,6 +17,7 @@ pub struct ProjectorRenderer {
     direct: Option<DirectLight>,
     beam: Option<Beam>,
     lens: Option<LensView>,
+    scene: Option<SharedScene>,
     feed: Feed,
     order: Arc<DrawOrder>,
     pacer: Pacer,
@@ -38,6 +39,7 @@ impl ProjectorRenderer {
             direct: None,
             beam: None,
             lens: None,
+            scene: None,
             feed: Feed::default(),
             order: DrawOrder::shared(),
             pacer: Pacer::default(),
@@ -105,9 +107,6 @@ impl ProjectorRenderer {
         keep(&mut self.direct, state.direct, DirectLight::new);
         // A beam that is switched off stays, so that its shaders needn't compile again.
         let mut beam = state.beam.map(|_| self.beam.get_or_insert_with(Beam::new));
-        keep(&mut self.lens, uses_shaders && state.occlusion != Occlusion::Off, || {
-            LensView::new(self.order.lens_parent())
-        });
 
         let engine_redraws = self.engine.as_mut().is_some_and(|engine| engine.wants_picture(state, redraws));
         let shaders_redraw = redraws && uses_shaders;
@@ -122,13 +121,16 @@ impl ProjectorRenderer {
             }
         }
         self.engine.iter_mut().for_each(|engine| engine.show(state));
-        if uses_shaders {
-            let view = ViewEnvironment::of(&viewers.viewport);
-            self.lens.iter_mut().for_each(|lens| lens.draw(state, viewers.frame_size));
-            self.direct.iter_mut().for_each(|direct| direct.show(state, &view, self.lens.as_ref()));
-            if let Some((beam, settings)) = beam.zip(state.beam) {
-                beam.show(state, settings, &view, self.lens.as_ref());
-            }
+        keep(&mut self.scene, uses_shaders, SharedScene::get);
+        let Some(scene) = &self.scene else { return self.lens = None };
+        let surroundings = Surroundings::of(state, viewers, scene);
+        let direct_uses_lens = self.direct.as_mut().is_some_and(|direct| direct.prepare(state, &surroundings));
+        let uses_lens = (direct_uses_lens || beam.is_some()) && state.occlusion != Occlusion::Off;
+        keep(&mut self.lens, uses_lens, || LensView::new(&surroundings));
+        self.lens.iter_mut().for_each(|lens| lens.draw(state, &surroundings, viewers.frame_size));
+        self.direct.iter_mut().for_each(|direct| direct.show(state, &surroundings, self.lens.as_ref()));
+        if let Some((beam, settings)) = beam.zip(state.beam) {
+            beam.show(state, settings, &surroundings, self.lens.as_ref());
         }
     }
 }

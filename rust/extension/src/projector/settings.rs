@@ -12,7 +12,7 @@ use limelight_core::projector::{Frame, FrameSettings, Refresh};
 
 use super::cameras;
 use super::source::Source;
-use super::state::{BeamSettings, DistanceFade, Framing, LightOptions, Occlusion, Pose, ProjectorState};
+use super::state::{BeamSettings, DistanceFade, Framing, LightOptions, Occlusion, Pose, ProjectorState, Shading};
 use crate::node::{Checks, class_enum, in_editor};
 use crate::render::{renderer, vector3};
 
@@ -40,7 +40,7 @@ class_enum! {
         Auto = BACKEND_AUTO "Auto",
         /// A real spot light. It can't project on Compatibility, with no shadow atlas or with forced vertex shading, and then direct is used.
         Engine = BACKEND_ENGINE "Engine",
-        /// A shader that adds the light to opaque surfaces, on any renderer.
+        /// A shader that adds the light to the scene, on any renderer.
         Direct = BACKEND_DIRECT "Direct",
     }
 }
@@ -84,6 +84,7 @@ fn is_on(setting: &str) -> bool {
 pub struct Settings {
     pub refresh: Refresh,
     pub backend: Backend,
+    pub shading: Shading,
     pub occlusion: Occlusion,
     pub occlusion_resolution: f32,
     pub shader_override: Option<Gd<Shader>>,
@@ -149,6 +150,7 @@ impl Settings {
                 resolution: self.resolution,
                 shader_override: self.shader_override,
             },
+            shading: self.shading,
             occlusion: self.occlusion,
             occlusion_resolution: self.occlusion_resolution,
             beam: self.beam,

@@ -19,6 +19,15 @@ class_enum! {
     }
 }
 
+class_enum! {
+    pub enum Shading {
+        /// As a spot light, with highlights and normal maps. The part of the screen that the cone covers is drawn twice.
+        Full = SHADING_FULL "Full",
+        /// Every surface is matte and flat-shaded, which costs less.
+        Matte = SHADING_MATTE "Matte",
+    }
+}
+
 /// Everything that changes the framed picture.
 #[derive(Clone, PartialEq)]
 pub struct Framing {
@@ -92,6 +101,7 @@ pub struct ProjectorState {
     pub options: LightOptions,
     pub direct: bool,
     pub refresh: Refresh,
+    pub shading: Shading,
     pub occlusion: Occlusion,
     pub occlusion_resolution: f32,
     pub beam: Option<BeamSettings>,
@@ -99,11 +109,12 @@ pub struct ProjectorState {
 
 /// The part of a state that can change without the rendering server hearing of it.
 #[derive(Clone, PartialEq)]
-pub struct OwnSettings(Option<InstanceId>, Framing, bool, Refresh, Occlusion, f32, Option<BeamSettings>);
+pub struct OwnSettings(Option<InstanceId>, Framing, bool, Refresh, Shading, Occlusion, f32, Option<BeamSettings>);
 
 impl From<ProjectorState> for OwnSettings {
     fn from(state: ProjectorState) -> Self {
-        let ProjectorState { source, framing, direct, refresh, occlusion, occlusion_resolution, beam, .. } = state;
-        Self(source.id(), framing, direct, refresh, occlusion, occlusion_resolution, beam)
+        let ProjectorState { source, framing, direct, refresh, shading, occlusion, occlusion_resolution, beam, .. } =
+            state;
+        Self(source.id(), framing, direct, refresh, shading, occlusion, occlusion_resolution, beam)
     }
 }

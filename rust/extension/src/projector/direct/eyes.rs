@@ -28,11 +28,10 @@ pub struct ShadowAtlas {
     pub quadrants: [i32; 4],
 }
 
-/// The settings that decide which pixels a mesh covers.
+/// The viewport's settings that a lit view copies.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Quality {
     pub msaa: ViewportMsaa,
-    pub lod_threshold: f32,
     pub occlusion_culling: bool,
 }
 
@@ -108,7 +107,6 @@ impl Eye {
             environment: ViewEnvironment::of(viewport),
             quality: Quality {
                 msaa: ViewportMsaa::from_ord(viewport.get_msaa_3d().ord()),
-                lod_threshold: viewport.get_mesh_lod_threshold(),
                 occlusion_culling: viewport.is_using_occlusion_culling(),
             },
             shadow_atlas: has_shadow_atlas(viewport).then(|| ShadowAtlas {

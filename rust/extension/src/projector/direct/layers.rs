@@ -4,4 +4,6 @@ pub const GAME: u32 = (1 << 20) - 1;
 /// One for each light that has lit views. The editor's layers come next.
 pub const LIT: [u32; 4] = [1 << 20, 1 << 21, 1 << 22, 1 << 23];
 pub const ANY_LIT: u32 = 0xF << 20;
+/// What every lit view sees.
+pub const LIT_STAND_INS: u32 = 1 << 30;
 pub const LENS: u32 = 1 << 31;

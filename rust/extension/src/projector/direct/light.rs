@@ -98,27 +98,31 @@ impl DirectLight {
             let is_multisampled = surroundings.eyes().iter().any(|eye| eye.quality.msaa != ViewportMsaa::DISABLED);
             let material = self.volumes.show(index, viewer, state, surroundings, &look);
             LitView::describe(lit, material);
-            material.set("multisampled", match viewer {
-                Viewer::One(eye) => eye.quality.msaa != ViewportMsaa::DISABLED,
-                _ => is_multisampled,
-            });
+            material.set(
+                "multisampled",
+                match viewer {
+                    Viewer::One(eye) => eye.quality.msaa != ViewportMsaa::DISABLED,
+                    _ => is_multisampled,
+                },
+            );
             material.set("masked", state.pose.cull_mask & layers::GAME != layers::GAME);
-            material.set("shadow_opacity", light_param(state, LightParam::SHADOW_OPACITY).unwrap_or(1.0).clamp(0.0, 1.0));
+            material
+                .set("shadow_opacity", light_param(state, LightParam::SHADOW_OPACITY).unwrap_or(1.0).clamp(0.0, 1.0));
             describe_frame(&state.framing, self.gate.as_ref(), material);
         }
     }
 }
 
 fn describe_frame(framing: &Framing, gate: Option<&Gate>, material: &mut Material) {
-        material.set("picture_size", gate.map_or(framing.picture_size, Gate::size));
-        if gate.is_some() {
-            // The gate has framed the picture already.
-            material.set("lens_to_picture", Mat3::from_scale(Vec2::new(1.0, -1.0) / framing.frame.extent));
-            material.set("proportions", Vec2::ONE);
-            material.set("round_frame", false);
-            material.set("softness", 0.0);
-            material.set("evening", framing.edge_gain.to_vec2());
-        } else {
-            set_frame(material, framing, framing.edge_gain);
-        }
+    material.set("picture_size", gate.map_or(framing.picture_size, Gate::size));
+    if gate.is_some() {
+        // The gate has framed the picture already.
+        material.set("lens_to_picture", Mat3::from_scale(Vec2::new(1.0, -1.0) / framing.frame.extent));
+        material.set("proportions", Vec2::ONE);
+        material.set("round_frame", false);
+        material.set("softness", 0.0);
+        material.set("evening", framing.edge_gain.to_vec2());
+    } else {
+        set_frame(material, framing, framing.edge_gain);
     }
+}

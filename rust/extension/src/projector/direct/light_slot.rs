@@ -44,7 +44,8 @@ pub fn lights_linger() -> bool {
 }
 
 fn placeholder_count() -> i64 {
-    let limit = || ProjectSettings::singleton().get_setting_with_override("rendering/limits/opengl/max_renderable_lights");
+    let limit =
+        || ProjectSettings::singleton().get_setting_with_override("rendering/limits/opengl/max_renderable_lights");
     match renderer() {
         Renderer::ForwardPlus => 0,
         Renderer::Mobile => MOST_PLACEHOLDERS,
@@ -62,7 +63,8 @@ impl LightSlot {
         let light = Owned(server().spot_light_create());
         server().light_set_cull_mask(light.0, 0);
         server().light_set_bake_mode(light.0, LightBakeMode::DISABLED);
-        let away = Pose { transform: Transform3D::IDENTITY.translated(Vector3::BACK * (FAR_AWAY - 1e3)), ..pose.clone() };
+        let away =
+            Pose { transform: Transform3D::IDENTITY.translated(Vector3::BACK * (FAR_AWAY - 1e3)), ..pose.clone() };
         let placeholders = (0..placeholder_count()).map(|_| {
             let mut placeholder = Instance::new(light.0);
             placeholder.place(&away, layer);

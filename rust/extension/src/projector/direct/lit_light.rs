@@ -11,7 +11,7 @@ use limelight_core::blur::Renderer;
 use super::eyes::{Eye, ShadowAtlas};
 use super::layers;
 use super::light_slot::{LightSlot, lights_linger};
-use super::lit_view::{CAMERA_EXPOSURE, LitView, boost};
+use super::lit_view::{LitView, boost, camera_exposure};
 use super::surroundings::Surroundings;
 use crate::projector::instance::Instance;
 use crate::projector::state::ProjectorState;
@@ -82,7 +82,7 @@ impl LitLight {
 
         // The game's lights linger too, and spoil a later lit view unless it takes them in as well.
         let whole = lights_linger() && (self.slot.has_company() || eyes.len() > 1);
-        self.views.resize_with(eyes.len(), || LitView::new(&self.slot, surroundings.lit_parent()));
+        self.views.resize_with(eyes.len(), || LitView::new(state, &self.slot, surroundings.lit_parent()));
         for (view, eye) in self.views.iter_mut().zip(eyes) {
             // Compatibility leaves out the meshes round a light that has a shadow in some views but not in all.
             let atlas = (eye.shadow_atlas.filter(|_| all_have_atlas(surroundings)))
@@ -94,7 +94,7 @@ impl LitLight {
     fn configure(&mut self, state: &ProjectorState, has_shadows: bool) {
         let (mut server, light) = (server(), self.light.0);
         let own = [
-            (LightParam::ENERGY, boost() / CAMERA_EXPOSURE),
+            (LightParam::ENERGY, boost() / camera_exposure(state)),
             // As bright with physical units as without.
             (LightParam::INTENSITY, PI * PI),
             (LightParam::INDIRECT_ENERGY, 0.0),

@@ -19,14 +19,17 @@ use crate::projector::instance::Instance;
 use crate::projector::state::ProjectorState;
 use crate::render::{LastValue, Material, Program, renderer, server, vector2, vector3};
 
-/// Even the sun's 100,000 lux are nothing at this.
-pub const CAMERA_EXPOSURE: f32 = 1e-8;
 /// Compatibility's colours end at 1, which stands for a highlight this many times white.
 const HEADROOM: f32 = 4.0;
 
 /// What a white surface gives back, where an unshaded white gives 1. Half floats limit it.
 pub fn boost() -> f32 {
     if renderer() == Renderer::Compatibility { 1024.0 } else { 256.0 }
+}
+
+/// Even the sun's 100,000 lux are nothing at the lower one. Refraction divides by it, and on Mobile has only half floats.
+pub fn camera_exposure(state: &ProjectorState) -> f32 {
+    if renderer() == Renderer::Mobile && !state.options.physical_units { 1.0 / 64.0 } else { 1e-8 }
 }
 
 pub fn tone_exposure() -> f32 {
@@ -51,9 +54,9 @@ struct Mask {
 }
 
 impl LitView {
-    pub fn new(slot: &LightSlot, parent: Rid) -> Self {
+    pub fn new(state: &ProjectorState, slot: &LightSlot, parent: Rid) -> Self {
         let view = OffscreenView::new(parent);
-        view.set_exposure(CAMERA_EXPOSURE);
+        view.set_exposure(camera_exposure(state));
         server().environment_set_tonemap(view.environment(), EnvironmentToneMapper::LINEAR, tone_exposure(), 1.0);
         server().viewport_set_use_hdr_2d(view.viewport(), renderer() != Renderer::Compatibility);
         Self {
@@ -77,7 +80,14 @@ impl LitView {
 
     /// Draws the part of `eye`'s view that the light can reach. With `whole`, it takes in every
     /// light that `eye` does, and masks the rest.
-    pub fn draw(&mut self, state: &ProjectorState, eye: &Eye, slot: &LightSlot, atlas: Option<ShadowAtlas>, whole: bool) {
+    pub fn draw(
+        &mut self,
+        state: &ProjectorState,
+        eye: &Eye,
+        slot: &LightSlot,
+        atlas: Option<ShadowAtlas>,
+        whole: bool,
+    ) {
         let (lens, pyramid) = (&eye.view, eye.pyramid(state));
         let needed = lens.crop(&pyramid).unwrap_or(lens.whole());
         let (crop, far) = if whole {
@@ -98,7 +108,7 @@ impl LitView {
             server.camera_set_frustum(camera, height, vector2(middle), lens.near, far);
             server.camera_set_transform(camera, eye.transform);
         }
-        let layers = eye.cull_mask & layers::GAME | slot.layer();
+        let layers = eye.cull_mask & layers::GAME | slot.layer() | layers::LIT_STAND_INS;
         server.camera_set_cull_mask(camera, layers);
         self.configure(eye.quality, atlas);
 
@@ -114,7 +124,6 @@ impl LitView {
         if self.settings.changes_to(&(quality, atlas)) {
             let (mut server, viewport) = (server(), self.view.viewport());
             server.viewport_set_msaa_3d(viewport, quality.msaa);
-            server.viewport_set_mesh_lod_threshold(viewport, quality.lod_threshold);
             server.viewport_set_use_occlusion_culling(viewport, quality.occlusion_culling);
             server
                 .viewport_set_positional_shadow_atlas_size_ex(viewport, atlas.map_or(0, |atlas| atlas.size))

@@ -69,7 +69,8 @@ impl Search {
             return Some(if is_particles { Special::ReadsScreen { anywhere: true } } else { reader });
         }
         let billboard = if let Ok(sprite) = geometry.clone().try_cast::<SpriteBase3D>() {
-            (sprite.get_alpha_cut_mode() != sprite_base_3d::AlphaCutMode::DISABLED).then(|| sprite.get_billboard_mode())?
+            (sprite.get_alpha_cut_mode() != sprite_base_3d::AlphaCutMode::DISABLED)
+                .then(|| sprite.get_billboard_mode())?
         } else if let Ok(label) = geometry.clone().try_cast::<Label3D>() {
             (label.get_alpha_cut_mode() != label_3d::AlphaCutMode::DISABLED).then(|| label.get_billboard_mode())?
         } else if is_particles {
@@ -97,7 +98,8 @@ impl Search {
         let shader = material.clone().try_cast::<ShaderMaterial>().ok()?.get_shader()?;
         *self.shaders.entry(shader.instance_id()).or_insert_with(|| {
             let code = shader.get_code().to_string();
-            let moves_vertices = || code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == "POSITION");
+            let moves_vertices =
+                || code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == "POSITION");
             code.contains("hint_screen_texture").then(|| Special::ReadsScreen { anywhere: moves_vertices() })
         })
     }
@@ -130,7 +132,9 @@ fn plain_mesh_of(geometry: &Gd<GeometryInstance3D>) -> Option<Gd<Mesh>> {
 
 fn materials_of(geometry: &Gd<GeometryInstance3D>) -> Vec<Gd<Material>> {
     let mut materials = match (geometry.get_material_override(), plain_mesh_of(geometry)) {
-        (None, Some(mesh)) if mesh.clone().try_cast::<ArrayMesh>().is_ok() || mesh.clone().try_cast::<PrimitiveMesh>().is_ok() => {
+        (None, Some(mesh))
+            if mesh.clone().try_cast::<ArrayMesh>().is_ok() || mesh.clone().try_cast::<PrimitiveMesh>().is_ok() =>
+        {
             let instance = geometry.clone().try_cast::<MeshInstance3D>().ok();
             let replaced = |surface| {
                 let instance = instance.as_ref().filter(|mesh| surface < mesh.get_surface_override_material_count());

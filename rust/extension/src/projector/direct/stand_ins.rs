@@ -66,7 +66,8 @@ impl StandIns {
 
         materials.retain(|&(kind, scenario), material| {
             if matches!(kind, Special::Billboard { .. }) {
-                let axis = if let [eye] = &*eyes_in(scenario, any) { eye.transform.basis.col_c() } else { Vector3::ZERO };
+                let axis =
+                    if let [eye] = &*eyes_in(scenario, any) { eye.transform.basis.col_c() } else { Vector3::ZERO };
                 material.set("camera_axis", axis);
             }
             by_mesh.values().any(|stand_in| stand_in.scenario == scenario)
@@ -146,7 +147,8 @@ impl StandIn {
         if bounds.has_surface() && self.bounds.changes_to(&bounds) {
             server().instance_set_custom_aabb(self.instance.rid(), bounds);
         }
-        let layers = if matches!(self.kind, Special::ReadsScreen { .. }) { layers::ANY_LIT } else { layers::LENS };
+        let layers =
+            if matches!(self.kind, Special::ReadsScreen { .. }) { layers::LIT_STAND_INS } else { layers::LENS };
         self.instance.place(&Pose { scenario: self.scenario, transform, range: 0.0, layers, cull_mask: 0 }, layers);
         Some(())
     }

@@ -67,7 +67,11 @@ impl ViewEnvironment {
 fn curve_before_blending(viewport: &Gd<Viewport>, environment: &Gd<Environment>) -> ToneCurve {
     // Any of these moves Compatibility's tonemapping to a pass of its own, after blending.
     let is_scaled = (viewport.get_scaling_3d_scale() - 1.0).abs() > 1e-4;
-    if is_scaled || environment.is_glow_enabled() || environment.is_ssao_enabled() || environment.is_adjustment_enabled() {
+    if is_scaled
+        || environment.is_glow_enabled()
+        || environment.is_ssao_enabled()
+        || environment.is_adjustment_enabled()
+    {
         return ToneCurve::LINEAR;
     }
     let white = environment.get_tonemap_white();
