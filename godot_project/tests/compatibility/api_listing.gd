@@ -1,7 +1,7 @@
 extends RefCounted
 ## The public API, as one line for each promise.
 
-const CLASSES = ["ProjectorSpotLight", "FilmGrainRect", "FilmStock", "ScreenFocusController"]
+const CLASSES = ["ProjectorSpotLight", "ProjectorLight2D", "FilmGrainRect", "FilmStock", "ScreenFocusController"]
 const SHADERS = "res://addons/limelight/shaders/"
 ## The shaders that a `shader_override` stands in for.
 const OVERRIDABLE = ["film_full", "film_halation", "film_multiply", "focus_", "projector_gate"]

@@ -24,7 +24,7 @@ func test_every_member_has_help_text():
 	editor.set_main_screen_editor("2D")
 
 
-func test_only_the_four_classes_are_public():
+func test_only_the_nodes_and_the_stock_are_public():
 	var ours = Array(ClassDB.get_class_list()).filter(
 		func(type): return ClassDB.class_get_api_type(type) in [ClassDB.API_EXTENSION, ClassDB.API_EDITOR_EXTENSION]
 	)

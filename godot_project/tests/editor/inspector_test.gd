@@ -42,7 +42,7 @@ func test_warnings_name_the_fix_and_clear_once_it_is_made():
 
 func test_each_node_has_an_icon_of_its_own():
 	await _open_all()
-	for title in ["Light", "Film", "Focus"]:
+	for title in ["Light", "Lamp", "Film", "Focus"]:
 		var node = scene.get_node(title)
 		var file = _row(node).get_icon(0).resource_path.get_file()
 		check_equal(file, node.get_class().to_snake_case() + ".svg", "the icon")
@@ -57,6 +57,7 @@ func test_every_number_has_a_range_or_a_menu():
 
 func _open_all():
 	var root = room({editor_preview = false})
+	put(ProjectorLight2D.new(), "Lamp", root, {editor_preview = false})
 	put(FilmGrainRect.new(), "Film", root, {editor_preview = false})
 	put(ScreenFocusController.new(), "Focus", root, {editor_preview = false})
 	await open(save(root, "all"))

@@ -10,6 +10,9 @@ func test_is_live_and_idles_without_its_preview():
 		for color in [Color.GREEN, Color.RED]:
 			paint.color = color
 			await until_wall_is(color, "the live picture of back end %d" % light.get_active_backend())
+	light.backend = ProjectorSpotLight.BACKEND_AUTO
+	var expects_in_place = renderer() != "gl_compatibility" and Engine.get_version_info().minor == 6
+	check_equal(light.is_updated_in_place(), expects_in_place, "in place")
 	light.editor_preview = false
 	light.beam_enabled = true
 	light.beam_density = 0.01
@@ -28,11 +31,94 @@ func test_the_refresh_button_redraws_a_manual_picture():
 	scene.get_node("Light/Card/Paint").color = Color.GREEN
 	await until_idle("an idle editor")
 	check_equal(wall_color(), Color.RED, "the picture before Refresh")
+	await _press_refresh()
+	await until_wall_is(Color.GREEN, "the picture after Refresh")
+
+
+func test_a_content_scene_that_was_edited_and_saved_shows():
+	var inner_path = save(_sheet(), "inner")
+	var outer = Control.new()
+	put(load(inner_path).instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE), "Inner", outer)
+	var paths = [save(outer, "outer"), inner_path]
+	var properties = {content_scene = load(paths[0]), content_size = Vector2i(64, 64)}
+	var room_path = save(room(properties.merged({refresh_mode = ProjectorSpotLight.REFRESH_MANUAL})), "room")
+	await open(room_path)
+	await until_wall_is(Color.RED, "the first picture")
+
+	await open(paths[1])
+	scene.color = Color.GREEN
+	editor.save_scene_as(paths[1], false)
+	await open(room_path)
+	await select(scene.get_node("Light"))
+	await _press_refresh()
+	await until_wall_is(Color.GREEN, "a change in a scene inside the content, after Refresh")
+
+	await open(paths[0])
+	put(_sheet(), "Cover", scene, {color = Color.BLUE})
+	editor.save_scene_as(paths[0], false)
+	await open(room_path)
+	await until_wall_is(Color.BLUE, "a change in the content itself, with no Refresh")
+
+
+func test_only_a_newly_added_light_is_brightened():
+	await open(save(room({light_energy = 1.0}), "room"))
+	await select(scene.get_node("Light"))
+	await press("scene_tree/duplicate")
+	await select(scene)
+	await press("scene_tree/add_child_node")
+	var dialog = find_all("CreateDialog").filter(func(window): return window.visible).pop_back()
+	var search = find_all("LineEdit", dialog)[0]
+	search.text = "ProjectorSpotLight"
+	search.text_changed.emit(search.text)
+	await frames(2)
+	dialog.get_ok_button().pressed.emit()
+	await frames(2)
+	var energies = scene.find_children("*", "ProjectorSpotLight").map(func(light): return light.light_energy)
+	check_equal(energies, [1.0, 1.0, 8.0], "the energies of a saved light, its copy and a new one")
+
+
+func test_a_video_plays_in_silence():
+	if lacks("VideoStreamTheora"):
+		return
+	await open(save(room({source_video = load("res://tests/projector/red_then_blue.ogv")}), "room"))
+	await until_wall_is(Color.BLUE, "the clip's second half")
+	check_equal(scene.get_node("Light").get_video_player().volume, 0.0, "the volume")
+	scene.get_node("Light").editor_preview = false
+	await until_idle("an idle editor")
+
+
+func test_the_2d_light_is_live_and_refreshes():
+	var root = board()
+	put(CanvasModulate.new(), "Night", root, {color = Color.BLACK})
+	var lamp = put(ProjectorLight2D.new(), "Lamp", root, {position = Vector2(200, 200)})
+	put(_sheet(), "Paint", put(SubViewport.new(), "Card", lamp, {size = Vector2i(64, 64)}))
+	await open(save(root, "board"))
+	lamp = scene.get_node("Lamp")
+	for color in [Color.GREEN, Color.RED]:
+		lamp.get_node("Card/Paint").color = color
+		await until_canvas_is(Vector2(220, 180), color, "the live picture")
+	check_equal(lamp.get_setup_warnings().size(), 0, "warnings")
+	lamp.refresh_mode = ProjectorLight2D.REFRESH_MANUAL
+	await select(lamp)
+	check(field("texture") == null, "the light's own texture is shown")
+	await until_idle("an idle editor")
+	lamp.get_node("Card/Paint").color = Color.BLUE
+	await _press_refresh()
+	await until_canvas_is(Vector2(220, 180), Color.BLUE, "the picture after Refresh")
+
+
+func _sheet():
+	var sheet = ColorRect.new()
+	sheet.color = Color.RED
+	sheet.size = Vector2(64, 64)
+	return sheet
+
+
+func _press_refresh():
 	var button = inspector_button("Refresh")
 	editor.get_inspector().ensure_control_visible(button)
 	await frames(2)
 	await click(button)
-	await until_wall_is(Color.GREEN, "the picture after Refresh")
 
 
 func test_the_gizmo_ends_on_the_corners_of_the_frame():

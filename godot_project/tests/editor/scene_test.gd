@@ -27,6 +27,7 @@ func test_saving_twice_gives_the_same_file_with_nothing_internal():
 	check_equal(texts[1].count("[sub_resource "), 4, "the number of saved resources")
 	for internal in ["light_projector", "film_time", "stock", "update_mode", "metadata", "imelight_scene", "refresh_b"]:
 		check(not internal in texts[1], "the file holds " + internal)
+	check(not "\ntexture" in texts[1], "the file holds the lamp's texture")
 	check("target = Vector2(0, 0)" in texts[1] or not "parameter/target" in texts[1], "the file holds a fed uniform")
 
 
@@ -109,13 +110,14 @@ func test_hot_reload_keeps_settings_and_previews():
 	await until_canvas_is(FAR, Color.MAGENTA, "the wipe of a tab that was in the background")
 
 
-## The room, where "Hosting" projects a red scene, with a "Film" and a "Focus".
+## The room, where "Hosting" projects a red scene, with a "Lamp", a "Film" and a "Focus".
 func _everything():
 	var root = room({visible = false})
 	var content = board()
 	content.color = Color.RED
 	var properties = {position = Vector3(0, 0, 2), light_energy = 2.0, content_size = Vector2i(64, 64)}
 	put(ProjectorSpotLight.new(), "Hosting", root, properties).content_scene = load(save(content, "content"))
+	put(ProjectorLight2D.new(), "Lamp", root, {content_scene = root.get_node("Hosting").content_scene})
 	put(FilmGrainRect.new(), "Film", root)
 	put(ScreenFocusController.new(), "Focus", root, {target = root.get_node("Wall")})
 	return root

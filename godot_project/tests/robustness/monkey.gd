@@ -1,10 +1,11 @@
 extends RefCounted
-## Does random things to the three nodes, their sources and their targets, under one parent.
+## Does random things to the addon's nodes, their sources and their targets, under one parent.
 ## Apart from freeing a node in its own signal, it does nothing that the engine objects to by itself.
 
 const Dice = preload("res://tests/robustness/dice.gd")
 const OURS = {
 	ProjectorSpotLight = preload("res://tests/robustness/calls/projector_calls.gd"),
+	ProjectorLight2D = preload("res://tests/robustness/calls/projector_calls.gd"),
 	FilmGrainRect = preload("res://tests/robustness/calls/film_calls.gd"),
 	ScreenFocusController = preload("res://tests/robustness/calls/focus_calls.gd"),
 }
@@ -127,7 +128,7 @@ func _call_back(node, is_own_signal):
 		_call_method(node)
 	else:
 		node.get_setup_warnings()
-		_set_property(node, [] if is_settled else ["content_scene"])
+		_set_property(node)
 	_handlers.pop_back()
 
 
@@ -173,8 +174,8 @@ func _duplicate(node):
 	return true
 
 
-func _set_property(object, except = []):
-	var settable = func(entry): return not (entry.type in [TYPE_NIL, TYPE_CALLABLE] or entry.name in except)
+func _set_property(object):
+	var settable = func(entry): return not entry.type in [TYPE_NIL, TYPE_CALLABLE]
 	var property = dice.pick(ClassDB.class_get_property_list(object.get_class(), true).filter(settable))
 	object.set(property.name, dice.value(property))
 

@@ -20,6 +20,11 @@ func _check_projector():
 		var wall = (await _capture($Room)).get_pixel(64, 64)
 		var lead = (wall.r - wall.g) * (color.r - color.g)
 		_report.check(lead > 0.3, "a slide of %s makes the wall %s" % [color, wall])
+	# After three frames that it could not write in place, it would have given up.
+	var has_atlas = RenderingServer.get_current_rendering_method() != "gl_compatibility"
+	var in_place = $Room/Projector.is_updated_in_place()
+	var is_checked = Engine.get_version_info().minor == 6
+	_report.check(in_place == (has_atlas and is_checked), "writing into the atlas in place is %s" % in_place)
 
 
 func _check_film():

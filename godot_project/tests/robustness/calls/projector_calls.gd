@@ -1,16 +1,97 @@
 extends "res://tests/robustness/calls/calls.gd"
+## For ProjectorSpotLight and ProjectorLight2D.
+
+const CLIP = "res://tests/projector/red_then_blue.ogv"
+
+
+## Has the monkey act whenever the light measures it, draws it or lets go of it.
+class Card:
+	extends Texture2D
+	var act
+
+	func _get_width():
+		act.call()
+		return 24
+
+	func _get_height():
+		return 16
+
+	func _draw_rect(_item, _rect, _tile, _modulate, _transpose):
+		act.call()
+
+	func _notification(what):
+		if what == NOTIFICATION_PREDELETE:
+			act.call()
+
+
+## Has the monkey act while a light sets it up.
+class Slide:
+	extends ColorRect
+	@export var calls_id = 0
+
+	func _ready():
+		var calls = instance_from_id(calls_id)
+		var light = get_viewport().get_parent()
+		if calls and light:
+			resized.connect(calls.act_on.bind(light.get_instance_id()))
+			calls.act_on(light.get_instance_id())
 
 
 func prepare(projector):
 	projector.content_size = Vector2i(32, 16)
-	projector.occlusion_resolution = 64
+	if projector is ProjectorSpotLight:
+		projector.occlusion_resolution = 64
 
 
 func of(projector):
-	return [projector.refresh, projector.get_content, projector.get_active_backend, _free_content.bind(projector)]
+	var calls = [projector.refresh, projector.get_content, projector.get_video_player, projector.is_updated_in_place]
+	for action in [_free_content, _give_card, _give_slide, _give_video]:
+		calls.append(action.bind(projector))
+	if projector is ProjectorSpotLight:
+		return calls + [projector.get_active_backend]
+	return calls + [func(): projector.texture = dice.pick([null, PlaceholderTexture2D.new()])]
+
+
+func act_on(id):
+	# A texture is measured on every frame, so it mostly keeps quiet.
+	if dice.one_in(3) and is_instance_id_valid(id) and call_back.is_valid():
+		call_back.call(instance_from_id(id))
 
 
 func _free_content(projector):
-	var content = projector.get_content()
+	var content = projector.get_content() if dice.one_in(2) else projector.get_video_player()
 	if content:
-		(content.get_parent() if dice.one_in(2) else content).queue_free()
+		var parent = content.get_parent()
+		(parent if parent is SubViewport and dice.one_in(2) else content).queue_free()
+
+
+func _give_card(projector):
+	var card = Card.new()
+	var own_id = get_instance_id()
+	var id = projector.get_instance_id()
+	card.act = func():
+		if is_instance_id_valid(own_id):
+			instance_from_id(own_id).act_on(id)
+	_clear(projector)
+	projector.source_texture = card
+
+
+func _give_slide(projector):
+	var slide = Slide.new()
+	slide.calls_id = get_instance_id()
+	slide.set_anchors_preset(Control.PRESET_FULL_RECT)
+	var scene = PackedScene.new()
+	scene.pack(slide)
+	slide.free()
+	projector.content_scene = scene
+
+
+func _give_video(projector):
+	if ClassDB.class_exists("VideoStreamTheora"):
+		_clear(projector)
+		projector.source_video = load(CLIP)
+
+
+func _clear(projector):
+	for property in ["source_viewport", "content_scene", "source_texture"]:
+		projector.set(property, null)
