@@ -57,6 +57,7 @@ func test_a_tooltip_or_a_click_that_was_under_way_is_called_off():
 	for parent in [inner, self]:
 		var button = add_button("button", Vector2(40, 40), parent)
 		button.tooltip_text = "Secret"
+		var ups = record(button.button_up)
 		await frames(2)
 		move_to(middle(button))
 		await until(func(): return get_viewport().get_embedded_subwindows().size() == 1, "the tooltip showed")
@@ -70,8 +71,19 @@ func test_a_tooltip_or_a_click_that_was_under_way_is_called_off():
 		focus.intensity = 1.0
 		await frames(2)
 		set_button(middle(button), false)
-		check_equal([heard, button.button_pressed], [[], false], "the presses, and whether the button is down")
+		check_equal([heard, ups.size()], [[], 1], "the presses, and the number of button_up")
 		focus.intensity = 0.0
+
+
+func test_a_key_that_was_holding_a_button_down_does_not_press_it():
+	var focus = add_wipe(self, {block_input = true})
+	add_button("button", Vector2(40, 40)).grab_focus()
+	await frames(2)
+	send(InputEventKey.new(), {keycode = KEY_ENTER, pressed = true})
+	focus.intensity = 1.0
+	await frames(2)
+	send(InputEventKey.new(), {keycode = KEY_ENTER, pressed = false})
+	check_equal(heard, [], "the presses")
 
 
 func test_an_open_dialog_gets_nothing_and_has_the_focus_again_afterwards():

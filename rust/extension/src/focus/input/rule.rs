@@ -16,6 +16,7 @@ pub struct Rule {
     pub opening: RefCell<Option<Rc<Opening>>>,
     /// Of the mouse or the first finger, in the viewport's 2D units.
     pub pointer: Cell<Option<Vector2>>,
+    pub is_mouse_down: Cell<bool>,
     pub presses_outside: RefCell<Vec<Vector2>>,
 }
 

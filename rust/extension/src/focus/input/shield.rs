@@ -58,15 +58,22 @@ fn refresh_hover() {
     }
 }
 
-/// Calls off the tooltip and the click that the Control under the mouse has pending.
-pub fn call_off_pending(mut viewport: Gd<Viewport>) {
-    let Some(mut hovered) = viewport.gui_get_hovered_control() else { return };
-    // These two notifications are the engine's only ways to do so.
-    if hovered.clone().try_cast::<BaseButton>().is_ok() {
-        hovered.call_deferred("notification", vslice![i32::from(ControlNotification::SCROLL_BEGIN)]);
+/// Calls off the click and the tooltip that are under way. These two notifications are the engine's only ways to.
+pub fn call_off_pending(mut viewport: Gd<Viewport>, is_mouse_down: bool) {
+    let hovered = viewport.gui_get_hovered_control();
+    for control in hovered.iter().cloned().chain(viewport.gui_get_focus_owner()) {
+        if let Ok(mut button) = control.try_cast::<BaseButton>() {
+            button.call_deferred("notification", vslice![i32::from(ControlNotification::SCROLL_BEGIN)]);
+        }
     }
-    viewport.call_deferred("notification", vslice![i32::from(NodeNotification::WM_WINDOW_FOCUS_OUT)]);
-    if let Ok(container) = Gd::<Control>::try_cast::<SubViewportContainer>(hovered) {
-        container.get_children().iter_shared().filter_map(|child| child.try_cast().ok()).for_each(call_off_pending);
+    let Some(hovered) = hovered else { return };
+    // With the mouse down there is no tooltip, and this would cost the Control its release.
+    if !is_mouse_down {
+        viewport.call_deferred("notification", vslice![i32::from(NodeNotification::WM_WINDOW_FOCUS_OUT)]);
+    }
+    if let Ok(container) = hovered.try_cast::<SubViewportContainer>() {
+        for inner in container.get_children().iter_shared().filter_map(|child| child.try_cast().ok()) {
+            call_off_pending(inner, is_mouse_down);
+        }
     }
 }

@@ -27,6 +27,9 @@ impl INode for LimelightInputTap {
     fn input(mut this: Gd<Self>, event: Gd<InputEvent>) {
         let rule = this.bind().rule.clone();
         rule.pointer.set(pointer_position(&event).filter(|position| position.is_finite()).or(rule.pointer.get()));
+        if let Ok(mouse) = event.clone().try_cast::<InputEventMouse>() {
+            rule.is_mouse_down.set(mouse.is_pressed() || mouse.get_button_mask().ord() != 0);
+        }
         let Some(mut viewport) = this.get_viewport() else { return };
         let opening = rule.opening();
         if is_release(&event) || (!rule.is_shut.get() && opening.is_none()) || !is_shown(viewport.clone()) {
