@@ -63,7 +63,7 @@ func test_a_tooltip_or_a_click_that_was_under_way_is_called_off():
 		await until(func(): return get_viewport().get_embedded_subwindows().size() == 1, "the tooltip showed")
 		focus.intensity = 1.0
 		await frames(3)
-		check_equal(get_viewport().get_embedded_subwindows(), [], "the tooltips over the wipe")
+		check_equal(get_viewport().get_embedded_subwindows(), [], "the tooltips over the wipe in %s" % parent)
 		focus.intensity = 0.0
 		await frames(2)
 		move_to(middle(button))

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use godot::classes::{Input, Viewport};
+use godot::classes::Viewport;
 use godot::prelude::*;
 
 use super::focus_trap::{self, FocusMove, FocusTrap};
@@ -39,10 +39,7 @@ impl InputGate {
         if self.rule.is_shut.replace(is_shut) != is_shut {
             self.veil = is_shut.then(|| Veil::new(&self.viewport));
             if is_shut {
-                // The tap may be newer than the press.
-                let is_mouse_down =
-                    self.rule.is_mouse_down.get() || Input::singleton().get_mouse_button_mask().ord() != 0;
-                call_off_pending(self.viewport.clone(), is_mouse_down);
+                call_off_pending(self.viewport.clone(), self.rule.is_mouse_down());
             }
         }
     }

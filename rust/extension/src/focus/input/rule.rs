@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use godot::classes::{SubViewportContainer, Viewport, Window};
+use godot::classes::{Input, SubViewportContainer, Viewport, Window};
 use godot::prelude::*;
 
 use super::opening::Opening;
@@ -16,13 +16,18 @@ pub struct Rule {
     pub opening: RefCell<Option<Rc<Opening>>>,
     /// Of the mouse or the first finger, in the viewport's 2D units.
     pub pointer: Cell<Option<Vector2>>,
-    pub is_mouse_down: Cell<bool>,
+    pub saw_mouse_down: Cell<bool>,
     pub presses_outside: RefCell<Vec<Vector2>>,
 }
 
 impl Rule {
     pub fn opening(&self) -> Option<Rc<Opening>> {
         self.opening.borrow().clone()
+    }
+
+    /// The tap may be newer than the press, and `Input` knows nothing of pushed events.
+    pub fn is_mouse_down(&self) -> bool {
+        self.saw_mouse_down.get() || Input::singleton().get_mouse_button_mask().ord() != 0
     }
 
     pub fn stops_pointer_at(&self, point: Vector2) -> bool {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use godot::classes::node::ProcessMode;
 use godot::classes::notify::{ControlNotification, NodeNotification};
-use godot::classes::{BaseButton, CanvasLayer, Control, Engine, IControl, SubViewportContainer, Viewport};
+use godot::classes::{BaseButton, CanvasLayer, Engine, IControl, SubViewportContainer, Viewport};
 use godot::prelude::*;
 
 use super::rule::Rule;
@@ -26,7 +26,10 @@ impl IControl for LimelightInputShield {
     }
 }
 
-pub struct Shield(Helper<CanvasLayer>);
+pub struct Shield {
+    layer: Helper<CanvasLayer>,
+    rule: Rc<Rule>,
+}
 
 impl Shield {
     /// With the node to attach to the viewport.
@@ -34,26 +37,26 @@ impl Shield {
         let mut layer = CanvasLayer::new_alloc();
         layer.set_layer(ABOVE_ALL);
         layer.set_process_mode(ProcessMode::ALWAYS);
-        layer.add_child(&Gd::from_object(LimelightInputShield { rule }));
-        refresh_hover();
-        (Self(Helper::new(layer.clone())), layer.upcast())
+        layer.add_child(&Gd::from_object(LimelightInputShield { rule: rule.clone() }));
+        refresh_hover(&rule);
+        (Self { layer: Helper::new(layer.clone()), rule }, layer.upcast())
     }
 
     pub fn exists(&self) -> bool {
-        self.0.get().is_some()
+        self.layer.get().is_some()
     }
 }
 
 impl Drop for Shield {
     fn drop(&mut self) {
-        refresh_hover();
+        refresh_hover(&self.rule);
     }
 }
 
-/// For a mouse at rest.
-fn refresh_hover() {
+/// For a mouse at rest. With a button down, this would start the held Control's tooltip.
+fn refresh_hover(rule: &Rule) {
     let tree = Engine::singleton().get_main_loop().and_then(|main_loop| main_loop.try_cast::<SceneTree>().ok());
-    if let Some(mut root) = tree.and_then(|tree| tree.get_root()) {
+    if let Some(mut root) = tree.and_then(|tree| tree.get_root()).filter(|_| !rule.is_mouse_down()) {
         root.call_deferred("update_mouse_cursor_state", &[]);
     }
 }

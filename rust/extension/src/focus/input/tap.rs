@@ -28,7 +28,7 @@ impl INode for LimelightInputTap {
         let rule = this.bind().rule.clone();
         rule.pointer.set(pointer_position(&event).filter(|position| position.is_finite()).or(rule.pointer.get()));
         if let Ok(mouse) = event.clone().try_cast::<InputEventMouse>() {
-            rule.is_mouse_down.set(mouse.is_pressed() || mouse.get_button_mask().ord() != 0);
+            rule.saw_mouse_down.set(mouse.is_pressed() || mouse.get_button_mask().ord() != 0);
         }
         let Some(mut viewport) = this.get_viewport() else { return };
         let opening = rule.opening();
