@@ -67,7 +67,7 @@ func test_only_a_newly_added_light_is_brightened():
 	await select(scene)
 	await press("scene_tree/add_child_node")
 	var dialog = find_all("CreateDialog").filter(func(window): return window.visible).pop_back()
-	var search = find_all("LineEdit", dialog)[0]
+	var search = find_all("LineEdit", dialog).filter(func(edit): return edit.is_visible_in_tree())[0]
 	search.text = "ProjectorSpotLight"
 	search.text_changed.emit(search.text)
 	await frames(2)

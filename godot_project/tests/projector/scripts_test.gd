@@ -80,6 +80,18 @@ func test_a_scripted_texture_may_use_the_light():
 		check_equal(calls.keys(), ["width", "draw", "delete"], "the calls")
 
 
+func test_a_scripted_texture_that_goes_with_the_light_may_use_it():
+	for type in LIGHTS:
+		var projector = add(ClassDB.instantiate(type), {source_texture = Card.new()}, screen)
+		await frames()
+		var calls = []
+		projector.source_texture.action = func(when):
+			_use(projector)
+			calls.append(when)
+		projector.free()
+		check_equal(calls, ["delete"], "the calls")
+
+
 func test_a_scripted_texture_may_remove_or_free_the_light():
 	for type in LIGHTS:
 		for moment in ["width", "draw"]:

@@ -186,6 +186,9 @@ impl ISpotLight3D for ProjectorSpotLight {
             (self.renderer, self.had_shadow_atlas) = (None, None);
         }
         lifecycle(self, what.into());
+        if what == Node3DNotification::PREDELETE {
+            self.release_resources();
+        }
         self.host.notify(what.into(), || self.to_gd().upcast());
     }
 
@@ -317,6 +320,15 @@ impl ProjectorSpotLight {
     pub fn outline(&self) -> Vec<Vector3> {
         let size = self.picture_size.unwrap_or(self.content_size.to_vector2());
         self.settings(0.0).outline(&self.base(), size, &self.checks)
+    }
+
+    /// Their scripts may call the light, so they must go while it is still whole.
+    fn release_resources(&mut self) {
+        let host = std::mem::replace(&mut self.host, Host::new(Checks::new("ProjectorSpotLight")));
+        let sources = (host, self.content_scene.take(), self.source_texture.0.take(), self.source_video.take());
+        let shaders = (self.shader_override.take(), std::mem::take(&mut self.scripted_shaders));
+        let _reentrant = self.base_mut();
+        drop((sources, shaders));
     }
 
     fn press_refresh(&mut self) {

@@ -101,6 +101,9 @@ impl IPointLight2D for ProjectorLight2D {
             }
             (self.renderer, self.shown) = (None, None);
         }
+        if what == CanvasItemNotification::PREDELETE {
+            self.release_resources();
+        }
         self.host.notify(what.into(), || self.to_gd().upcast());
     }
 
@@ -243,6 +246,14 @@ impl ProjectorLight2D {
 
     fn users_texture(&self) -> Option<Gd<Texture2D>> {
         self.base().get_texture()?.try_cast::<LimelightLightTexture>().err()
+    }
+
+    /// Their scripts may call the light, so they must go while it is still whole.
+    fn release_resources(&mut self) {
+        let host = std::mem::replace(&mut self.host, Host::new(Checks::new("ProjectorLight2D")));
+        let sources = (host, self.content_scene.take(), self.source_texture.0.take(), self.source_video.take());
+        let _reentrant = self.base_mut();
+        drop(sources);
     }
 
     fn press_refresh(&mut self) {
