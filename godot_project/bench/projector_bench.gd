@@ -1,12 +1,11 @@
 extends "res://bench/benchmark.gd"
 ## A room at 1280x720, lit by projectors whose 1024x1024 source changes on every frame.
+## Arguments after the filter choose parts: rest, cones, direct, decals0, decals12, decals48.
 
 const SOURCE_SIZE := Vector2i(1024, 1024)
 const DECAL_SIDE: int = 1024
 const STILL: String = "Still"
-const READ_BACK: String = "Read-back"
-const DIRECT_LIVE: String = "Direct, live occlusion"
-const DIRECT_STATIC: String = "Direct, static occlusion"
+const ATLAS_UPDATES: String = "limelight/projector/atlas_updates"
 
 ## Compatibility draws neither decals nor a light's texture, so its only baseline is a plain spot light.
 var _has_atlas: bool = RenderingServer.get_current_rendering_method() != "gl_compatibility"
@@ -47,26 +46,47 @@ class ReadBack:
 
 func run() -> void:
 	await _build_room()
-	await _compare_refreshes()
-	await _compare_cones()
-	for decals: int in [0, 12, 48] if _has_atlas else [0]:
-		_add_decals(decals)
-		await _compare_back_ends(1)
-		await _compare_back_ends(10)
+	if _is_wanted("rest"):
+		await _compare_refreshes()
+	if _is_wanted("cones"):
+		await _compare_cones()
+	if _is_wanted("direct"):
+		await _compare_direct(1)
+		await _compare_direct(10)
+	for decals: int in [0, 12, 48] if _has_atlas else []:
+		if _is_wanted("decals%d" % decals):
+			_add_decals(decals)
+			await _compare_default(1)
+			await _compare_default(10)
 
 
-func _compare_back_ends(count: int) -> void:
+func _is_wanted(part: String) -> bool:
+	var parts: PackedStringArray = OS.get_cmdline_user_args().slice(1)
+	return parts.is_empty() or part in parts
+
+
+func _compare_default(count: int) -> void:
 	var cases: Dictionary[String, Callable] = {
-		DIRECT_LIVE: _projectors.bind(count, _direct(ProjectorSpotLight.OCCLUSION_LIVE)),
-		DIRECT_STATIC: _projectors.bind(count, _direct(ProjectorSpotLight.OCCLUSION_STATIC)),
 		STILL: _stills.bind(count, {}),
+		"Still, and the source drawn": _stills_and_source.bind(count),
+		"Default": _projectors.bind(count, {}),
 	}
-	var baselines: Array[String] = [STILL]
-	if _has_atlas:
-		cases[READ_BACK] = _read_backs.bind(count)
-		cases["Engine, every frame"] = _projectors.bind(count, {backend = ProjectorSpotLight.BACKEND_ENGINE})
-		baselines.append(READ_BACK)
-	print_table("Projectors: %d, decals: %d" % [count, _decals], await measure(_screen, cases), baselines)
+	if count == 1:
+		cases["Atlas rebuilt"] = _rebuilding.bind(count)
+		cases["Read-back"] = _read_backs.bind(count)
+	var title: String = "Projectors: %d, decals: %d" % [count, _decals]
+	print_table(title, await measure(_screen, cases), [STILL, "Still, and the source drawn"])
+
+
+func _compare_direct(count: int) -> void:
+	var live: Dictionary = _direct(ProjectorSpotLight.OCCLUSION_LIVE)
+	var cases: Dictionary[String, Callable] = {
+		STILL: _stills.bind(count, {}),
+		"Direct, live occlusion": _projectors.bind(count, live),
+		"Direct, static occlusion": _projectors.bind(count, _direct(ProjectorSpotLight.OCCLUSION_STATIC)),
+		"Matte, live occlusion": _projectors.bind(count, live.merged({direct_shading = ProjectorSpotLight.SHADING_MATTE})),
+	}
+	print_table("Direct projectors: %d" % count, await measure(_screen, cases), [STILL])
 
 
 func _compare_refreshes() -> void:
@@ -99,6 +119,17 @@ func _direct(occlusion_mode: int) -> Dictionary:
 
 func _stills(count: int, properties: Dictionary) -> Node:
 	return _lights(Node.new(), count, SpotLight3D.new, properties.merged({light_projector = _still_picture}))
+
+
+func _stills_and_source(count: int) -> Node:
+	return _lights(_holding(Source.new()), count, SpotLight3D.new, {light_projector = _still_picture})
+
+
+func _rebuilding(count: int) -> Node:
+	var group: Node = _projectors(count, {})
+	ProjectSettings.set_setting(ATLAS_UPDATES, 1)
+	group.tree_exited.connect(ProjectSettings.set_setting.bind(ATLAS_UPDATES, null))
+	return group
 
 
 func _read_backs(count: int) -> Node:
