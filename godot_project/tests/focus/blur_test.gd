@@ -52,6 +52,23 @@ func test_a_blurred_edge_is_a_gaussians_with_no_blocks():
 		check_between(worst, 0.0, 0.05, "the largest error at sigma %s" % sigma)
 
 
+## An override runs on the whole screen, where the blur has a simpler shader for what is far from the targets.
+func test_no_seam_shows_around_the_targets():
+	var screen = add_screen(Vector2i(320, 180))
+	add_backdrop(screen)
+	for index in 12:
+		add_panel(screen, Rect2(index * 27, index * 53 % 160, 14, 30))
+	var targets = [Vector2(60, 60), Vector2(130, 70)].map(func(at): return add(Node2D.new(), {position = at}, screen))
+	var focus = add_focus(screen, {effect = BLUR, extra_targets = targets, blur_radius = 60, blur_falloff = 120})
+	for strength in [9, 30, 100]:
+		focus.blur_strength = strength
+		focus.shader_override = null
+		var split = await capture(screen)
+		focus.shader_override = load("res://addons/limelight/shaders/focus_blur.gdshader")
+		var difference = split.compute_image_metrics(await capture(screen), false).max
+		check_between(difference, 0, 2, "the difference at a strength of %d" % strength)
+
+
 func test_the_sharp_area_is_round():
 	var screen = add_screen(Vector2i(630, 270))
 	var checks_image = Image.create_from_data(2, 2, false, Image.FORMAT_L8, [0, 255, 255, 0])

@@ -47,6 +47,17 @@ impl BlurPlan {
         };
         Self { level_variance, max_level, mipmap_share, arms: arms(count) }
     }
+
+    /// What `screen_blur.gdshaderinc` works out for each pixel, for an area that all has this sigma: the mipmap
+    /// level, and how far the taps spread, in pixels.
+    pub fn level_and_spread(&self, sigma: f32) -> (f32, f32) {
+        let area = 1.0 + sigma * sigma * self.mipmap_share / self.level_variance;
+        let level = area.log(4.0).floor().min(self.max_level);
+        let level_area = 4.0_f32.powf(level);
+        let next_share = ((area / level_area - 1.0) / 3.0).min(self.max_level - level);
+        let supplied = self.level_variance * (level_area * (1.0 + 3.0 * next_share) - 1.0);
+        (level + next_share, (sigma * sigma - supplied).max(0.0).sqrt())
+    }
 }
 
 /// Each is turned against the last, at the radii of a Gaussian.

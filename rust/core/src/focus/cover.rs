@@ -36,6 +36,15 @@ pub fn around(center: Vec2, corners: &[Vec2], screen: Vec2) -> Vec<Patch> {
     patches
 }
 
+/// Cuts `patches` along the box that reaches `reach` beyond all of `centers`: the parts inside it, and the rest of
+/// the screen.
+pub fn split(patches: &[Patch], centers: &[Vec2], reach: f32, screen: Vec2) -> (Vec<Patch>, Vec<Patch>) {
+    let near = (centers.iter().fold(screen, |near, center| near.min(*center - reach))).floor().max(Vec2::ZERO);
+    let far = (centers.iter().fold(near, |far, center| far.max(*center + reach))).ceil().min(screen).max(near);
+    let inside = patches.iter().map(|patch| patch.map(|corner| corner.max(near).min(far))).collect();
+    (inside, around((near + far) / 2.0, &[(far - near) / 2.0], screen))
+}
+
 /// Squares that reach `reach` from each of `centers`.
 pub fn squares(centers: &[Vec2], reach: f32, screen: Vec2) -> Vec<Patch> {
     let mut patches = Vec::new();
@@ -130,6 +139,7 @@ mod tests {
             let reach = random.random_range(-1.0_f32..9.0);
             let corners = [Vec2::new(0.4, 1.5), Vec2::ONE, Vec2::new(1.7, 0.6)].map(|corner| corner * reach);
             let (crosses, around) = (crosses(&centers, reach.abs(), screen), around(centers[0], &corners, screen));
+            let (inside_box, outside_box) = split(&[[Vec2::ZERO, screen]], &centers, reach.abs(), screen);
             let squares = squares(&centers, reach.abs(), screen);
             for pixel in (0..48 * 30).map(|index| Vec2::new((index % 48) as f32, (index / 48) as f32) + 0.5) {
                 let times = |patches: &[Patch]| {
@@ -140,6 +150,8 @@ mod tests {
                     corners.iter().any(|&corner| ((pixel - centers[0]).abs() + margin).cmple(corner).all())
                 };
                 let in_a_square = centers.iter().any(|center| (pixel - *center).abs().max_element() < reach.abs());
+                assert_eq!(times(&inside_box) + times(&outside_box), 1);
+                assert!(!in_a_square || times(&inside_box) == 1);
                 assert!((usize::from(in_a_square)..=1).contains(&times(&squares)));
                 assert!((usize::from(on_a_cross)..=1).contains(&times(&crosses)));
                 assert!((usize::from(!inside(0.0))..=usize::from(!inside(0.51))).contains(&times(&around)));

@@ -895,7 +895,7 @@ impl ScreenFocusController {
     fn state(&self, frame: &Frame) -> Option<FocusState> {
         let mut drawing = (frame.subject.intensity > 0.0).then(|| self.with_look(|look| look.draw(frame)))??;
         if frame.is_overridden {
-            (drawing.patches, drawing.fill) = (frame.whole_screen(), None);
+            (drawing.main.patches, drawing.backing) = (frame.whole_screen(), None);
         }
         Some(FocusState {
             drawing,

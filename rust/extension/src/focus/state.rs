@@ -23,23 +23,28 @@ pub struct FocusState {
 /// What an effect asks for.
 #[derive(PartialEq)]
 pub struct Drawing {
-    pub program: Program,
-    pub uniforms: Uniforms,
-    /// Where the shader runs.
-    pub patches: Vec<Patch>,
-    /// Where an opaque colour will do.
-    pub fill: Option<(Color, Vec<Patch>)>,
-    pub mixing: Mixing,
+    /// The one that `shader_override` replaces.
+    pub main: Pass,
+    /// Drawn first: a cheaper shader for the parts where that will do, or a preparation of the screen.
+    pub backing: Option<Pass>,
+    /// Whether the main shader's `LINEAR_2D` variant is needed to look the same in linear light.
+    pub mixes: bool,
 }
 
-/// How an effect mixes with the picture, which decides what it takes to look the same in linear light.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Mixing {
-    Opaque,
-    /// The shader has a `LINEAR_2D` variant.
-    Translucent,
-    /// The shader averages the screen. Its `LINEAR_2D` variant is given the screen in sRGB, and redraws all of it.
-    Averaging,
+/// A shader, and where it runs.
+#[derive(PartialEq)]
+pub struct Pass {
+    pub program: Program,
+    pub uniforms: Uniforms,
+    pub patches: Vec<Patch>,
+    /// Whether it has to see what was drawn on its own canvas.
+    pub copies_screen: bool,
+}
+
+impl Pass {
+    pub fn new(shader: &'static str, uniforms: Uniforms, patches: Vec<Patch>) -> Self {
+        Self { program: Program(shader), uniforms, patches, copies_screen: false }
+    }
 }
 
 pub type Uniforms = Vec<(&'static str, Uniform)>;

@@ -4,8 +4,8 @@ use limelight_core::blur::BlurPlan;
 use limelight_core::focus::{HoleShape, cover};
 
 use super::frame::{Frame, Look, opacity_warning};
-use crate::focus::state::{Drawing, Mixing, Uniform};
-use crate::render::{Program, Screen, pixel_size, renderer, vec2};
+use crate::focus::state::{Drawing, Pass, Uniform};
+use crate::render::{Screen, pixel_size, renderer, vec2};
 
 pub struct Blur {
     pub strength: f32,
@@ -20,26 +20,37 @@ impl Look for Blur {
         let sigma = strength * frame.scale() * subject.intensity * frame.screen.zoom();
         let radius = frame.length("blur_radius", self.radius);
         let plan = BlurPlan::new(renderer(), sigma, vec2(pixel_size(&frame.screen.viewport)));
+        let falloff = frame.length("blur_falloff", self.falloff);
         let mut uniforms = subject.uniforms();
         uniforms.extend([
             ("sigma", Uniform::Float(sigma)),
             ("sharp_radius", Uniform::Float(radius)),
-            ("falloff", Uniform::Float(frame.length("blur_falloff", self.falloff))),
+            ("falloff", Uniform::Float(falloff)),
             ("level_variance", Uniform::Float(plan.level_variance)),
             ("max_level", Uniform::Float(plan.max_level)),
             ("mipmap_share", Uniform::Float(plan.mipmap_share)),
             ("blur_arm_count", Uniform::Int(plan.arms.len() as i32)),
-            ("blur_arms", Uniform::Vec2s(plan.arms)),
+            ("blur_arms", Uniform::Vec2s(plan.arms.clone())),
         ]);
-        let patches = if sigma <= 0.0 || !frame.can_read_screen() {
-            Vec::new()
-        } else if frame.linear {
-            frame.whole_screen()
-        } else {
-            let sharp = HoleShape::Circle.clear_corners(radius * subject.targets[0].weight.floor());
-            cover::around(subject.centers()[0], &sharp, frame.size())
-        };
-        Drawing { program: Program("focus_blur.gdshader"), uniforms, patches, fill: None, mixing: Mixing::Averaging }
+        let mut main = Pass::new("focus_blur.gdshader", uniforms, Vec::new());
+        if sigma <= 0.0 || !frame.can_read_screen() {
+            return Drawing { main, backing: None, mixes: true };
+        }
+        if frame.linear {
+            // The screen is turned to sRGB first, so the blur has to turn all of it back.
+            (main.patches, main.copies_screen) = (frame.whole_screen(), true);
+            let to_srgb = Pass::new("screen_to_srgb.gdshader", Vec::new(), frame.whole_screen());
+            return Drawing { main, backing: Some(to_srgb), mixes: true };
+        }
+        let centers = subject.centers();
+        let sharp = HoleShape::Circle.clear_corners(radius * subject.targets[0].weight.floor());
+        main.patches = cover::around(centers[0], &sharp, frame.size());
+        let &[arm] = plan.arms.as_slice() else { return Drawing { main, backing: None, mixes: true } };
+        let (near, far) = cover::split(&main.patches, &centers, radius + falloff.max(1.0), frame.size());
+        let (level, spread) = plan.level_and_spread(sigma);
+        let even = vec![("even_level", Uniform::Float(level)), ("even_arm", Uniform::Vec2(arm * spread))];
+        main.patches = near;
+        Drawing { main, backing: Some(Pass::new("screen_even_blur.gdshader", even, far)), mixes: true }
     }
 
     fn warning(&self, screen: &Screen) -> Option<&'static str> {

@@ -4,8 +4,7 @@ use godot::prelude::*;
 use limelight_core::focus::cover;
 
 use super::frame::{Frame, Look};
-use crate::focus::state::{Drawing, Mixing, Uniform};
-use crate::render::Program;
+use crate::focus::state::{Drawing, Pass, Uniform};
 
 pub struct Crosshair {
     pub color: Color,
@@ -26,12 +25,7 @@ impl Look for Crosshair {
             ("glow", Uniform::Float(glow)),
             ("gap", Uniform::Float(frame.length("crosshair_gap", self.gap))),
         ]);
-        Drawing {
-            program: Program("focus_crosshair.gdshader"),
-            uniforms,
-            patches: cover::crosses(&frame.subject.centers(), thickness / 2.0 + glow + 0.5, frame.size()),
-            fill: None,
-            mixing: Mixing::Translucent,
-        }
+        let patches = cover::crosses(&frame.subject.centers(), thickness / 2.0 + glow + 0.5, frame.size());
+        Drawing { main: Pass::new("focus_crosshair.gdshader", uniforms, patches), backing: None, mixes: true }
     }
 }

@@ -5,9 +5,9 @@ use godot::prelude::*;
 use limelight_core::focus::{MAX_TARGETS, TrackedTarget, cover, edge_point};
 
 use super::frame::{Frame, Look};
-use crate::focus::state::{Drawing, Mixing, Uniform};
+use crate::focus::state::{Drawing, Pass, Uniform};
 use crate::focus::textures::{Sprite, Watched};
-use crate::render::{Program, Screen};
+use crate::render::Screen;
 
 const UNUSABLE: &str = "A marker's texture has no picture that a shader can read, so the built-in shape is used. \
     Assign an image or an AtlasTexture.";
@@ -60,14 +60,9 @@ impl Look for Marker<'_> {
                 (texels, Uniform::Vec2(sprite.size)),
             ]);
         }
-        Drawing {
-            program: Program("focus_marker.gdshader"),
-            uniforms,
-            // A turned texture reaches as far as its corners.
-            patches: cover::squares(&places, half_size * std::f32::consts::SQRT_2 + 1.0, frame.size()),
-            fill: None,
-            mixing: Mixing::Translucent,
-        }
+        // A turned texture reaches as far as its corners.
+        let patches = cover::squares(&places, half_size * std::f32::consts::SQRT_2 + 1.0, frame.size());
+        Drawing { main: Pass::new("focus_marker.gdshader", uniforms, patches), backing: None, mixes: true }
     }
 
     fn halo(&self, target: &TrackedTarget, frame: &Frame) -> Vec2 {

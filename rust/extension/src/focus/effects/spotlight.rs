@@ -5,8 +5,8 @@ use godot::prelude::*;
 use limelight_core::focus::{MAX_TARGETS, TrackedTarget};
 
 use super::frame::{Frame, Look, opacity_warning};
-use crate::focus::state::{Drawing, Mixing, Uniform};
-use crate::render::{Program, Screen};
+use crate::focus::state::{Drawing, Pass, Uniform};
+use crate::render::Screen;
 
 /// A box whose edge is too far inside out for any softness to reach a pixel.
 const NO_HOLE: Vec3 = Vec3::new(-1e6, -1e6, 0.0);
@@ -44,13 +44,8 @@ impl Look for Spotlight {
             ("softness", Uniform::Float(frame.length("spotlight_softness", self.softness))),
         ]);
         let drains = desaturation > 0.0 && frame.can_read_screen();
-        Drawing {
-            program: Program(if drains { "focus_desaturate.gdshader" } else { "focus_spotlight.gdshader" }),
-            uniforms,
-            patches: frame.whole_screen(),
-            fill: None,
-            mixing: Mixing::Translucent,
-        }
+        let shader = if drains { "focus_desaturate.gdshader" } else { "focus_spotlight.gdshader" };
+        Drawing { main: Pass::new(shader, uniforms, frame.whole_screen()), backing: None, mixes: true }
     }
 
     fn halo(&self, target: &TrackedTarget, frame: &Frame) -> Vec2 {

@@ -12,10 +12,10 @@ use limelight_core::focus::cover::{self, Tiling};
 use limelight_core::focus::{Hole, HoleMask, HoleShape, HoleSpan, Line};
 
 use super::frame::{Frame, Look};
-use crate::focus::state::{Drawing, Mixing, Uniform, Uniforms};
+use crate::focus::state::{Drawing, Pass, Uniform, Uniforms};
 use crate::focus::textures::Watched;
 use crate::node::{Choice, class_enum};
-use crate::render::{Program, Screen};
+use crate::render::Screen;
 
 const NO_MASK: &str = "Wipe Shape is Mask, but there is none. Assign Wipe Mask.";
 const UNUSABLE_MASK: &str =
@@ -86,12 +86,11 @@ impl Look for Wipe<'_> {
         }
         let is_soft = edge.0 > 0.0 || self.shape == WipeShape::Fade;
         let is_translucent = is_soft || color.a < 1.0 || (edge.1 > 0.0 && border_color.a < 1.0);
+        let fill = |patches| Pass::new("screen_fill.gdshader", vec![("color", Uniform::Color(color))], patches);
         Drawing {
-            program: Program(file),
-            uniforms,
-            patches: tiling.edge,
-            fill: (!tiling.covered.is_empty()).then_some((color, tiling.covered)),
-            mixing: if is_translucent { Mixing::Translucent } else { Mixing::Opaque },
+            main: Pass::new(file, uniforms, tiling.edge),
+            backing: (!tiling.covered.is_empty()).then(|| fill(tiling.covered)),
+            mixes: is_translucent,
         }
     }
 
