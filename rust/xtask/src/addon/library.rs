@@ -15,8 +15,13 @@ use crate::workspace::{Workspace, run};
 
 /// The oldest that Godot's own Linux builds start on.
 const LINKED_GLIBC: &str = "2.28";
-const WEB_FLAGS: &[&str] =
-    &["-Cpanic=abort", "-Clink-arg=-sSIDE_MODULE=2", "-Zdefault-visibility=hidden", "-Zlink-native-libraries=no"];
+const WEB_FLAGS: &[&str] = &[
+    "-Cpanic=abort",
+    "-Clink-arg=-sSIDE_MODULE=2",
+    "-Zdefault-visibility=hidden",
+    "-Zlink-native-libraries=no",
+    "-Zlocation-detail=none",
+];
 const WEB_THREAD_FLAGS: &[&str] = &["-Clink-arg=-pthread", "-Ctarget-feature=+atomics,+bulk-memory"];
 
 pub type Libraries = BTreeMap<Platform, Vec<u8>>;
@@ -46,7 +51,7 @@ pub fn for_release(workspace: &Workspace, platforms: &[Platform]) -> Result<Libr
     let build = |(&platform, mut command): (&Platform, Command)| {
         println!("Building {}; the first build takes several minutes", platform.file_name());
         run(&mut command)?;
-        Ok((platform, read_built(platform, &workspace.target.join(platform.triple).join("release"))?))
+        Ok((platform, read_built(platform, &workspace.target.join(platform.triple).join(profile_of(platform)))?))
     };
     platforms.iter().zip(commands?).map(build).collect()
 }
@@ -56,6 +61,10 @@ pub fn add_missing(workspace: &Workspace, libraries: &mut Libraries, platform: P
         libraries.extend(for_release(workspace, &[platform])?);
     }
     Ok(())
+}
+
+fn profile_of(platform: Platform) -> &'static str {
+    if platform.system == "web" { "web" } else { "release" }
 }
 
 fn read_built(platform: Platform, folder: &Path) -> Result<Vec<u8>> {
@@ -69,7 +78,14 @@ fn release_command(workspace: &Workspace, platform: Platform) -> Result<Command>
     let by_zig = system == "linux" || (system != consts::OS && matches!(system, "windows" | "macos"));
     let mut command = if by_zig { toolchain::cargo_with_zig()? } else { workspace.cargo(&[]) };
     let target = if system == "linux" { format!("{triple}.{LINKED_GLIBC}") } else { triple.into() };
-    command.current_dir(&workspace.root).args(["rustc", "--release", "--package=limelight", "--target", &target]);
+    command.current_dir(&workspace.root).args([
+        "rustc",
+        "--package=limelight",
+        "--profile",
+        profile_of(platform),
+        "--target",
+        &target,
+    ]);
     if system == "web" {
         return for_the_web(command, platform == Platform::WEB_THREADS);
     }
@@ -105,11 +121,14 @@ fn for_the_web(mut command: Command, threads: bool) -> Result<Command> {
     toolchain::use_emscripten(&mut command)?;
     // The one that rustup offers unwinds by exceptions, which Godot's templates don't support.
     toolchain::build_standard_library(&mut command, "std,panic_abort")?;
-    command.env("CARGO_UNSTABLE_BUILD_STD_FEATURES", "");
+    command.env("CARGO_UNSTABLE_BUILD_STD_FEATURES", "optimize_for_size");
     // This variable outranks all other sources of flags. A user's are meant for native code, so they are left out.
     let flags = [WEB_FLAGS, if threads { WEB_THREAD_FLAGS } else { &[] }].concat();
     command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
-    if !threads {
+    if threads {
+        // Binaryen's optimizer takes many minutes over gdext's full table of methods.
+        command.args(["--", "-Clink-arg=-O1"]);
+    } else {
         command.args(["--no-default-features", "--features=web-nothreads"]);
     }
     Ok(command)

@@ -64,7 +64,7 @@ fn standing_alone(shaders: Files) -> Files {
 mod tests {
     use super::platform::Platform;
     use super::*;
-    use crate::workspace::output;
+    use crate::workspace::{VERSION, output};
 
     fn staged_text(path: &str) -> (Files, String) {
         let libraries = [(Platform::LINUX_ARM64, vec![1]), (Platform::WINDOWS_X86_64, vec![2])].into();
@@ -82,6 +82,13 @@ mod tests {
         assert_eq!(named, inside);
         assert!(manifest.contains(r#"linux.arm64.single = "bin/liblimelight.linux.arm64.so""#));
         assert!(manifest.contains(r#"windows.x86_64.single = "bin/limelight.windows.x86_64.dll""#));
+    }
+
+    #[test]
+    fn the_sample_and_the_changelog_have_the_workspaces_version() {
+        let read = |path| std::fs::read_to_string(Workspace::locate().unwrap().root.join(path)).unwrap();
+        assert!(read("godot_project/project.godot").contains(&format!("config/version=\"{VERSION}\"")));
+        assert!(read("docs/CHANGELOG.md").contains(&format!("\n## {VERSION}\n")));
     }
 
     #[test]
