@@ -1,9 +1,9 @@
-//! `cargo xtask demo`, on the desktop.
+//! `cargo xtask demo` on the desktop, and `cargo xtask picture`.
 
 use anyhow::Result;
 
 use crate::addon::library::Profile;
-use crate::godot::has_display;
+use crate::godot::{Screen, has_display};
 use crate::workspace::{Workspace, run};
 use crate::{gallery, sample};
 
@@ -23,4 +23,15 @@ pub fn open(workspace: &Workspace, editor: bool) -> Result<()> {
     }
     // The sample is silent, so a machine with no sound card need not complain.
     run(godot.command().args(["--audio-driver", "Dummy", "--path"]).arg(project).args(editor.then_some("--editor")))
+}
+
+pub fn picture(workspace: &Workspace, scene: &str, renderer: &str, seconds: f32) -> Result<()> {
+    let (godot, addon) = sample::prepare(workspace, Profile::Debug)?;
+    let (project, file) = (workspace.sample(), workspace.target.join("picture.png"));
+    sample::install_and_import(workspace, &godot, &addon, &project)?;
+    let run = godot.drawn(&project, workspace.log("picture"), Screen::Desktop, renderer);
+    let run = run.args(["--fixed-fps", "30", "-s", "gallery/picture.gd", "--", scene, &seconds.to_string()]);
+    run.args([&file]).finish(|_| ())?.ensure_clean()?;
+    println!("Wrote {}", file.display());
+    Ok(())
 }

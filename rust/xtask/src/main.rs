@@ -42,6 +42,16 @@ enum Task {
         #[arg(long, value_name = "FOLDER", requires = "web")]
         libraries: Option<PathBuf>,
     },
+    /// Draws one scene of the sample into target/picture.png
+    Picture {
+        /// Its path in godot_project, such as demos/film/film.tscn
+        scene: String,
+        #[arg(long, value_parser = godot::RENDERERS, default_value = "gl_compatibility")]
+        renderer: String,
+        /// How long the scene plays first
+        #[arg(long, default_value_t = 1.0)]
+        seconds: f32,
+    },
     /// Runs the linters and the unit, engine, editor and shipping tests
     Test(test::Options),
     /// Puts the addon into a Godot project, or upgrades it there
@@ -100,6 +110,7 @@ fn perform(task: Task) -> Result<ExitCode> {
         Task::Demo { out, libraries, .. } => {
             web::demo(workspace, libraries.as_deref().map(library::from_folder).transpose()?, out.as_deref())?;
         }
+        Task::Picture { scene, renderer, seconds } => demo::picture(workspace, &scene, &renderer, seconds)?,
         Task::Test(options) => return Ok(test::test(workspace, &options)),
         Task::Install { project, debug, mut target, force } => {
             install::ensure_project(&project)?;

@@ -38,8 +38,10 @@ pub fn run(suite: &Suite) -> Result<()> {
     Ok(())
 }
 
+/// The zip is unpacked over an older copy, as in an upgrade.
 fn zip_and_moved_folder(suite: &Suite) -> Result<()> {
     let project = Project::new(suite, "zip")?;
+    install(&older_copy(suite), project.path(), OnConflict::Refuse)?;
     let mut zip = ZipArchive::new(Cursor::new(package::zip(suite.workspace, &suite.addon)?))?;
     zip.extract(project.path())?;
     project.list_and_import(FOLDER)?;
@@ -55,15 +57,20 @@ fn zip_and_moved_folder(suite: &Suite) -> Result<()> {
     project.play()
 }
 
-fn upgrade(suite: &Suite) -> Result<()> {
-    let project = Project::new(suite, "upgrade")?;
+/// Every file differs, and one is gone from today's addon.
+fn older_copy(suite: &Suite) -> files::Files {
     let mut older = suite.addon.clone();
     for (_, content) in older.iter_mut().filter(|(path, _)| !record::is_sidecar(path)) {
         content.push(b'\n');
     }
     older.insert("shaders/retired.gdshader".into(), "shader_type canvas_item;\n".into());
     record::add(&mut older);
-    install(&older, project.path(), OnConflict::Refuse)?;
+    older
+}
+
+fn upgrade(suite: &Suite) -> Result<()> {
+    let project = Project::new(suite, "upgrade")?;
+    install(&older_copy(suite), project.path(), OnConflict::Refuse)?;
     suite.godot.import(project.path(), project.log("import"))?;
 
     let users_files = || files::read_except(project.path(), &[".godot", "addons"]);
