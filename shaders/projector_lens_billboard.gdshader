@@ -23,19 +23,19 @@ void vertex() {
 }
 
 void fragment() {
-	vec2 uv = SCREEN_UV - vec2(1.0 / VIEWPORT_SIZE.x, 0.0);
+	vec2 uv = SCREEN_UV - vec2(depth_shift(CAMERA_VISIBLE_LAYERS) / VIEWPORT_SIZE.x, 0.0);
 	vec3 seen = position_at(INV_PROJECTION_MATRIX, vec3(uv, textureLod(depth_texture, uv, 0.0).r));
 	vec3 center = (VIEW_MATRIX * MODEL_MATRIX[3]).xyz;
 	float radius = length(MODEL_MATRIX[0].xyz);
 	vec3 turns = vec3(1.0, upright ? 0.0 : 1.0, 1.0);
 	vec3 normal = mat3(VIEW_MATRIX) * normalize(INV_VIEW_MATRIX[2].xyz * turns + 1e-6);
-	if (!holds_depth(FRAGCOORD.xy) || distance(seen, center) > radius || abs(dot(seen - center, normal)) > 0.003 * -center.z) {
+	if (!holds_depth(FRAGCOORD.xy, CAMERA_VISIBLE_LAYERS) || distance(seen, center) > radius || abs(dot(seen - center, normal)) > 0.003 * -center.z) {
 		discard;
 	}
 	vec3 facing = mat3(VIEW_MATRIX) * (camera_axis * turns);
 	float slant = dot(seen, facing);
 	float depth = abs(slant) > 1e-4 ? -seen.z * dot(center, facing) / slant : radius - center.z;
 	depth = clamp(depth, max(-center.z - radius, 0.01), radius - center.z);
-	ALBEDO = albedo_of(encode_depth(casts_shadow ? depth : 2.0 * CLEAR_DEPTH));
+	ALBEDO = encode_depth(casts_shadow ? depth : 2.0 * CLEAR_DEPTH);
 	ALPHA = 1.0;
 }

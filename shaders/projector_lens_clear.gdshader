@@ -10,19 +10,18 @@ uniform sampler2D depth_texture : hint_depth_texture, filter_nearest;
 
 void vertex() {
 	POSITION = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(VERTEX, 1.0);
-	// On to the squares that hold its depth.
-	POSITION.x += 2.0 / VIEWPORT_SIZE.x * POSITION.w;
+	POSITION.x += 2.0 * depth_shift(CAMERA_VISIBLE_LAYERS) / VIEWPORT_SIZE.x * POSITION.w;
 	if (!is_lens_camera(CAMERA_VISIBLE_LAYERS)) {
 		POSITION = OFF_SCREEN;
 	}
 }
 
 void fragment() {
-	float depth = textureLod(depth_texture, SCREEN_UV - vec2(1.0 / VIEWPORT_SIZE.x, 0.0), 0.0).r;
+	float depth = textureLod(depth_texture, SCREEN_UV - vec2(depth_shift(CAMERA_VISIBLE_LAYERS) / VIEWPORT_SIZE.x, 0.0), 0.0).r;
 	float seen = position_at(INV_PROJECTION_MATRIX, vec3(0.5, 0.5, depth)).z;
-	if (!holds_depth(FRAGCOORD.xy) || abs(seen / VERTEX.z - 1.0) > 0.003) {
+	if (!holds_depth(FRAGCOORD.xy, CAMERA_VISIBLE_LAYERS) || abs(seen / VERTEX.z - 1.0) > 0.003) {
 		discard;
 	}
-	ALBEDO = albedo_of(encode_depth(2.0 * CLEAR_DEPTH));
+	ALBEDO = encode_depth(2.0 * CLEAR_DEPTH);
 	ALPHA = 1.0;
 }

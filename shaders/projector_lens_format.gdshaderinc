@@ -1,6 +1,8 @@
-// The lens view is a chequerboard. Even squares hold a surface's colour; the square to the right of each
-// holds that surface's distance. Five bits a channel, clear of the darkest values, survive every
-// renderer's colour buffer and sRGB conversion.
+// Each pixel of a lens view holds a surface's distance. Five bits a channel, clear of the darkest
+// values, survive every renderer's colour buffer and sRGB conversion.
+//
+// For matte shading the view is a chequerboard instead. Even squares hold a surface's colour, and the
+// square to the right of each holds its distance.
 
 const float DIGIT_BASE = 0.31;
 const float DIGIT_STEP = 0.68 / 32.0;
@@ -8,14 +10,24 @@ const float CODES_PER_OCTAVE = 32767.0 / 20.0;
 // Depths beyond this, and so beyond any range, mark a surface that casts no shadow.
 const float CLEAR_DEPTH = 6000.0;
 
-bool holds_depth(vec2 pixel) {
-	return ((int(pixel.x) + int(pixel.y)) & 1) == 1;
+// How far to the right of a surface this lens camera keeps its distance. The layer is that of `layers.rs`.
+float depth_shift(uint visible_layers) {
+	return float((visible_layers >> 29u) & 1u);
 }
 
-// As linear light.
+bool holds_depth(vec2 pixel, uint visible_layers) {
+	return depth_shift(visible_layers) == 0.0 || ((int(pixel.x) + int(pixel.y)) & 1) == 1;
+}
+
+// As an ALBEDO, which on Compatibility is sRGB.
 vec3 encode_depth(float depth) {
 	int code = int(clamp((log2(depth) + 7.0) * CODES_PER_OCTAVE + 0.5, 0.0, 32767.0));
-	return to_linear((vec3(ivec3(code >> 10, code >> 5, code) & ivec3(31)) + 0.5) * DIGIT_STEP + DIGIT_BASE);
+	vec3 srgb = (vec3(ivec3(code >> 10, code >> 5, code) & ivec3(31)) + 0.5) * DIGIT_STEP + DIGIT_BASE;
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	return srgb;
+#else
+	return to_linear(srgb);
+#endif
 }
 
 float decode_depth(vec3 color) {

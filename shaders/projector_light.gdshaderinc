@@ -18,6 +18,7 @@ uniform sampler2D lens_view : filter_nearest, repeat_disable;
 // From the lens plane to the lens view's pixels: a scale, then an offset.
 uniform vec4 lens_to_pixel;
 uniform bool occlusion;
+uniform bool lens_has_colors;
 
 vec3 picture_light(vec2 point) {
 	vec3 color = textureLod(picture, point * 0.5 + 0.5, 0.0).rgb;
@@ -41,18 +42,18 @@ float distance_fade(float camera_distance) {
 	return 1.0 - smoothstep(fade_distances.x, fade_distances.y, camera_distance);
 }
 
-// The lens view's even squares form a grid turned by 45 degrees.
+// A chequerboard's even squares form a grid turned by 45 degrees.
 vec2 lens_grid(vec2 lens_point) {
 	vec2 pixel = lens_point * lens_to_pixel.xy + lens_to_pixel.zw;
-	return vec2(pixel.x + pixel.y, pixel.x - pixel.y) * 0.5;
+	return lens_has_colors ? vec2(pixel.x + pixel.y, pixel.x - pixel.y) * 0.5 : pixel;
 }
 
 ivec2 lens_pixel(vec2 grid_point) {
-	return ivec2(vec2(grid_point.x + grid_point.y, grid_point.x - grid_point.y));
+	return ivec2(lens_has_colors ? vec2(grid_point.x + grid_point.y, grid_point.x - grid_point.y) : grid_point);
 }
 
 float lens_depth(ivec2 pixel) {
-	return decode_depth(texelFetch(lens_view, ivec2(pixel.x + 1, pixel.y), 0).rgb);
+	return decode_depth(texelFetch(lens_view, ivec2(pixel.x + int(lens_has_colors), pixel.y), 0).rgb);
 }
 
 // The light in the air at `position`, from a picture that spans `extent`.

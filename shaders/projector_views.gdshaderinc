@@ -14,7 +14,7 @@ bool is_own_camera(uint visible_layers) {
 }
 
 bool is_lens_camera(uint visible_layers) {
-	return (visible_layers >> 20u) == 2048u;
+	return (visible_layers >> 30u) == 2u && !is_editor_camera(visible_layers);
 }
 
 // Compatibility's clip space is twice as deep as the others'.

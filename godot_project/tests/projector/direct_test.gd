@@ -146,6 +146,7 @@ func test_static_occlusion_waits_for_refresh_or_a_move_and_off_has_none():
 
 
 func test_shadows_are_sharp_for_the_closest_camera():
+	light.direct_shading = ProjectorSpotLight.SHADING_MATTE
 	_add_blocker()
 	await frames(SETTLE)
 	var close_up = add_screen(screen.size, {own_world_3d = false, world_3d = screen.find_world_3d()})

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use limelight_core::projector::{Pacer, Refresh};
 
 use super::beam::Beam;
-use super::direct::{DirectLight, LensView, SharedScene, Surroundings};
+use super::direct::{DirectLight, LensUse, LensView, SharedScene, Surroundings};
 use super::engine::EngineLight;
 use super::source::{DrawOrder, Feed, Source, TextureDraw, clock};
 use super::state::{Framing, Occlusion, ProjectorState};
@@ -124,10 +124,12 @@ impl ProjectorRenderer {
         keep(&mut self.scene, uses_shaders, SharedScene::get);
         let Some(scene) = &self.scene else { return self.lens = None };
         let surroundings = Surroundings::of(state, viewers, scene);
-        let direct_uses_lens = self.direct.as_mut().is_some_and(|direct| direct.prepare(state, &surroundings));
-        let uses_lens = (direct_uses_lens || beam.is_some()) && state.occlusion != Occlusion::Off;
-        keep(&mut self.lens, uses_lens, || LensView::new(&surroundings));
-        self.lens.iter_mut().for_each(|lens| lens.draw(state, &surroundings, viewers.frame_size));
+        let for_direct = self.direct.as_mut().and_then(|direct| direct.prepare(state, &surroundings));
+        let lens_use = for_direct.max(beam.is_some().then_some(LensUse::Depth));
+        keep(&mut self.lens, lens_use.is_some() && state.occlusion != Occlusion::Off, || LensView::new(&surroundings));
+        if let Some((lens, lens_use)) = self.lens.as_mut().zip(lens_use) {
+            lens.draw(state, &surroundings, lens_use, viewers.frame_size);
+        }
         self.direct.iter_mut().for_each(|direct| direct.show(state, &surroundings, self.lens.as_ref()));
         if let Some((beam, settings)) = beam.zip(state.beam) {
             beam.show(state, settings, &surroundings, self.lens.as_ref());

@@ -4,6 +4,8 @@ pub const GAME: u32 = (1 << 20) - 1;
 /// One for each light that has lit views. The editor's layers come next.
 pub const LIT: [u32; 4] = [1 << 20, 1 << 21, 1 << 22, 1 << 23];
 pub const ANY_LIT: u32 = 0xF << 20;
+/// Marks a lens camera whose view holds colours. Nothing is on it.
+pub const LENS_COLORS: u32 = 1 << 29;
 /// What every lit view sees.
 pub const LIT_STAND_INS: u32 = 1 << 30;
 pub const LENS: u32 = 1 << 31;

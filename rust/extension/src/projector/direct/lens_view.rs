@@ -1,4 +1,4 @@
-//! One unshaded view from the lens, which holds both surface colours and depth.
+//! One unshaded view from the lens, which holds depth and may hold surface colours.
 
 use glam::Vec2;
 use godot::classes::ArrayMesh;
@@ -19,7 +19,16 @@ const NEAR: f32 = 0.025;
 const PADDING: f32 = 3.0;
 /// What a surface counts as if the view has its depth but not its colour.
 const PLAIN_ALBEDO: Color = Color::from_rgb(0.85, 0.85, 0.85);
+const DEPTH_WRITER: Program = Program("projector_lens_depth.gdshader");
+const DEPTH_AND_COLOR_WRITER: Program = Program("projector_lens.gdshader");
 const LONGEST_SIDE: f32 = 4000.0;
+
+/// What is needed of a lens view. Each covers the ones before.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LensUse {
+    Depth,
+    Colors,
+}
 
 pub struct LensView {
     view: OffscreenView,
@@ -28,7 +37,9 @@ pub struct LensView {
     to_pixel: Vector4,
     size: Vector2i,
     depth_writer: Instance,
-    _depth_writer_parts: (Material, Gd<ArrayMesh>),
+    depth_material: Material,
+    _square: Gd<ArrayMesh>,
+    has_colors: bool,
     detail: f32,
     drawn: LastValue<(Pose, Vec2, f32, u32)>,
 }
@@ -39,7 +50,7 @@ impl LensView {
         server().environment_set_bg_color(view.environment(), PLAIN_ALBEDO);
         server().viewport_set_debug_draw(view.viewport(), ViewportDebugDraw::UNSHADED);
 
-        let (mut material, mesh) = (Material::new(Program("projector_lens.gdshader")), quads_mesh("quad", 1));
+        let (mut material, mesh) = (Material::new(DEPTH_WRITER), quads_mesh("quad", 1));
         // Only the stand-ins come later.
         material.set_priority(126);
         let depth_writer = shadowless(mesh.get_rid(), material.rid());
@@ -51,7 +62,9 @@ impl LensView {
             to_pixel: Vector4::ONE,
             size: Vector2i::ZERO,
             depth_writer,
-            _depth_writer_parts: (material, mesh),
+            depth_material: material,
+            _square: mesh,
+            has_colors: false,
             detail: 1.0,
             drawn: LastValue::default(),
         }
@@ -60,6 +73,7 @@ impl LensView {
     /// The lens view's uniforms in `projector_light.gdshaderinc`.
     pub fn describe(lens: Option<&Self>, material: &mut Material) {
         material.set("occlusion", lens.is_some());
+        material.set("lens_has_colors", lens.is_some_and(|lens| lens.has_colors));
         material.set("lens_view", lens.map_or(Rid::Invalid, |lens| lens.texture));
         material.set("lens_to_pixel", lens.map_or(Vector4::ONE, |lens| lens.to_pixel));
     }
@@ -74,13 +88,15 @@ impl LensView {
         self.drawn = LastValue::default();
     }
 
-    pub fn draw(&mut self, state: &ProjectorState, surroundings: &Surroundings, size_on_screen: f32) {
+    pub fn draw(&mut self, state: &ProjectorState, surroundings: &Surroundings, needed: LensUse, size_on_screen: f32) {
         // A static view is drawn once, for wherever the camera may go.
         self.detail = if state.occlusion == Occlusion::Live { lens_detail(self.detail, size_on_screen) } else { 1.0 };
         let resolution = state.occlusion_resolution * self.detail;
         let (pose, extent) = (&state.pose, state.framing.frame.extent);
-        let casters = pose.cull_mask & state.options.caster_mask & layers::GAME;
-        let moved = self.drawn.changes_to(&(pose.clone(), extent, resolution, casters));
+        self.has_colors = needed == LensUse::Colors;
+        let own_layers = if self.has_colors { layers::LENS | layers::LENS_COLORS } else { layers::LENS };
+        let cull_mask = pose.cull_mask & state.options.caster_mask & layers::GAME | own_layers;
+        let moved = self.drawn.changes_to(&(pose.clone(), extent, resolution, cull_mask));
         if moved {
             // The same number of pixels, and so the same cost, at any aspect.
             let pixels_per_unit =
@@ -96,7 +112,8 @@ impl LensView {
             let (mut server, camera) = (server(), self.view.camera());
             server.camera_set_perspective(camera, field_of_view, NEAR, pose.range);
             server.camera_set_transform(camera, pose.transform);
-            server.camera_set_cull_mask(camera, casters | layers::LENS);
+            server.camera_set_cull_mask(camera, cull_mask);
+            self.depth_material.choose(if self.has_colors { DEPTH_AND_COLOR_WRITER } else { DEPTH_WRITER }, None);
             self.depth_writer.place(pose, layers::LENS);
         }
         if moved || state.occlusion == Occlusion::Live {

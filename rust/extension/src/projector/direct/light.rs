@@ -6,7 +6,7 @@ use godot::prelude::*;
 use limelight_core::projector::Refresh;
 
 use super::layers;
-use super::lens_view::LensView;
+use super::lens_view::{LensUse, LensView};
 use super::lit_light::LitLight;
 use super::lit_view::LitView;
 use super::meshes::pyramid_mesh;
@@ -53,8 +53,8 @@ impl DirectLight {
         self.lit.iter_mut().for_each(LitLight::hide);
     }
 
-    /// Call before `show`. Returns whether that has a use for a lens view.
-    pub fn prepare(&mut self, state: &ProjectorState, surroundings: &Surroundings) -> bool {
+    /// Call before `show`. Returns what that needs of a lens view.
+    pub fn prepare(&mut self, state: &ProjectorState, surroundings: &Surroundings) -> Option<LensUse> {
         let wants_lit =
             state.shading == Shading::Full && state.occlusion == Occlusion::Live && LitLight::is_possible(surroundings);
         self.lit.take_if(|lit| !wants_lit || lit.scenario() != state.pose.scenario);
@@ -62,7 +62,11 @@ impl DirectLight {
             self.lit = LitLight::claim(state);
         }
         let all_are_lit = surroundings.knows_every_eye() && surroundings.eyes().iter().all(|eye| !eye.is_resting);
-        !(self.lit.is_some() && all_are_lit && LitLight::has_shadows(surroundings))
+        if self.lit.is_some() && all_are_lit {
+            (!LitLight::has_shadows(surroundings)).then_some(LensUse::Depth)
+        } else {
+            Some(LensUse::Colors)
+        }
     }
 
     pub fn show(&mut self, state: &ProjectorState, surroundings: &Surroundings, lens: Option<&LensView>) {

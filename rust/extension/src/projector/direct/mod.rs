@@ -19,7 +19,7 @@ mod view_environment;
 mod view_order;
 mod volume;
 
-pub use lens_view::LensView;
+pub use lens_view::{LensUse, LensView};
 pub use light::DirectLight;
 pub use meshes::{pyramid_mesh, quads_mesh};
 pub use surroundings::{SharedScene, Surroundings};

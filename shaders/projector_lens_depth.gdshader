@@ -1,0 +1,5 @@
+// Drawn over a lens view that holds only depth.
+shader_type spatial;
+render_mode unshaded, fog_disabled, depth_test_disabled, depth_draw_never, cull_disabled;
+
+#include "projector_lens.gdshaderinc"
