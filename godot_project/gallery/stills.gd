@@ -17,6 +17,12 @@ func still_cinema() -> Image:
 	return await photograph(3)
 
 
+func still_courtyard() -> Image:
+	await open("courtyard")
+	await wait(0.3)
+	return await photograph(3)
+
+
 func still_crosshair() -> Image:
 	await open("crosshair")
 	await photograph(1)

@@ -6,6 +6,7 @@ const MENU = "res://demos/menu/menu.tscn"
 const KEYS = {
 	stone_room = [KEY_2, KEY_3, KEY_1, KEY_SPACE, KEY_L, KEY_F, KEY_B],
 	cinema = [KEY_V, KEY_R, KEY_UP, KEY_DOWN, KEY_D, KEY_B],
+	courtyard = [KEY_2, KEY_3, KEY_1, KEY_S, KEY_R],
 	film = [KEY_1, KEY_2, KEY_3, KEY_4, KEY_5, KEY_6, KEY_7, KEY_LEFT, KEY_SPACE, KEY_M],
 	crosshair = [KEY_C, KEY_G, KEY_S, KEY_SPACE],
 	landscape = [KEY_2, KEY_3, KEY_4, KEY_1, KEY_SPACE, KEY_RIGHT],
