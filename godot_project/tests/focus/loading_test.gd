@@ -74,6 +74,13 @@ func test_an_abandoned_load_is_not_kept():
 	await until(is_forgotten, "the engine forgot the load")
 
 
+func test_quitting_in_the_middle_of_a_change_is_silent():
+	if not OS.has_feature("editor"):
+		return skip("it starts a second engine")
+	var output = run_game("quit_while_loading.gd")
+	check("quitting" in output and not "ERROR" in output and not "WARNING" in output, "the game printed: " + output)
+
+
 func test_the_loading_screen_shows_the_progress_of_a_long_load():
 	if OS.has_feature("nothreads"):
 		return skip("no threads")

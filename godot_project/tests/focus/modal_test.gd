@@ -94,6 +94,21 @@ func test_a_focus_in_the_dark_is_brought_back_before_it_can_act():
 	check(not "dark" in heard, "Enter pressed the button in the dark")
 
 
+func test_it_reaches_into_a_sub_viewport():
+	var container = add(SubViewportContainer.new(), {position = Vector2(300, 200), size = Vector2(300, 100)})
+	var inner = add(SubViewport.new(), {size = Vector2i(300, 100), handle_input_locally = false}, container)
+	var buttons = [add_button("inner dark", Vector2(10, 10), inner), add_button("inner lit", Vector2(200, 10), inner)]
+	focus.callout = null
+	focus.target = buttons[1]
+	await frames(3)
+	for button in buttons:
+		click(container.position + middle(button))
+	check_equal(take_heard(), ["inner lit"], "what the buttons heard of two clicks")
+	buttons[0].grab_focus()
+	press_key(KEY_ENTER)
+	check_equal(heard, ["inner lit"], "what they heard of Enter")
+
+
 func test_a_lit_text_field_keeps_its_arrow_keys():
 	var field = add(LineEdit.new(), {name = "field", text = "abc", position = Vector2(140, 120)})
 	focus.target = field

@@ -58,6 +58,14 @@ func open(path):
 	return get_tree().current_scene
 
 
+## All that a script of this folder prints, as the main loop of a headless engine.
+func run_game(script, arguments = []):
+	var output = []
+	arguments += ["--headless", "--path", ProjectSettings.globalize_path("res://"), "-s", "res://tests/focus/" + script]
+	OS.execute(OS.get_executable_path(), arguments, output, true)
+	return output[0]
+
+
 func scene_name():
 	return String(get_tree().current_scene.name) if get_tree().current_scene else ""
 

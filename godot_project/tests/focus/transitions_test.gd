@@ -26,11 +26,8 @@ func test_fades_finish_while_paused_or_stopped():
 func test_a_fade_counts_the_frames_of_a_fixed_rate_at_any_time_scale():
 	if not OS.has_feature("editor"):
 		return skip("it starts a second engine")
-	var output = []
-	var project = ProjectSettings.globalize_path("res://")
-	var script = "res://tests/focus/count_fade_frames.gd"
-	OS.execute(OS.get_executable_path(), ["--headless", "--path", project, "--fixed-fps", "10", "-s", script], output)
-	check("frames: [21, 21, 21]" in output[0], "2 s at 10 frames a second is not 20 frames and the first: %s" % output)
+	var output = run_game("count_fade_frames.gd", ["--fixed-fps", "10"])
+	check("frames: [21, 21, 21]" in output, "2 s at 10 frames a second is not 20 frames and the first: " + output)
 
 
 func test_toggle_turns_a_running_fade_around():

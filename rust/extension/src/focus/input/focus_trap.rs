@@ -51,9 +51,15 @@ impl FocusTrap {
     }
 }
 
-/// Brings back a focus that is in the dark.
-pub fn recall(viewport: &Gd<Viewport>, opening: &Opening) -> Option<FocusMove> {
-    let stray = viewport.gui_get_focus_owner().filter(|owner| !opening.admits(owner, viewport))?;
+/// Brings back a focus that is in the dark. To look in SubViewports too, it must walk the whole tree.
+pub fn recall(viewport: &Gd<Viewport>, opening: &Opening, in_sub_viewports: bool) -> Option<FocusMove> {
+    let in_sub_viewport = || {
+        let inner =
+            in_sub_viewports.then(|| viewport.find_children_ex("*").type_("SubViewport").owned(false).done())?;
+        inner.iter_shared().find_map(|inner| inner.try_cast::<Viewport>().ok()?.gui_get_focus_owner())
+    };
+    let stray =
+        viewport.gui_get_focus_owner().or_else(in_sub_viewport).filter(|owner| !opening.admits(owner, viewport))?;
     Some(reachable(viewport, opening).into_iter().next().map_or(FocusMove::AwayFrom(stray), FocusMove::To))
 }
 
@@ -61,7 +67,7 @@ pub fn recall(viewport: &Gd<Viewport>, opening: &Opening) -> Option<FocusMove> {
 /// the event is spent. Runs users' code.
 pub fn steer(viewport: &Gd<Viewport>, opening: &Opening, event: &Gd<InputEvent>) -> bool {
     let Some(&(_, side, forwards)) = MOVES.iter().find(|(action, ..)| asks_for(event, action)) else {
-        recall(viewport, opening).into_iter().for_each(FocusMove::carry_out);
+        recall(viewport, opening, asks_for(event, "ui_accept")).into_iter().for_each(FocusMove::carry_out);
         return false;
     };
     let mut reachable = reachable(viewport, opening);
@@ -85,7 +91,7 @@ pub fn steer(viewport: &Gd<Viewport>, opening: &Opening, event: &Gd<InputEvent>)
     match next.cloned() {
         Some(next) => FocusMove::To(next).carry_out(),
         // With nothing to focus, the arrow keys are the game's.
-        None => recall(viewport, opening).into_iter().for_each(FocusMove::carry_out),
+        None => recall(viewport, opening, true).into_iter().for_each(FocusMove::carry_out),
     }
     next.is_some()
 }

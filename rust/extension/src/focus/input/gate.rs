@@ -57,8 +57,9 @@ impl InputGate {
     /// Call once a frame, before `tend`.
     pub fn tend_focus(&mut self) -> Option<FocusMove> {
         let Some(opening) = self.rule.opening() else { return self.trap.take()?.give_back(&self.viewport) };
+        let is_new = self.trap.is_none();
         self.trap.get_or_insert_with(|| FocusTrap::new(&self.viewport));
-        focus_trap::recall(&self.viewport, &opening)
+        focus_trap::recall(&self.viewport, &opening, is_new)
     }
 
     /// Where the player has pressed in the dark since the last call.

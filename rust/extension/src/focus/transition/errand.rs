@@ -9,11 +9,18 @@ pub fn scene_tree() -> Option<Gd<SceneTree>> {
 
 /// Calls `step` at the start of each frame until it returns true. If the game quits first, it is dropped.
 pub fn run_until_done(step: impl FnMut() -> bool + 'static) {
-    let errand = Gd::from_object(LimelightErrand { step: Some(Box::new(step)) });
-    if let Some(mut tree) = scene_tree() {
-        // The bound argument is what keeps the errand alive.
-        tree.connect("process_frame", &errand.callable("take_step").bind(vslice![errand]));
+    if let Some(tree) = scene_tree() {
+        run_on(Signal::from_object_signal(&tree, "process_frame"), step);
     }
+}
+
+/// Calls `step` at each emission of the signal until it returns true.
+pub fn run_on(signal: Signal, step: impl FnMut() -> bool + 'static) -> Callable {
+    let errand = Gd::from_object(LimelightErrand { step: Some(Box::new(step)) });
+    let handler = errand.callable("take_step");
+    // The bound errand is what keeps it alive.
+    signal.connect(&handler.bind(vslice![errand, signal]));
+    handler
 }
 
 #[derive(GodotClass)]
@@ -25,12 +32,12 @@ struct LimelightErrand {
 #[godot_api]
 impl LimelightErrand {
     #[func(gd_self)]
-    fn take_step(mut this: Gd<Self>, _keep_alive: Variant) {
+    fn take_step(mut this: Gd<Self>, _keep_alive: Variant, signal: Signal) {
         let mut step = this.bind_mut().step.take();
         if step.as_mut().is_some_and(|step| !step()) {
             this.bind_mut().step = step;
-        } else if let Some(mut tree) = scene_tree() {
-            tree.disconnect("process_frame", &this.callable("take_step"));
+        } else {
+            signal.disconnect(&this.callable("take_step"));
         }
     }
 }

@@ -5,9 +5,10 @@ use godot::classes::{Os, ResourceLoader, Time};
 use godot::global::Error;
 use godot::prelude::*;
 
-use super::errand::run_until_done;
+use super::errand::{run_on, run_until_done, scene_tree};
 
 const POLL_USEC: i32 = 500;
+const PATIENCE_AT_QUIT_USEC: u64 = 5_000_000;
 
 pub fn may_be_a_scene(path: &GString) -> bool {
     let mut loader = ResourceLoader::singleton();
@@ -48,22 +49,46 @@ impl BackgroundLoad {
     /// Waits for the result until `deadline_usec` at the latest.
     pub fn poll(&mut self, deadline_usec: u64) -> Poll {
         let Some(path) = &self.path else { return Poll::Done(None) };
-        while let Some(ratio) = progress(path) {
-            if Time::singleton().get_ticks_usec() >= deadline_usec {
-                return Poll::Running(ratio);
-            }
-            Os::singleton().delay_usec(POLL_USEC);
+        if let Some(ratio) = wait_for(path, deadline_usec) {
+            return Poll::Running(ratio);
         }
         Poll::Done(self.path.take().as_ref().map(collect).and_then(usable))
     }
 }
 
 impl Drop for BackgroundLoad {
-    /// A load can't be cancelled, and the engine keeps its result until someone collects it.
+    /// A load can't be cancelled. The engine keeps its result until someone collects it, and fails
+    /// noisily if the game quits in the middle of it.
     fn drop(&mut self) {
-        if let Some(path) = self.path.take() {
-            run_until_done(move || progress(&path).is_none().then(|| collect(&path)).is_some());
+        let (Some(path), Some(root)) = (self.path.take(), scene_tree().and_then(|tree| tree.get_root())) else {
+            return;
+        };
+        let (quitting, awaited) = (Signal::from_object_signal(&root, "tree_exiting"), path.clone());
+        let waiting_at_quit = run_on(quitting.clone(), move || {
+            if wait_for(&awaited, Time::singleton().get_ticks_usec() + PATIENCE_AT_QUIT_USEC).is_none() {
+                collect(&awaited);
+            }
+            true
+        });
+        run_until_done(move || {
+            let is_over = progress(&path).is_none();
+            if is_over {
+                collect(&path);
+                quitting.disconnect(&waiting_at_quit);
+            }
+            is_over
+        });
+    }
+}
+
+/// The progress, if the load is still running at the deadline.
+fn wait_for(path: &Variant, deadline_usec: u64) -> Option<f32> {
+    loop {
+        let ratio = progress(path)?;
+        if Time::singleton().get_ticks_usec() >= deadline_usec {
+            return Some(ratio);
         }
+        Os::singleton().delay_usec(POLL_USEC);
     }
 }
 
