@@ -22,9 +22,11 @@ func run() -> void:
 	scene.pack(slide)
 	slide.free()
 
+	var direct: int = ProjectorSpotLight.BACKEND_DIRECT
 	var hosting: Dictionary = {content_scene = scene, content_size = card.size}
 	var cases: Dictionary[String, Array] = {
 		"Out of view, a scene each": ["ProjectorSpotLight", hosting.merged({position = Vector3(0, 0, 100)})],
+		"Direct, in view, one source": ["ProjectorSpotLight", {source_viewport = card, backend = direct}],
 		"2D, out of view, a scene each": ["ProjectorLight2D", hosting.merged({position = Vector2(900, 0)})],
 		"2D, in view, one source": ["ProjectorLight2D", {source_viewport = card}],
 	}

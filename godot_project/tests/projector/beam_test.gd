@@ -76,3 +76,17 @@ func test_dust_drifts_and_pauses():
 func test_it_shows_from_inside():
 	camera.look_at_from_position(Vector3(0.3, -0.4, 1), light.position)
 	check_hue(_air(await picture(), LOWER), Color.BLUE, "the view towards the lens")
+
+
+func test_volumetric_fog_lays_no_white_cone_over_it():
+	if renderer() != "forward_plus":
+		skip("only Forward+ has volumetric fog")
+		return
+	environment.volumetric_fog_enabled = true
+	environment.volumetric_fog_density = 0.1
+	environment.volumetric_fog_temporal_reprojection_enabled = false
+	light.light_volumetric_fog_energy = 4.0
+	for backend in back_ends():
+		light.backend = backend
+		var upper = _air(await picture(3), UPPER)
+		check(upper.r > 0.1 and upper.g < 0.02, "the red shaft of back end %d is %s" % [backend, upper])

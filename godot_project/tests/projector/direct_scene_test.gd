@@ -145,3 +145,44 @@ func test_a_camera_with_every_layer_is_not_dazzled():
 	var usual = await picture()
 	camera.cull_mask = 0xFFFFFFFF
 	check_between(mean_difference(await picture(1), usual), 0.0, 4.0, "the change")
+
+
+func test_a_world_can_have_more_lights_than_it_may_have_viewports():
+	for index in 70:
+		var dim = {light_energy = 0.001, spot_angle = 1, occlusion_resolution = 64}
+		add_light(dim.merged({backend = DIRECT, source_viewport = card}))
+	await check_shows(Color.WHITE, "the first light")
+
+
+func test_a_light_that_is_off_gives_its_full_shading_to_another():
+	add_mesh(square(9), Vector3(0, 0, 0.01), {metallic = 1.0, roughness = 0.5})
+	light.hide()
+	var dim = {backend = DIRECT, source_viewport = card, light_energy = 0.001, spot_angle = 1}
+	var others = range(4).map(func(_index): return add_light(dim))
+	await frames(1)
+	light.show()
+	await check_shows(Color.BLACK, "metal under a fifth light")
+	others[0].hide()
+	await check_shows(Color.WHITE, "metal after another light has gone off", 33)
+
+
+func test_special_meshes_may_go_at_any_time():
+	var blocker = add_box(Vector3(0.3, 0.3, 0.05), Vector3(0, 0, 3))
+	blocker.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
+	var mesh = blocker.mesh
+	var changes = {
+		"hidden": blocker.hide,
+		"without a mesh": blocker.set_mesh.bind(null),
+		"in another world": blocker.reparent.bind(add_screen(Vector2i(8, 8))),
+		"out of the tree": screen.remove_child.bind(blocker),
+	}
+	for change in changes:
+		await check_shows(Color.BLACK, "its shadow")
+		changes[change].call()
+		await check_shows(Color.WHITE, "the wall with it %s" % change)
+		if blocker.get_parent():
+			blocker.get_parent().remove_child(blocker)
+		add(blocker, {visible = true, mesh = mesh}, screen)
+	await frames(1)
+	blocker.free()
+	await check_shows(Color.WHITE, "the wall with it freed", 1)

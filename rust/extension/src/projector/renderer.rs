@@ -99,6 +99,7 @@ impl ProjectorRenderer {
         let Some((state, viewers)) = seen else {
             self.engine.iter_mut().for_each(|engine| engine.rest(self.pacer.is_stale()));
             self.direct.iter_mut().for_each(DirectLight::hide);
+            self.lens.take_if(LensView::rest);
             return;
         };
         let parent = self.order.gate_parent();
@@ -126,7 +127,8 @@ impl ProjectorRenderer {
         let surroundings = Surroundings::of(state, viewers, scene);
         let for_direct = self.direct.as_mut().and_then(|direct| direct.prepare(state, &surroundings));
         let lens_use = for_direct.max(beam.is_some().then_some(LensUse::Depth));
-        keep(&mut self.lens, lens_use.is_some() && state.occlusion != Occlusion::Off, || LensView::new(&surroundings));
+        let wants_lens = lens_use.is_some() && state.occlusion != Occlusion::Off;
+        self.lens = wants_lens.then(|| self.lens.take().or_else(|| LensView::new(&surroundings))).flatten();
         if let Some((lens, lens_use)) = self.lens.as_mut().zip(lens_use) {
             lens.draw(state, &surroundings, lens_use, viewers.frame_size);
         }

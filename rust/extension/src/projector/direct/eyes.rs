@@ -92,7 +92,8 @@ impl Eye {
             size: size.floor().max(Vec2::ONE),
         };
         let transform = camera.get_camera_transform();
-        if !(view.projection.is_finite() && transform.is_finite() && view.near < view.far) {
+        let has_depth = view.near < view.far && (view.near > 0.0 || view.is_orthogonal());
+        if !(has_depth && view.projection.is_finite() && transform.is_finite()) {
             return None;
         }
         let sub_viewport = viewport.clone().try_cast::<SubViewport>().ok();
@@ -114,7 +115,7 @@ impl Eye {
                 quadrants: [0, 1, 2, 3].map(quadrant),
             }),
             is_resting: sub_viewport.is_some_and(|viewport| viewport.get_update_mode() == UpdateMode::DISABLED),
-            // An engine that is built without XR lacks the method.
+            // By name, since an engine may be built without XR.
             is_xr: camera.is_class("XRCamera3D"),
             slack: MOST_SLACK,
         };

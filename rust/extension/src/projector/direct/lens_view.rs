@@ -1,5 +1,7 @@
 //! One unshaded view from the lens, which holds depth and may hold surface colours.
 
+use std::rc::Rc;
+
 use glam::Vec2;
 use godot::classes::ArrayMesh;
 use godot::classes::rendering_server::ViewportDebugDraw;
@@ -19,6 +21,8 @@ const NEAR: f32 = 0.025;
 const PADDING: f32 = 3.0;
 /// What a surface counts as if the view has its depth but not its colour.
 const PLAIN_ALBEDO: Color = Color::from_rgb(0.85, 0.85, 0.85);
+/// Frames for which a light that is off keeps its view.
+const PATIENCE: u32 = 120;
 const DEPTH_WRITER: Program = Program("projector_lens_depth.gdshader");
 const DEPTH_AND_COLOR_WRITER: Program = Program("projector_lens.gdshader");
 const LONGEST_SIDE: f32 = 4000.0;
@@ -41,22 +45,25 @@ pub struct LensView {
     _square: Gd<ArrayMesh>,
     has_colors: bool,
     detail: f32,
+    frames_unused: u32,
+    _permit: Rc<()>,
     drawn: LastValue<(Pose, Vec2, f32, u32)>,
 }
 
 impl LensView {
-    pub fn new(surroundings: &Surroundings) -> Self {
+    pub fn new(surroundings: &Surroundings) -> Option<Self> {
+        let permit = surroundings.lens_permit()?;
         let view = OffscreenView::new(surroundings.lens_parent());
         server().environment_set_bg_color(view.environment(), PLAIN_ALBEDO);
         server().viewport_set_debug_draw(view.viewport(), ViewportDebugDraw::UNSHADED);
 
-        let (mut material, mesh) = (Material::new(DEPTH_WRITER), quads_mesh("quad", 1));
+        let (mut material, mesh) = (Material::new(surroundings.keep(DEPTH_WRITER)), quads_mesh("quad", 1));
         // Only the stand-ins come later.
         material.set_priority(126);
         let depth_writer = shadowless(mesh.get_rid(), material.rid());
         let bounds = Aabb::new(Vector3::new(-NEAR, -NEAR, -2.0 * NEAR), Vector3::splat(2.0 * NEAR));
         server().instance_set_custom_aabb(depth_writer.rid(), bounds);
-        Self {
+        Some(Self {
             texture: server().viewport_get_texture(view.viewport()),
             view,
             to_pixel: Vector4::ONE,
@@ -66,8 +73,10 @@ impl LensView {
             _square: mesh,
             has_colors: false,
             detail: 1.0,
+            frames_unused: 0,
+            _permit: permit,
             drawn: LastValue::default(),
-        }
+        })
     }
 
     /// The lens view's uniforms in `projector_light.gdshaderinc`.
@@ -84,11 +93,18 @@ impl LensView {
         -point.z < range * 1.01 && point.x.abs() < extent.x && point.y.abs() < extent.y
     }
 
+    /// Call on each frame without a `draw`. Returns whether to give the view up.
+    pub fn rest(&mut self) -> bool {
+        self.frames_unused += 1;
+        self.frames_unused > PATIENCE
+    }
+
     pub fn refresh(&mut self) {
         self.drawn = LastValue::default();
     }
 
     pub fn draw(&mut self, state: &ProjectorState, surroundings: &Surroundings, needed: LensUse, size_on_screen: f32) {
+        self.frames_unused = 0;
         // A static view is drawn once, for wherever the camera may go.
         self.detail = if state.occlusion == Occlusion::Live { lens_detail(self.detail, size_on_screen) } else { 1.0 };
         let resolution = state.occlusion_resolution * self.detail;
@@ -113,7 +129,8 @@ impl LensView {
             server.camera_set_perspective(camera, field_of_view, NEAR, pose.range);
             server.camera_set_transform(camera, pose.transform);
             server.camera_set_cull_mask(camera, cull_mask);
-            self.depth_material.choose(if self.has_colors { DEPTH_AND_COLOR_WRITER } else { DEPTH_WRITER }, None);
+            let writer = if self.has_colors { DEPTH_AND_COLOR_WRITER } else { DEPTH_WRITER };
+            self.depth_material.choose(surroundings.keep(writer), None);
             self.depth_writer.place(pose, layers::LENS);
         }
         if moved || state.occlusion == Occlusion::Live {

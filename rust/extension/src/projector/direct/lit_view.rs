@@ -36,6 +36,8 @@ pub fn tone_exposure() -> f32 {
     if renderer() == Renderer::Compatibility { 1.0 / (boost() * HEADROOM) } else { 1.0 }
 }
 
+pub const MASK: Program = Program("projector_lit_mask.gdshader");
+
 pub struct LitView {
     view: OffscreenView,
     quencher: Option<OffscreenView>,
@@ -138,7 +140,7 @@ impl LitView {
 
 impl Mask {
     fn new() -> Self {
-        let (mesh, mut material) = (quads_mesh("four quads", 4), Material::new(Program("projector_lit_mask.gdshader")));
+        let (mesh, mut material) = (quads_mesh("four quads", 4), Material::new(MASK));
         material.set_priority(-128);
         let instance = shadowless(mesh.get_rid(), material.rid());
         server().instance_set_custom_aabb(instance.rid(), Aabb::new(Vector3::splat(-4096.0), Vector3::splat(8192.0)));

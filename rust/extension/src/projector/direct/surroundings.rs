@@ -1,11 +1,12 @@
 //! What a light that is drawn by shaders has to know of the scene on one frame.
 
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::mem::ManuallyDrop;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-use godot::classes::Viewport;
+use godot::classes::{Shader, Viewport};
 use godot::prelude::*;
 
 use super::eyes::{Eye, eyes_in};
@@ -16,7 +17,10 @@ use super::view_order::ViewOrder;
 use crate::node::in_editor;
 use crate::projector::source::{DrawOrder, clock};
 use crate::projector::state::{ProjectorState, Viewers};
-use crate::render::LastValue;
+use crate::render::{LastValue, Program};
+
+/// The engine logs an error for each of a world's viewports after the 64th.
+const MOST_LENS_VIEWS: usize = 40;
 
 /// What all such lights share. It goes with the last of them.
 #[derive(Clone)]
@@ -25,6 +29,9 @@ pub struct SharedScene(Rc<RefCell<Shared>>);
 struct Shared {
     stand_ins: StandIns,
     order: ViewOrder,
+    /// For each scenario, shared with each of its lens views.
+    lens_permits: HashMap<Rid, Rc<()>>,
+    shaders: HashMap<&'static str, Gd<Shader>>,
     updated: LastValue<u64>,
     _outer_order: Arc<DrawOrder>,
 }
@@ -42,6 +49,8 @@ impl SharedScene {
                 Rc::new(RefCell::new(Shared {
                     stand_ins: StandIns::default(),
                     order: ViewOrder::new(outer_order.lens_parent()),
+                    lens_permits: HashMap::new(),
+                    shaders: HashMap::new(),
                     updated: LastValue::default(),
                     _outer_order: outer_order,
                 }))
@@ -64,6 +73,7 @@ impl Surroundings {
         let mut scene = shared.0.borrow_mut();
         if scene.updated.changes_to(&clock::round()) {
             scene.stand_ins.update(&viewers.viewport);
+            scene.lens_permits.retain(|_, permit| Rc::strong_count(permit) > 1);
         }
         let scenario = state.pose.scenario;
         let eyes = eyes_in(scenario, &viewers.viewport);
@@ -108,6 +118,18 @@ impl Surroundings {
     /// Such a material paints over whatever was added since the opaque pass.
     pub fn has_screen_reader(&self) -> bool {
         self.shared.0.borrow().stand_ins.has_screen_reader(self.scenario)
+    }
+
+    /// Keeps a shader whose users come and go, so that it compiles only once.
+    pub fn keep(&self, program: Program) -> Program {
+        self.shared.0.borrow_mut().shaders.entry(program.0).or_insert_with(|| program.shader());
+        program
+    }
+
+    /// `None` while the world has all the lens views that it may.
+    pub fn lens_permit(&self) -> Option<Rc<()>> {
+        let permit = self.shared.0.borrow_mut().lens_permits.entry(self.scenario).or_default().clone();
+        (Rc::strong_count(&permit) <= MOST_LENS_VIEWS + 1).then_some(permit)
     }
 
     pub fn lens_parent(&self) -> Rid {
