@@ -108,6 +108,9 @@ func test_ten_lights_and_the_games_decals_are_right_on_every_frame_also_threaded
 	if _has_no_atlas():
 		return
 	light.free()
+	# Mobile lights a mesh with at most eight spot lights.
+	wall.position.y = 10.3
+	add_box(wall.mesh.size, wall.position - Vector3(0, 20, 0))
 	var cards = [card, add_card(Color.RED), add_card(Color.RED)]
 	var lights = range(10).map(func(index): return _add_small_light(index, cards[index % 3]))
 	var second = add_screen(screen.size, {own_world_3d = false, world_3d = screen.find_world_3d()})
@@ -147,7 +150,8 @@ func test_ten_lights_and_the_games_decals_are_right_on_every_frame_also_threaded
 
 func _add_small_light(index, source):
 	var at = Vector3(index % 5 * 1.2 - 2.4, index % 2 * 1.4 - 0.4, THROW)
-	return add_light({source_viewport = source, position = at, spot_angle = 7.0, frame_resolution = 96})
+	var properties = {spot_angle = 7.0, spot_range = 5.0, light_energy = 6.0, frame_resolution = 96}
+	return add_light(properties.merged({source_viewport = source, position = at}))
 
 
 func test_every_mipmap_level_matches_the_engines_own_rebuild():

@@ -2,7 +2,7 @@
 //!
 //! A rectangle is known to be ours while both of these hold:
 //! - the texture's mark was found at its corners, and nowhere else in the atlas;
-//! - that atlas still exists. A repack frees it, which is checked whenever we cause one.
+//! - that atlas still exists. A repack frees it, which is checked at the start and whenever we cause one.
 //!
 //! In any doubt the engine is made to repack at that same moment, so the frame is still right.
 

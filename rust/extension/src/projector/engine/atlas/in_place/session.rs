@@ -16,6 +16,9 @@ use crate::render::server;
 /// After this many frames in a row that could not be written in place, no more are tried.
 const PATIENCE: u8 = 3;
 
+/// Until this has been seen, nothing is written: the first repack is followed by one that changes nothing.
+static REPACKS_FREE_THE_ATLAS: AtomicBool = AtomicBool::new(false);
+
 #[derive(Clone, Copy)]
 pub struct Job {
     pub marked: Marked,
@@ -106,6 +109,10 @@ impl Session {
         self.known = search::find(device, since, old_texture, true).map(Known::from);
         if self.known.is_none() {
             self.fail("the atlas was not found");
+        } else if old_texture.is_some() {
+            REPACKS_FREE_THE_ATLAS.store(true, Ordering::Relaxed);
+        } else if !REPACKS_FREE_THE_ATLAS.load(Ordering::Relaxed) {
+            self.repack(device);
         }
     }
 
