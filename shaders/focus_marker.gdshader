@@ -27,7 +27,7 @@ float beyond_diamond(vec2 at, float reach) {
 }
 
 float beyond_mark(vec2 at) {
-	return min(abs(beyond_diamond(at, 0.72) - 0.09) - 0.065, beyond_diamond(at, 0.16) - 0.06);
+	return abs(beyond_diamond(at, 0.62) - 0.04) - 0.2;
 }
 
 float from_segment(vec2 at, vec2 from, vec2 to) {

@@ -82,9 +82,13 @@ func still_level_change() -> Image:
 
 func still_tutorial() -> Image:
 	await open("tutorial")
-	press(KEY_SPACE)
-	press(KEY_SPACE)
 	await wait(1.0)
+	return await photograph()
+
+
+func still_markers() -> Image:
+	await open("markers")
+	await wait(0.3)
 	return await photograph()
 
 

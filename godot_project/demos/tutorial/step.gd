@@ -4,5 +4,3 @@ extends Node
 @export var subject: CanvasItem
 @export var heading: String
 @export_multiline var advice: String
-## From the middle of the subject to the middle of the card.
-@export var card_offset: Vector2

@@ -13,6 +13,7 @@ const KEYS = {
 	level_change = [KEY_LEFT, KEY_P],
 	tutorial = [KEY_SPACE, KEY_SPACE, KEY_SPACE, KEY_SPACE, KEY_UP],
 	focus_3d = [KEY_1, KEY_3, KEY_4, KEY_2, KEY_SPACE, KEY_DOWN],
+	markers = [KEY_T, KEY_T, KEY_SPACE, KEY_UP],
 }
 
 

@@ -33,7 +33,7 @@ func test_the_projected_text_changes_with_the_message_and_the_language():
 
 func test_the_other_demos_draw_a_picture():
 	var demos = ["menu", "courtyard", "film", "crosshair", "landscape", "tutorial"]
-	for demo in demos + (["cinema", "focus_3d"] if _draws_all() else []):
+	for demo in demos + (["cinema", "focus_3d", "markers"] if _draws_all() else []):
 		var screen = _show(demo)
 		screen.get_child(0).get_node("Overlay").hide()
 		var picture = await capture(screen, 2)

@@ -116,10 +116,32 @@ func test_the_level_restarts_from_its_pause_menu():
 	check_equal([current_path(), get_tree().paused], [path_of("level_change"), false], "the level and the pause")
 
 
+func test_the_tutorial_can_be_finished_with_the_mouse():
+	var demo = await open("tutorial")
+	var focus = demo.get_node("%Focus")
+	focus.glide_duration = 0.0
+	for button in ["%Next", "%Next", "%Letter"]:
+		await frames(6)
+		var middle = demo.get_node(button).get_global_rect().get_center()
+		click(middle, true)
+		click(middle, false)
+	check(not demo.get_node("%Card").visible, "the card still shows")
+
+
+func test_the_markers_follow_a_gem_that_is_found():
+	var demo = await open("markers")
+	var gem = demo.get_node("%Gems").get_child(0)
+	var before_it = demo.get_node("%Focus").get_target_direction()
+	demo.get_node("%Robot").position = gem.position
+	await frames(2)
+	check_equal(demo.get_node("%Overlay").status, "Gems found: 1", "the status")
+	check(demo.get_node("%Focus").get_target_direction().distance_to(before_it) > 0.1, "the bearing did not change")
+
+
 func test_the_tutorial_steps_advance_and_end():
 	var demo = await open("tutorial")
 	var focus = demo.get_node("%Focus")
-	var subjects = ["Balloon", "Fuel", "Cargo"]
+	var subjects = ["Balloon", "Fuel", "Letter"]
 	focus.fade_duration = 0.02
 	for index in subjects.size():
 		check_equal(focus.target.name, subjects[index], "the subject")

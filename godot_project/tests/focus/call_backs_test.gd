@@ -77,6 +77,12 @@ func test_a_resource_that_goes_when_it_is_replaced():
 	await check_survives(set_up, "the old texture")
 
 
+func test_a_resource_that_goes_with_the_controller():
+	focus = add_focus(screen, {wipe_mask = Farewell.new(use_controller)})
+	focus.free()
+	check_equal(calls, 1, "the number of calls")
+
+
 func test_a_callouts_handlers():
 	for source in ["item_rect_changed", "callout_side_changed"]:
 		var set_up = func(action, stage):

@@ -7,16 +7,72 @@ func prepare(focus):
 	focus.fade_duration = 0.01
 	focus.loading_delay = 0.0
 	focus.effect = dice.pick([focus.effect, ScreenFocusController.EFFECT_WIPE, ScreenFocusController.EFFECT_SPOTLIGHT])
-	for property in ["block_input", "pause_while_covered", "spotlight_modal"]:
+	for property in ["block_input", "pause_while_covered", "spotlight_modal", "use_drawn_bounds", "scroll_into_view"]:
 		focus.set(property, dice.one_in(2))
 
 
 func of(focus):
-	return _queries(focus) + _transitions(focus) + [_press.bind(focus), _change_to_a_calling_scene.bind(focus)]
+	var set_ups = [_press, _change_to_a_calling_scene, _use_a_calling_texture, _aim_at_a_calling_sprite, _guide]
+	return _queries(focus) + _transitions(focus) + set_ups.map(func(set_up): return set_up.bind(focus))
 
 
 func _queries(focus):
-	return [focus.get_target_uv, focus.is_target_on_screen]
+	var index = dice.pick(dice.INTEGERS + [0, 0, 1 << 40])
+	var getters = [focus.get_target_uv, focus.is_target_on_screen, focus.get_target_rect, focus.get_target_direction]
+	return getters.map(func(getter): return getter.bind(index)) + [focus.get_callout_side]
+
+
+func _calling_texture(focus):
+	var texture = CallingTexture.new()
+	texture.call_back = _call_back_on.bind(focus.get_instance_id())
+	return texture
+
+
+func _use_a_calling_texture(focus):
+	var property = dice.pick(["wipe_mask", "wipe_gradient", "marker_texture", "marker_arrow_texture"])
+	focus.effect = focus.EFFECT_WIPE if property.begins_with("wipe") else focus.EFFECT_MARKER
+	focus.wipe_shape = focus.WIPE_MASK if property == "wipe_mask" else focus.WIPE_GRADIENT
+	focus.set(property, _calling_texture(focus))
+
+
+## It is hidden, so that only the controller asks for its texture's size.
+func _aim_at_a_calling_sprite(focus):
+	var sprite = Sprite2D.new()
+	var texture = CallingTexture.new()
+	sprite.visible = false
+	sprite.texture = texture
+	texture.call_back = _call_back_on.bind(focus.get_instance_id())
+	focus.target = sprite
+	focus.use_drawn_bounds = true
+	_adopt(focus, sprite)
+
+
+## A target far down a list and a callout, which call back when the controller moves them.
+func _guide(focus):
+	var list = ScrollContainer.new()
+	var row = Control.new()
+	var callout = Control.new()
+	list.size = Vector2(20, 20)
+	row.custom_minimum_size = Vector2(10, 200)
+	callout.top_level = true
+	list.add_child(row)
+	list.add_child(callout)
+	list.get_v_scroll_bar().value_changed.connect(_call_back_on.bind(focus.get_instance_id()).unbind(1))
+	callout.item_rect_changed.connect(_call_back_on.bind(focus.get_instance_id()))
+	focus.target = row
+	focus.callout = callout
+	focus.scroll_into_view = true
+	_adopt(focus, list)
+
+
+## The node lasts a few frames. It is not the controller's child, which could be freed in the middle of its own call.
+func _adopt(focus, node):
+	if not focus.is_inside_tree():
+		node.free()
+		return
+	var stage = focus.get_viewport()
+	stage.add_child.call_deferred(node)
+	focus.get_tree().create_timer(0.05, true, false, true).timeout.connect(node.queue_free)
 
 
 func _transitions(focus):
@@ -58,3 +114,21 @@ func _press(focus):
 		event.pressed = pressed
 		if is_instance_valid(focus) and focus.is_inside_tree():
 			focus.get_viewport().push_input(event, true)
+
+
+class CallingTexture:
+	extends Texture2D
+
+	var call_back = func(): pass
+	var _source = ImageTexture.create_from_image(Image.create_empty(4, 4, false, Image.FORMAT_RGB8))
+
+	func _get_rid():
+		call_back.call()
+		return _source.get_rid()
+
+	func _get_width():
+		call_back.call()
+		return 4
+
+	func _get_height():
+		return 4

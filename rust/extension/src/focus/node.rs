@@ -331,6 +331,7 @@ impl INode for ScreenFocusController {
                 let node = self.base().clone().upcast();
                 self.transition.die(&node);
             }
+            None if what == NodeNotification::PREDELETE => self.release_resources(),
             None => {}
         }
     }
@@ -635,6 +636,15 @@ impl ScreenFocusController {
             node.scrolling.step(target)
         });
         scroll.flatten().into_iter().for_each(|scroll| scroll.carry_out());
+    }
+
+    /// Their scripts may call the controller, so they must go while it is still whole.
+    fn release_resources(&mut self) {
+        let textures = [&mut self.wipe_mask, &mut self.wipe_gradient, &mut self.marker_texture, &mut self.marker_arrow_texture];
+        let textures = (textures.map(|texture| texture.0.take()), std::mem::take(&mut self.readings));
+        let shaders = (self.shader_override.0.take(), std::mem::take(&mut self.materials), self.renderer.take());
+        let _reentrant = self.base_mut();
+        drop((textures, shaders));
     }
 
     /// Whether the node is still there.
