@@ -640,7 +640,8 @@ impl ScreenFocusController {
 
     /// Their scripts may call the controller, so they must go while it is still whole.
     fn release_resources(&mut self) {
-        let textures = [&mut self.wipe_mask, &mut self.wipe_gradient, &mut self.marker_texture, &mut self.marker_arrow_texture];
+        let textures =
+            [&mut self.wipe_mask, &mut self.wipe_gradient, &mut self.marker_texture, &mut self.marker_arrow_texture];
         let textures = (textures.map(|texture| texture.0.take()), std::mem::take(&mut self.readings));
         let shaders = (self.shader_override.0.take(), std::mem::take(&mut self.materials), self.renderer.take());
         let _reentrant = self.base_mut();

@@ -85,7 +85,8 @@ impl Checks {
     }
 
     pub fn is_unusable_override(shader: &Option<Gd<Shader>>) -> bool {
-        shader.as_ref().is_some_and(|shader| shader.get_mode() != shader::Mode::CANVAS_ITEM)
+        // The typed getter would panic on a mode that a later engine has added.
+        shader.clone().is_some_and(|mut shader| shader.call("get_mode", &[]) != shader::Mode::CANVAS_ITEM.to_variant())
     }
 
     pub fn shader_override(&self, shader: &Option<Gd<Shader>>) -> Option<Gd<Shader>> {

@@ -131,13 +131,9 @@ fn reachable(viewport: &Gd<Viewport>, opening: &Opening) -> Vec<Gd<Control>> {
 }
 
 fn can_take_focus(control: &Gd<Control>) -> bool {
-    // Since Godot 4.5, a parent can switch it off.
-    let mode = || match control.has_method("get_focus_mode_with_override") {
-        true => control.clone().call("get_focus_mode_with_override", &[]).try_to().unwrap_or(FocusMode::NONE),
-        false => control.get_focus_mode(),
-    };
+    // Since Godot 4.5 a parent can switch it off, and there is a mode on which the typed getter would panic.
+    let getter = ["get_focus_mode_with_override", "get_focus_mode"].into_iter().find(|name| control.has_method(*name));
     control.is_inside_tree()
-        && control.get_focus_mode() == FocusMode::ALL
         && control.is_visible_in_tree()
-        && mode() == FocusMode::ALL
+        && getter.is_some_and(|getter| control.clone().call(getter, &[]) == FocusMode::ALL.to_variant())
 }
