@@ -118,8 +118,8 @@ float find_edge(vec3 pixel, vec2 pixel_size, inout vec3 nearer, inout vec3 farth
 	vec4 around = vec4(
 		depth_at(pixel.xy + vec2(pixel_size.x, 0.0)), depth_at(pixel.xy - vec2(pixel_size.x, 0.0)),
 		depth_at(pixel.xy + vec2(0.0, pixel_size.y)), depth_at(pixel.xy - vec2(0.0, pixel_size.y)));
-	// Depth is linear across a flat surface.
-	vec2 bend = abs(around.xz + around.yw - 2.0 * pixel.z);
+	// Depth is linear across a flat surface. Forward+ averages a pixel's depths, which can make an edge a steep slope.
+	vec2 bend = max(abs(around.xz + around.yw - 2.0 * pixel.z), 0.2 * abs(around.xz - around.yw));
 	float share = 1.0;
 	if (max(bend.x, bend.y) > 0.01 * pixel.z + 1e-6) {
 		vec2 pair = bend.x > bend.y ? around.xy : around.zw;

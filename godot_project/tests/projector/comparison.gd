@@ -1,3 +1,4 @@
+@static_unload
 extends "res://tests/projector/stage.gd"
 ## A direct light with a white picture, and a SpotLight3D to compare it with.
 
@@ -19,6 +20,9 @@ const SHARED = [
 	"distance_fade_length",
 ]
 
+## Outlives each test, so that its shader is compiled once.
+static var _plain = StandardMaterial3D.new()
+
 ## Compatibility adds a shadowed light after tonemapping, so that only in the dark is it a true reference.
 var spot_has_shadow = true
 
@@ -32,12 +36,12 @@ func before():
 	light.light_energy = 0.12
 
 
-func add_mesh(mesh, at, material = {}, properties = {}):
-	var node = add(MeshInstance3D.new(), properties.merged({mesh = mesh, position = at}), screen)
-	node.material_override = StandardMaterial3D.new()
+func add_mesh(mesh, at, material = {}):
+	_plain.get_rid()
+	var surface = StandardMaterial3D.new()
 	for property in material:
-		node.material_override.set(property, material[property])
-	return node
+		surface.set(property, material[property])
+	return add(MeshInstance3D.new(), {mesh = mesh, position = at, material_override = surface}, screen)
 
 
 func ball(radius, segments = 24):

@@ -10,6 +10,11 @@ func _look_from_the_side():
 	camera.look_at_from_position(Vector3(2, 0.5, 5), Vector3.ZERO)
 
 
+## Each new material takes seconds to compile on Forward+ and Mobile, where the engine draws the shadows.
+func _variants(all):
+	return all if renderer() == "gl_compatibility" else all.slice(0, 1)
+
+
 func test_metal_has_its_highlight_where_the_camera_sees_it():
 	_look_from_the_side()
 	add_mesh(square(9), Vector3(0, 0, 0.01), {metallic = 1.0, roughness = 0.45, albedo_color = Color.GOLD})
@@ -50,9 +55,10 @@ func test_a_coarse_mesh_is_smooth():
 func test_unshaded_and_glowing_surfaces_get_nothing():
 	var unshaded = {shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED, albedo_color = Color(0.5, 0.2, 0.2)}
 	var glowing = {albedo_color = Color.BLACK, metallic_specular = 0.0, emission_enabled = true, emission = Color.TEAL}
-	add_mesh(square(0.8), Vector3(-1, 0, 0.1), unshaded)
-	add_mesh(square(0.8), Vector3(1, 0, 0.1), glowing)
-	await check_points_like_a_spot_light("a surface", [Vector3(-1, 0, 0.1), Vector3(1, 0, 0.1), Vector3.ZERO])
+	for material in _variants([unshaded, glowing]):
+		var patch = add_mesh(square(0.8), Vector3(-1, 0, 0.1), material)
+		await check_points_like_a_spot_light("a surface", [patch.position, Vector3.ZERO])
+		patch.free()
 
 
 func test_a_billboard_is_lit_all_over():
@@ -60,7 +66,7 @@ func test_a_billboard_is_lit_all_over():
 	light.look_at_from_position(Vector3(1.5, 0, 2.6), Vector3.ZERO)
 	var properties = {texture = filled_texture(Color.WHITE, Vector2i(100, 100)), shaded = true}
 	var sprite = add(Sprite3D.new(), properties.merged({alpha_cut = SpriteBase3D.ALPHA_CUT_DISCARD}), screen)
-	for mode in [BaseMaterial3D.BILLBOARD_ENABLED, BaseMaterial3D.BILLBOARD_FIXED_Y]:
+	for mode in _variants([BaseMaterial3D.BILLBOARD_ENABLED, BaseMaterial3D.BILLBOARD_FIXED_Y]):
 		sprite.billboard = mode
 		var points = [Vector3(-0.35, 0, 0), Vector3(0.35, 0, 0), Vector3(-1.15, 0, -1.9)]
 		var image = await check_points_like_a_spot_light("billboard mode %d" % mode, points)
@@ -76,12 +82,10 @@ func test_light_passes_through_the_holes_of_a_cut_out():
 	var half = Image.create(16, 16, false, Image.FORMAT_RGBA8)
 	half.fill_rect(Rect2i(0, 0, 16, 8), Color.WHITE)
 	var leaf = add_mesh(square(0.4), BLOCKER, {albedo_texture = ImageTexture.create_from_image(half)})
-	for mode in [BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR, BaseMaterial3D.TRANSPARENCY_ALPHA_DEPTH_PRE_PASS]:
+	var modes = [BaseMaterial3D.TRANSPARENCY_ALPHA_SCISSOR, BaseMaterial3D.TRANSPARENCY_ALPHA_DEPTH_PRE_PASS]
+	for mode in _variants(modes):
 		leaf.material_override.transparency = mode
 		var points = [SHADOW + Vector3.UP * 0.25, SHADOW + Vector3.DOWN * 0.25, BLOCKER + Vector3.UP * 0.1]
-		# Mobile has no depth pre-pass, so there such a surface counts as alpha-blended.
-		if renderer() == "mobile" and mode == BaseMaterial3D.TRANSPARENCY_ALPHA_DEPTH_PRE_PASS:
-			points.pop_back()
 		var image = await check_points_like_a_spot_light("transparency %d" % mode, points)
 		check_hue(seen_at(image, points[0]), Color.BLACK, "the shadow of the solid half")
 

@@ -14,11 +14,14 @@ use super::light_slot::{LightSlot, lights_linger};
 use super::lit_view::{LitView, MASK, boost, camera_exposure};
 use super::surroundings::Surroundings;
 use crate::projector::instance::Instance;
-use crate::projector::state::ProjectorState;
+use crate::projector::state::{Pose, ProjectorState};
 use crate::render::{LastValue, Owned, renderer, server};
 
 /// For an atlas whose shadows are never seen.
 const TOKEN_ATLAS_SIZE: i32 = 256;
+
+/// Forward+ loses a narrow light whose tip is exactly at the camera, as a torch's is.
+const SETBACK: f32 = 0.002;
 
 pub struct LitLight {
     views: Vec<LitView>,
@@ -76,7 +79,8 @@ impl LitLight {
 
     pub fn draw(&mut self, state: &ProjectorState, surroundings: &Surroundings, eyes: &[&Eye]) {
         let has_shadows = Self::has_shadows(surroundings);
-        self.instance.place(&state.pose, self.slot.layer());
+        let transform = state.pose.transform.translated_local(Vector3::BACK * SETBACK);
+        self.instance.place(&Pose { transform, ..state.pose.clone() }, self.slot.layer());
         self.instance.show(!eyes.is_empty());
         self.configure(state, has_shadows);
 
