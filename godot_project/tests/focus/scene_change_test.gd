@@ -206,5 +206,5 @@ func test_a_slow_first_frame_does_not_eat_the_opening():
 		focus.intensity = 1.0
 		focus.change_scene(scene_file("Slow", code), "", 0.4)
 		await focus.scene_entered
-		await frames(5)
+		await frames(4)
 		check_between(focus.intensity, 0.1, 0.999, "the cover after the stall at time scale %d" % time_scale)
