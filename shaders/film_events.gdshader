@@ -39,8 +39,9 @@ vec4 splice(vec2 at) {
 	float ragged = value_noise(vec2(at.x * 23.0, seed)) + 0.5 * value_noise(vec2(at.x * 110.0, seed + 9.0));
 	float across = at.y - event_place.y + at.x * (event_variation - 0.5) * 0.03;
 	float cement = value_noise(at * vec2(14.0, 70.0) + seed);
-	vec4 color = over(vec4(0.0), vec3(0.1, 0.07, 0.04), fall(0.034, 0.037, abs(across)) * (0.2 + 0.3 * cement));
-	color = over(color, vec3(1.0, 0.97, 0.88), fall(0.0, 0.003, abs(across + 0.026) - 0.007 * ragged * ragged) * 0.9);
+	vec4 color = over(vec4(0.0), vec3(0.07, 0.06, 0.05), fall(0.034, 0.037, abs(across)) * (0.2 + 0.3 * cement));
+	float scraped = fall(0.0, 0.002, abs(across + 0.03 - 0.003 * ragged) - 0.003 * ragged);
+	color = over(color, vec3(0.97, 0.96, 0.93), scraped * smoothstep(0.15, 0.6, value_noise(vec2(at.x * 6.0, seed + 20.0))) * 0.85);
 	return over(color, vec3(0.02), fall(0.001, 0.004, abs(across - 0.034 + 0.003 * ragged) - 0.002 * cement) * 0.9);
 }
 
@@ -49,7 +50,7 @@ vec4 cue_mark(vec2 at) {
 	vec2 from = at - event_place;
 	float rough = value_noise(from * 70.0 + event_variation * 300.0);
 	float radius = length(from) + 0.003 * rough;
-	vec4 color = over(vec4(0.0), vec3(0.97, 0.93, 0.8), fall(0.043, 0.046, radius + 0.002 * rough) * (0.6 + 0.35 * rough));
+	vec4 color = over(vec4(0.0), vec3(0.95, 0.94, 0.9), fall(0.043, 0.046, radius + 0.002 * rough) * (0.6 + 0.35 * rough));
 	return over(color, vec3(0.02), fall(0.036, 0.039, radius) * 0.96);
 }
 
@@ -75,15 +76,15 @@ vec4 burn(vec2 at) {
 		vec3 light = smoothstep(vec3(0.0, 0.1, 0.35), vec3(0.7, 0.95, 1.0), vec3(fog));
 		return vec4(light * vec3(1.0, 0.99, 0.95), fog * fog);
 	}
-	vec2 warped = place + 0.05 * vec2(swell, value_noise(place * 7.0));
-	float large = bubbles(warped * 6.5);
-	float small = bubbles(warped * 21.0);
+	vec2 warped = place + vec2(0.12, 0.04) * vec2(swell, value_noise(place * 7.0));
+	float large = bubbles(mat2(vec2(5.7, 3.1), vec2(-3.1, 5.7)) * warped);
+	float small = bubbles(mat2(vec2(11.0, 18.0), vec2(-18.0, 11.0)) * warped);
 	float mottle = value_noise(place * 45.0);
 	float first = length(at - event_place);
 	float second = length(at + event_place.yx * vec2(1.0, -1.0) + vec2(0.3, 0.12)) + 0.16;
 	float resistance = min(first, second) + 0.2 * swell + 0.1 * large + 0.03 * small + 0.005 * mottle;
 	float farthest = length(abs(event_place) + picture_size / picture_size.y / 2.0);
-	float heat = mix(0.02, farthest + 0.45, burn_spread * (0.3 + 0.7 * burn_spread * burn_spread)) - resistance;
+	float heat = mix(0.1, farthest + 0.15, burn_spread * (0.3 + 0.7 * burn_spread * burn_spread)) - resistance;
 
 	float warming = smoothstep(0.0, 0.2, burn_spread);
 	vec4 color = over(vec4(0.0), vec3(0.78, 0.4, 0.07), smoothstep(-0.34, -0.08, heat) * 0.72 * warming);

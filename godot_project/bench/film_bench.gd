@@ -3,6 +3,7 @@ extends "res://bench/benchmark.gd"
 
 const ARTICLE_SHADER: Shader = preload("film_article.gdshader")
 const SCREEN_READ_SHADER: Shader = preload("film_screen_read.gdshader")
+const MIPMAPS_SHADER: Shader = preload("film_mipmaps.gdshader")
 const SIZE := Vector2i(1920, 1080)
 const NO_EFFECT: String = "No effect"
 const SCREEN_READ: String = "Screen read"
@@ -26,6 +27,8 @@ func run() -> void:
 		var added: float = (time - times[NO_EFFECT]) / (times[ARTICLE] - times[NO_EFFECT])
 		rows.append([title, time, time / times[NO_EFFECT], time / times[SCREEN_READ], added])
 	print_rows("Film", ["", "ms", "÷ " + NO_EFFECT, "÷ " + SCREEN_READ, "Added ÷ the article's added"], rows)
+	print_table("Film stocks", await measure(screen, _stock_cases(), 60.0), [SCREEN_READ])
+	await _time_holding(screen)
 
 
 func _cases() -> Dictionary[String, Callable]:
@@ -39,8 +42,49 @@ func _cases() -> Dictionary[String, Callable]:
 		"Multiply, default stock": _film.bind(FilmGrainRect.BLEND_MULTIPLY, FilmStock.new()),
 		"Full, default stock": _film.bind(FilmGrainRect.BLEND_FULL, FilmStock.new()),
 		"Full, every part at zero": _film.bind(FilmGrainRect.BLEND_FULL, blank),
-		"Full, worn_print": _film.bind(FilmGrainRect.BLEND_FULL, FilmStock.built_in("worn_print")),
 	}
+
+
+func _stock_cases() -> Dictionary[String, Callable]:
+	var cases: Dictionary[String, Callable] = {
+		SCREEN_READ: _overlay.bind(SCREEN_READ_SHADER), "Screen read with mipmaps": _overlay.bind(MIPMAPS_SHADER)
+	}
+	for title: String in FilmStock.get_built_in_names():
+		cases[title] = _film.bind(FilmGrainRect.BLEND_FULL, FilmStock.built_in(title))
+	return cases
+
+
+## The mean over a stretch of a game at 60 frames a second, of which film at 18 draws 3 in 10.
+func _time_holding(screen: SubViewport) -> void:
+	var rows: Array[Array] = []
+	for case: Array in [["8mm", false], ["super_8", false], ["8mm", true]]:
+		var film: FilmGrainRect = _film(FilmGrainRect.BLEND_FULL, FilmStock.built_in(case[0]))
+		film.playing = false
+		screen.add_child(film)
+		var reader: Node = _overlay(SCREEN_READ_SHADER) if case[1] else Node.new()
+		screen.add_child(reader)
+		var times: Array[float] = [INF, INF]
+		for turn: int in 6:
+			film.hold_frames = turn % 2 == 1
+			times[turn % 2] = minf(times[turn % 2], await _time_ten_frames(film))
+		var title: String = case[0] + (", under another screen reader" if case[1] else "")
+		rows.append([title, times[0], times[1], times[1] / times[0]])
+		film.free()
+		reader.free()
+	print_rows("hold_frames", ["", "Off, ms", "On, ms", "On ÷ off"], rows)
+
+
+func _time_ten_frames(film: FilmGrainRect) -> float:
+	# A held frame also ends after 1 / frame_rate of real time, which a slow machine would reach first.
+	film.stock.frame_rate = 1.0
+	await draw_frames(WARM_UP_FRAMES)
+	var start: float = now()
+	var first: float = ceilf(film.film_time) + 1.0
+	for frame: int in 10:
+		film.film_time = first + frame * 0.3
+		await _draw_frame()
+	_wait_for_gpu()
+	return (now() - start) * 100.0
 
 
 ## The nodes stay, so that the mask and the shaders are not made again for each case.
