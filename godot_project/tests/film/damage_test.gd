@@ -135,3 +135,24 @@ func test_an_empty_mask_warns_once_and_the_built_in_one_shows():
 	await picture_of_frame(0)
 	check(same(await picture_of_frame(1), expected), "the picture differs from the built-in mask's")
 	check_logged("damage_mask has no pixels")
+
+
+func test_debris_is_many_small_pieces_of_both_kinds_that_last_one_frame():
+	screen.size = Vector2i(96, 720)
+	film.stock = only({debris_strength = 1.0, debris_density = 32.0, debris_light_share = 0.5})
+	var image = await picture_of_frame(5)
+	var points = marked(image, 128, 12)
+	var left = points.duplicate()
+	var sizes = []
+	while not left.is_empty():
+		var piece = [left.pop_back()]
+		for point in piece:
+			piece.append_array(left.filter(func(other): return other.distance_to(point) < 2.5))
+			left = left.filter(func(other): return other.distance_to(point) >= 2.5)
+		sizes.append(bounds(piece).size.length())
+	sizes.sort()
+	check_between(sizes.size(), 8, 56, "the number of pieces")
+	check(sizes[sizes.size() / 2] < 7.0 and sizes[-1] > 10.0, "their sizes are %s" % [sizes])
+	check(Array(levels(image)).min() < 70 and Array(levels(image)).max() > 185, "they are not both dark and light")
+	var next = marked(await picture_of_frame(6), 128, 12)
+	check(points.filter(func(point): return point in next).size() < points.size() / 4, "they stay")

@@ -30,11 +30,11 @@ func _harshest():
 
 ## The share of the screen that flashes more than three times in one second. Each `1 << halvings`
 ## pixels square is averaged first.
-func _flashing_share(halvings):
+func _flashing_share(halvings, start = 2.0):
 	var luminance_of = range(256).map(func(level): return Color8(level, 0, 0).srgb_to_linear().r)
 	var series = []
 	for frame in int(film.stock.frame_rate) + 1:
-		var image = await picture_of_frame(2 * film.stock.frame_rate + frame)
+		var image = await picture_of_frame(roundi(start * film.stock.frame_rate) + frame)
 		for halving in halvings:
 			image.shrink_x2()
 		image.convert(Image.FORMAT_RGB8)
@@ -91,6 +91,36 @@ func test_marks_from_an_all_black_mask_pass_pixel_by_pixel():
 		film.limit_flashes = limited
 		var share = await _flashing_share(0)
 		check_equal(share <= THRESHOLD, limited, "whether %s flashing passes" % share)
+
+
+func test_every_built_in_stock_passes_with_an_event_in_it():
+	screen.size = Vector2i(128, 96)
+	backdrop.color = Color(0.85, 0.85, 0.85)
+	film.limit_flashes = true
+	var titles = FilmStock.get_built_in_names()
+	for index in titles.size():
+		film.stock = FilmStock.built_in(titles[index])
+		film.clear_cues()
+		film.cue_at(index % 4, 2.0)
+		check_between(await _flashing_share(2), 0.0, THRESHOLD, "the share of %s that flashes" % titles[index])
+
+
+func test_a_hail_of_events_passes_only_with_the_limit():
+	screen.size = Vector2i(128, 96)
+	backdrop.color = Color.WHITE
+	film.stock.frame_rate = 24.0
+	film.burn_duration = 0.5
+	film.splice_times = PackedFloat64Array(range(40).map(func(index): return index / 8.0))
+	film.cue_mark_times = PackedFloat64Array([2.4])
+	for limited in [true, false]:
+		film.limit_flashes = limited
+		var share = await _flashing_share(1)
+		check_equal(share <= THRESHOLD, limited, "whether %s flashing passes" % share)
+	film.limit_flashes = true
+	backdrop.color = GREY
+	film.burn_times = film.splice_times
+	for start in [0.9, 1.4]:
+		check_between(await _flashing_share(1, start), 0.0, THRESHOLD, "the share that flashes in burn after burn")
 
 
 func test_reduced_motion_stills_flicker_drift_and_weave_and_keeps_the_rest():

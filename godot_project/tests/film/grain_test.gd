@@ -93,3 +93,73 @@ func test_rate_and_chance_hold_it():
 	check(not same(first, await picture_of_frame(3)), "the grain did not change on its time")
 	film.stock.grain_chance = 0.0
 	check(same(await picture_of_frame(3), await picture_of_frame(900)), "the grain changed with no chance to")
+
+
+## The mean power of a square picture's green at these frequencies in cycles a pixel, in several directions.
+func _power(image, frequencies):
+	var values = levels(image, 1)
+	var level = mean(values)
+	var side = image.get_width()
+	# Summing along parallel lines leaves the slice of the spectrum that lies across them.
+	var projections = [[], [], [], []]
+	for projection in projections:
+		projection.resize(2 * side)
+		projection.fill(0.0)
+	for index in values.size():
+		var x = index % side
+		var y = index / side
+		var value = values[index] - level
+		projections[0][x] += value
+		projections[1][y] += value
+		projections[2][x + y] += value
+		projections[3][x - y + side] += value
+	return frequencies.map(func(band): return mean(band.map(_slice_power.bind(projections))))
+
+
+func _slice_power(frequency, projections):
+	var power = 0.0
+	for direction in 4:
+		var sum = Vector2.ZERO
+		var step = TAU * frequency / (1.0 if direction < 2 else sqrt(2.0))
+		for place in projections[direction].size():
+			sum += Vector2.from_angle(step * place) * projections[direction][place]
+		power += sum.length_squared()
+	return power
+
+
+## The power from 0.1 to 0.2 cycles a pixel of a picture 1080 high, over that under 0.03.
+func _fineness(title, height):
+	var stock = FilmStock.built_in(title)
+	film.stock = only({grain_strength = 0.04, grain_size = stock.grain_size, grain_clumping = stock.grain_clumping})
+	_show_part_of(height)
+	var bands = [[0.008, 0.015, 0.022, 0.029], [0.115, 0.14, 0.165, 0.19]]
+	bands = bands.map(func(band): return band.map(func(frequency): return frequency * 1080.0 / height))
+	var total = Vector2.ZERO
+	for frame in 12:
+		var powers = _power(await picture_of_frame(frame), bands)
+		total += Vector2(powers[0], powers[1])
+	return total.y / total.x
+
+
+func test_the_spectrum_follows_the_gauge_at_any_resolution():
+	screen.size = Vector2i(160, 160)
+	for case in [["three_strip", 0.57], ["orthochromatic", 0.33], ["newsreel", 0.18], ["home_movie", 0.03]]:
+		check_between(await _fineness(case[0], 1080) / case[1], 0.72, 1.4, "%s's fineness over %s" % case)
+	for height in [720, 2160]:
+		check_between(await _fineness("newsreel", height) / 0.18, 0.7, 1.45, "the same of newsreel at %dp" % height)
+
+
+func test_clumps_keep_the_mean_and_strength_and_favour_no_direction_or_distance():
+	screen.size = Vector2i(256, 256)
+	film.stock = only({grain_strength = 0.05, grain_size = 1.5, grain_clumping = 1.0})
+	for height in [720, 2160]:
+		_show_part_of(height)
+		var values = levels(await picture())
+		check_near(mean(values), 128.0, 2.0, "the mean")
+		check_near(deviation(values), 12.75, 1.0, "the deviation")
+		check_near(correlation(values, values, 3), correlation(values, values, 3 * 256), 0.04, "across, against down")
+	# A lattice would show as grain that is stronger at the same places on every frame.
+	var squares = []
+	for frame in 2:
+		squares.append(Array(levels(await picture_of_frame(frame))).map(func(value): return absf(value - 128.0)))
+	check_near(correlation(squares[0], squares[1]), 0.0, 0.04, "the likeness of two frames' strength")

@@ -146,3 +146,77 @@ func test_every_renderer_draws_the_reference_with_hdr_2d_on_and_off():
 		for title in tiles:
 			var gap = difference(sheet.get_region(tiles[title]), reference.get_region(tiles[title]))
 			check_between(gap, 0.0, 2.0, "with hdr_2d %s, the error of %s" % [hdr, title])
+
+
+func test_orthochromatic_film_darkens_red_and_whitens_the_sky():
+	var ortho = {tone_monochrome = 1.0, tone_orthochromatic = 1.0}
+	check_near(await _middle(ortho, Color(0.8, 0.15, 0.15)), Color(0.09, 0.09, 0.09), 0.06, "red")
+	check_between((await _middle(ortho, Color(0.45, 0.7, 1.0))).g, 0.9, 1.0, "the sky")
+	check_near(await _middle(ortho), GREY, 0.01, "grey")
+
+
+func test_two_colour_film_has_only_orange_reds_and_blue_greens():
+	for hue in 6:
+		var printed = await _middle({tone_two_color = 1.0}, Color.from_hsv(hue / 6.0, 0.7, 0.8))
+		check(printed.h < 0.07 or absf(printed.h - 0.54) < 0.04, "hue %d of 6 is printed as %s" % [hue, printed.h])
+
+
+func test_curves_and_dyes():
+	var dark = Color(0.25, 0.25, 0.25)
+	check((await _middle({tone_push = 1.0}, dark)).r < 0.15, "pushing does not deepen shadows")
+	check_near((await _middle({tone_brightness = -1.0})).r, 0.32, 0.01, "a darker print's grey")
+	var deep = await _middle({tone_saturation = 1.0}, Color(0.6, 0.4, 0.4))
+	check(deep.s > 0.42 and deep.get_luminance() < 0.43, "dense dyes give %s" % deep)
+	check_near((await _middle({tone_saturation = -1.0}, Color.RED)).s, 0.0, 0.01, "the palest saturation")
+	var shadow = await _middle({tone_crossover = 1.0}, dark)
+	var highlight = await _middle({tone_crossover = 1.0}, Color(0.75, 0.75, 0.75))
+	check(shadow.b > shadow.r + 0.03 and highlight.r > highlight.b + 0.03, "crossover gives %s" % [[shadow, highlight]])
+
+
+func test_fringing_parts_red_from_blue_away_from_the_centre():
+	screen.size = Vector2i(48, 540)
+	backdrop.color = Color.BLACK
+	for y in [16, 268]:
+		add_patch(Rect2(0, y, 48, 4), Color.WHITE)
+	film.stock = only({fringe_strength = 1.0})
+	var image = await picture()
+	for case in [[0, 2.9], [250, 0.0]]:
+		var column = image.get_region(Rect2i(24, case[0], 1, 40))
+		var middles = [0, 2].map(func(channel): return bounds(marked(column, 0, 127, channel)).get_center().y)
+		check_near(middles[1] - middles[0], case[1], 0.6, "the gap from red to blue below row %d" % case[0])
+
+
+## It turns (r, g, b) into (g, b, 1 - r).
+func _lut_slices():
+	var slices: Array[Image] = []
+	for blue in 4:
+		slices.append(Image.create_empty(4, 4, false, Image.FORMAT_RGB8))
+		for index in 16:
+			slices[blue].set_pixel(index % 4, index >> 2, Color8(85 * (index >> 2), 85 * blue, 255 - 85 * (index % 4)))
+	return slices
+
+
+func test_a_lut_is_a_cube_a_strip_a_column_or_a_grid():
+	var slices = _lut_slices()
+	var luts = [ImageTexture3D.new()]
+	luts[0].create(Image.FORMAT_RGB8, 4, 4, 4, false, slices)
+	for across in [4, 1, 2]:
+		var sheet = Image.create_empty(4 * across, 16 / across, false, Image.FORMAT_RGB8)
+		for blue in 4:
+			sheet.blit_rect(slices[blue], Rect2i(0, 0, 4, 4), Vector2i(blue % across, blue / across) * 4)
+		luts.append(ImageTexture.create_from_image(sheet))
+	var color = Color(0.1, 0.5, 0.8)
+	for lut in luts:
+		check_near(await _middle({lut = lut}, color), Color(0.5, 0.8, 0.9), 0.012, "the colour through %s" % lut)
+	check_near(await _middle({lut = luts[1], lut_strength = 0.5}, color), Color(0.3, 0.65, 0.85), 0.012, "half of it")
+	screen.use_hdr_2d = true
+	film.stock.lut_strength = 1.0
+	check_near((await _seen()).get_pixel(96, 54), Color(0.5, 0.8, 0.9), 0.012, "the colour with hdr_2d")
+	luts[1].update(Image.create_empty(16, 4, false, Image.FORMAT_RGB8))
+	check_near((await picture()).get_pixel(96, 54), Color.BLACK, 0.01, "the colour after the LUT changed")
+
+
+func test_a_lut_of_no_known_shape_warns_once_and_changes_nothing():
+	for lut in [GradientTexture1D.new(), ImageTexture3D.new(), Cubemap.new()]:
+		check_equal(await _middle({lut = lut}), GREY, "the colour")
+	check_logged("lut is ignored")

@@ -88,3 +88,42 @@ func test_warnings_name_the_fix_and_clear():
 		check(case[3] in "".join(film.get_setup_warnings()), "no warning about " + case[1])
 		case[0].set(case[1], right)
 		check_equal(film.get_setup_warnings().size(), 0, "the number of warnings after the fix")
+
+
+func test_clearing_the_stock_of_an_instance_is_saved():
+	var folder = DirAccess.create_temp("film")
+	var scene = PackedScene.new()
+	scene.pack(add(FilmGrainRect.new(), {name = "Film", stock = FilmStock.built_in("sepia")}))
+	ResourceSaver.save(scene, folder.get_current_dir().path_join("film.tscn"))
+	var level = add(Node.new())
+	var film = add(load(folder.get_current_dir().path_join("film.tscn")).instantiate(), {}, level)
+	film.owner = level
+	film.stock = null
+	scene.pack(level)
+	check_equal(add(scene.instantiate()).get_node("Film").stock.tone_sepia, 0.0, "the sepia after loading")
+
+
+func test_a_scene_stores_listed_events_and_no_cues():
+	var film = add(FilmGrainRect.new(), {splice_times = PackedFloat64Array([2.0])})
+	film.cue(FilmGrainRect.EVENT_BURN)
+	check_equal(_saved(film).filter(func(property): return "times" in property), [&"splice_times"], "what is saved")
+	film.cue(9)
+	film.cue_at(FilmGrainRect.EVENT_SLIP, NAN)
+	check_logged("Pass an EVENT_ constant")
+
+
+func test_a_burn_reports_once_however_it_is_reached():
+	var film = add(FilmGrainRect.new(), {burn_duration = 1.0, visible = false})
+	var times = []
+	film.burned_through.connect(func(): times.append(film.film_time))
+	film.cue(FilmGrainRect.EVENT_BURN)
+	film.cue_at(FilmGrainRect.EVENT_BURN, 0.5)
+	Engine.time_scale = 5000.0
+	while film.film_time < 9.0:
+		await frames()
+	check_equal(times, [1.0], "the times of the signal, with very long frames")
+	film.playing = false
+	for time in [0.9, 1.1, 1.2, 0.0, 30.0]:
+		film.film_time = time
+		await frames(2)
+	check_equal(times, [1.0, 1.1], "the times of the signal, after seeking into the burn and over it")

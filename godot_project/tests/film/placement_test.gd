@@ -158,3 +158,45 @@ func test_further_nodes_share_the_mask():
 	await frames(2)
 	var added = Performance.get_monitor(Performance.RENDER_TEXTURE_MEM_USED) - memory
 	check(memory > 3e6 and added < 3e6, "textures took %d bytes, and then %d more" % [memory, added])
+
+
+func test_in_a_mask_or_a_group_it_multiplies_and_says_so():
+	backdrop.color = Color.BLUE
+	for host in ["CanvasGroup", CanvasItem.CLIP_CHILDREN_AND_DRAW, CanvasItem.CLIP_CHILDREN_ONLY]:
+		var top = add(CanvasGroup.new() if host is String else Node2D.new(), {}, screen)
+		var panel = add(ColorRect.new(), {size = Vector2(96, 108), clip_children = 0 if host is String else host}, top)
+		add(ColorRect.new(), {size = Vector2(96, 108), color = GREY}, panel)
+		film.reparent(panel, false)
+		film.stock = only({tone_warmth = 1.0, grain_strength = 0.01, halation_strength = 0.5})
+		for blend in BLENDS:
+			film.blend = blend
+			var image = await picture()
+			check_near(image.get_pixel(48, 54), Color8(125, 117, 101), 0.04, "the panel under %s" % [host])
+			check_equal(image.get_pixel(150, 54), Color.BLUE, "the picture beside it")
+			check_equal("SubViewport" in "".join(film.get_setup_warnings()), blend != MULTIPLY, "whether it warns")
+		film.blend = FilmGrainRect.BLEND_FULL
+		film.z_index = 1
+		check(film.get_setup_warnings().is_empty(), "a film on another z index counts as in the group")
+		film.z_index = 0
+		top.hide()
+
+
+func test_films_share_a_users_mask_also_through_blended_stocks():
+	film.stock.damage_mask = ImageTexture.create_from_image(Image.create_empty(8, 8, false, Image.FORMAT_RGB8))
+	await frames(2)
+	var memory = Performance.get_monitor(Performance.RENDER_TEXTURE_MEM_USED)
+	for index in 4:
+		add(FilmGrainRect.new(), {stock = film.stock.blend(FilmStock.new(), 0.1 * index)}, screen)
+	await frames(2)
+	check_between(Performance.get_monitor(Performance.RENDER_TEXTURE_MEM_USED) - memory, -INF, 3e6, "the added bytes")
+
+
+func test_gate_aspect_crops_the_picture_between_black_bars():
+	for case in [[4.0 / 3.0, 1.0, Rect2(24, 0, 144, 108)], [4.0, 1.0, Rect2(0, 30, 192, 48)], [1.0, 0.5, Rect2(21, 0, 150, 108)]]:
+		for blend in BLENDS:
+			film.blend = blend
+			film.intensity = case[1]
+			film.stock = only({gate_aspect = case[0], vignette_strength = 0.6})
+			var image = await picture()
+			check_equal(bounds(marked(image, 0)).grow_individual(0, 0, 1, 1), case[2], "the picture")
+			check(image.get_pixelv(case[2].position).r < 0.4, "the vignette does not follow the gate")

@@ -47,10 +47,12 @@ func test_every_stock_survives_tres_and_json():
 		check_equal(loaded.to_json(), stock.to_json(), title + " from JSON")
 
 
-func test_a_file_from_windows_or_from_godots_json_reads_like_a_clean_one():
+func test_a_file_from_windows_a_modder_or_godots_json_reads_like_a_clean_one():
 	var clean = FilmStock.built_in("super_8").to_json()
 	var marked = PackedByteArray([0xEF, 0xBB, 0xBF]) + clean.replace("\n", "\r\n").to_utf8_buffer()
-	for bytes in [marked, JSON.stringify(JSON.parse_string(clean)).to_utf8_buffer()]:
+	var wide = PackedByteArray([0xFF, 0xFE]) + clean.to_utf16_buffer()
+	var edited = clean.to_upper().replace(",\n", ", // Mine\n").replace("\n}", ",\n}").to_utf8_buffer()
+	for bytes in [marked, wide, edited, JSON.stringify(JSON.parse_string(clean)).to_utf8_buffer()]:
 		var stock = FilmStock.new()
 		check_equal(stock.load_json(_file(bytes)), OK, "the result")
 		check_equal(stock.to_json(), clean, "the stock")
@@ -60,10 +62,11 @@ func test_gaps_take_defaults_and_oddities_are_named():
 	var stock = FilmStock.built_in("sepia")
 	var changes = []
 	stock.changed.connect(changes.append.bind(true))
-	check_equal(stock.from_json('{"version": 1, "grain_size": 50, "grian": 1}'), OK, "the result")
+	check_equal(stock.from_json('{"version": 1, "grain_size": 50, "grian": 1, "Version": 1}'), OK, "the result")
 	check_equal([stock.grain_size, stock.tone_sepia, changes.size()], [6.0, 0.0, 1], "size, sepia and signals")
 	check_logged("grain_size is 50")
 	check_logged("grian")
+	check_logged("version is given twice")
 
 
 func test_a_refusal_gives_cause_and_line_and_changes_nothing():
@@ -72,6 +75,8 @@ func test_a_refusal_gives_cause_and_line_and_changes_nothing():
 		['{"grain_size": 3,\n"version": 2}', "newer Limelight", "line 2"],
 		['{"grain_size": 3,\n\n"tone_fade" 1}', "expected `:`", "line 3"],
 		['{"grain_size": 3,\n"tone_fade": "1"}', "tone_fade should be a number", "line 2"],
+		['{\n"tone_fade": 0,25}', "0,25 at line 2 has a decimal comma", "a point"],
+		['{"title": "A save file"}', "none of its keys", "title"],
 		["", "EOF", "line 1"],
 		["{}" + " ".repeat(1 << 20), "1 MiB", "preset.json"],
 	]:
@@ -90,3 +95,53 @@ func test_a_value_out_of_range_is_kept_and_warned_of_once():
 	for time in 2:
 		check_equal(JSON.parse_string(stock.to_json()).flicker_strength, 1.0, "the value that is used")
 	check_logged("flicker_strength is 9")
+
+
+func test_every_property_emits_changed_once_for_each_change():
+	var stock = FilmStock.new()
+	var seen = []
+	for property in ClassDB.class_get_property_list("FilmStock", true):
+		if property.type == TYPE_NIL:
+			continue
+		var value = 0.777 if property.type == TYPE_FLOAT else GradientTexture2D.new()
+		var note = func(): seen.append(stock.get(property.name))
+		seen.clear()
+		stock.changed.connect(note)
+		stock.set(property.name, value)
+		stock.call("set_" + property.name, value)
+		stock.changed.disconnect(note)
+		check_equal(seen, [value], "what a handler saw of " + property.name)
+
+
+func test_a_save_replaces_the_file_whole_and_leaves_nothing_else():
+	var stock = FilmStock.built_in("noir")
+	check_equal(stock.save_json(_file("x".repeat(9000).to_utf8_buffer())), OK, "the result")
+	check_equal(FileAccess.get_file_as_string(_path("preset.json")), stock.to_json(), "the file")
+	_folder.make_dir("folder")
+	check(stock.save_json(_path("folder")) != OK, "writing over a folder succeeds")
+	check_logged("can't write")
+	check_equal(Array(_folder.get_files()), ["preset.json"], "the files")
+
+
+func test_a_save_follows_a_link():
+	if OS.get_name() != "Linux":
+		return skip("needs symbolic links")
+	_folder.create_link(_file(PackedByteArray()), _path("link.json"))
+	check_equal(FilmStock.new().save_json(_path("link.json")), OK, "the result")
+	check_equal(FileAccess.get_file_as_string(_path("preset.json")), FilmStock.new().to_json(), "the linked file")
+
+
+## A second Godot, whose files may not grow, stands in for a full disk.
+func test_a_save_on_a_full_disk_fails_and_keeps_the_old_file():
+	if OS.get_name() != "Linux":
+		return skip("needs a Unix shell")
+	var path = _file("{}".to_utf8_buffer())
+	var script = "extends SceneTree\nfunc _init() -> void: quit(FilmStock.new().save_json('%s'))" % path
+	FileAccess.open(_path("save.gd"), FileAccess.WRITE).store_string(script)
+	var godot = [OS.get_executable_path(), ProjectSettings.globalize_path("res://"), _path("save.gd")]
+	var output = []
+	var command = "trap '' XFSZ; ulimit -f 0; exec '%s' --headless --path '%s' -s '%s'" % godot
+	check_equal(OS.execute("sh", ["-c", command], output, true), ERR_FILE_CANT_WRITE, "the result")
+	check("disk has room" in output[0], "no message names the disk: " + output[0])
+	check_equal(FileAccess.get_file_as_string(path), "{}", "the old file")
+	check_equal(Array(_folder.get_files()), ["preset.json", "save.gd"], "the files")

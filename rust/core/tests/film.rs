@@ -3,7 +3,7 @@
 use glam::Vec2;
 use limelight_core::film::mask_layout::MaskLayout;
 use limelight_core::film::{
-    BUILT_IN_NAMES, Cue, DamageShape, Event, EventFrame, FRAME_LINE, FilmFrame, Grade, Schedule, Stock, View,
+    BUILT_IN_NAMES, Cue, DamageShape, Event, EventFrame, FilmFrame, Grade, Schedule, Stock, View,
 };
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
@@ -135,7 +135,7 @@ fn under_event(event: &EventFrame, point: Vec2, value: f32) -> f32 {
         Event::Burn if heat > -0.2 => f32::from(heat > 0.0),
         Event::CueMark if point.distance(event.place) < 0.05 => 0.0,
         Event::Splice if (point.y - event.place.y).abs() < 0.05 => f32::from(point.y < event.place.y),
-        _ if event.roll > 0.0 && (0.5..0.5 + FRAME_LINE).contains(&(point.y + event.roll)) => 0.0,
+        _ if event.roll > 0.0 && (0.5..event.pitch - 0.5).contains(&(point.y + event.roll)) => 0.0,
         _ => value,
     }
 }

@@ -7,9 +7,8 @@ use super::frame::View;
 use super::timeline::{Part, RandomStream, slot_at};
 use crate::smoothstep;
 
-/// The height of the black line between two frames, in picture heights.
-pub const FRAME_LINE: f32 = 0.05;
-const FRAME_PITCH: f32 = 1.0 + FRAME_LINE;
+/// A frame and the black line under it, in picture heights.
+const FRAME_PITCH: f32 = 1.05;
 
 /// In seconds.
 const SPLICE: f64 = 1.0 / 12.0;
@@ -42,6 +41,8 @@ pub struct EventFrame {
     pub event: Event,
     /// How far the film has moved up through the gate, from 0 to one frame and its line.
     pub roll: f32,
+    /// From one frame to the next.
+    pub pitch: f32,
     /// Of a splice's join, a cue mark or the start of a burn.
     pub place: Vec2,
     pub opacity: f32,
@@ -122,6 +123,7 @@ impl Schedule {
         let mut frame = EventFrame {
             event: span.event,
             roll: 0.0,
+            pitch: FRAME_PITCH,
             place: Vec2::new(random.between(-0.22, 0.22) * view.aspect, random.between(-0.25, 0.25)),
             opacity: view.intensity,
             spread: 0.0,
@@ -158,7 +160,7 @@ impl Schedule {
             frame.roll = 0.0;
         }
         if let Some(pixel) = view.art_pixel {
-            frame.roll = (frame.roll / pixel).round() * pixel;
+            [frame.roll, frame.pitch] = [frame.roll, frame.pitch].map(|length| (length / pixel).round() * pixel);
         }
         Some(frame)
     }

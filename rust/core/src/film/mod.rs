@@ -20,7 +20,7 @@ mod timeline;
 
 pub use built_in::BUILT_IN_NAMES;
 pub use damage_mark::{DamageMark, DamageShape};
-pub use events::{Cue, Event, EventFrame, FRAME_LINE, Schedule};
+pub use events::{Cue, Event, EventFrame, Schedule};
 pub use exposure::{Exposure, Leak};
 pub use frame::{FilmFrame, View};
 pub use grade::Grade;

@@ -4,7 +4,7 @@ use glam::Vec2;
 use godot::classes::Texture;
 use godot::prelude::*;
 use limelight_core::film::mask_layout::{BLOTCH_WINDOW, SCRATCH_WINDOW};
-use limelight_core::film::{DamageMark, EventFrame, FRAME_LINE, FilmFrame};
+use limelight_core::film::{DamageMark, EventFrame, FilmFrame};
 
 use super::state::FilmState;
 use crate::render::{Item, Material, Program, server, vec2, vector2};
@@ -73,7 +73,7 @@ pub fn draw_marks(layer: &mut Layer, marks: &[&DamageMark], mask: &Gd<Texture>, 
 }
 
 pub fn draw_event(layer: &mut Layer, frame: &FilmFrame, state: &FilmState) {
-    let Some(EventFrame { event, roll, place, opacity, spread, variation }) = state.event else { return layer.hide() };
+    let Some(EventFrame { event, roll, place, opacity, spread, variation, .. }) = state.event else { return layer.hide() };
     let (_, material) = layer.cover(&[Rect2::new(Vector2::ZERO, state.picture.size)]);
     set_picture_uniforms(material, frame, state);
     material.set("event", event as i32);
@@ -91,5 +91,5 @@ pub fn set_picture_uniforms(material: &mut Material, frame: &FilmFrame, state: &
     material.set("art_pixel", state.view.art_pixel.unwrap_or(0.0));
     material.set("gate_strength", frame.stock.gate_strength);
     material.set("gate_radius", frame.gate_radius(state.view.aspect));
-    material.set("frame_pitch", 1.0 + FRAME_LINE);
+    material.set("frame_pitch", state.event.as_ref().map_or(1.0, |event| event.pitch));
 }

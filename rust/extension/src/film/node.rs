@@ -158,7 +158,7 @@ impl IControl for FilmGrainRect {
             }
             None if what == ControlNotification::PREDELETE => {
                 // Their scripts may call this node as they go, so they go while it still has its fields.
-                let resources = (self.stock.take(), self.shader_override.0.take());
+                let resources = (self.renderer.take(), self.stock.take(), self.shader_override.0.take());
                 let _reentrant = self.base_mut();
                 drop(resources);
             }

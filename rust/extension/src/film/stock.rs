@@ -6,7 +6,7 @@ use godot::prelude::*;
 use limelight_core::film::{BUILT_IN_NAMES, Stock, preset};
 
 use super::preset_file;
-use crate::node::{Checks, release_later};
+use crate::node::{Checks, Receiver, release_later};
 
 macro_rules! declare_resource {
     ($($([$group:tt, $prefix:tt])? #[doc = $doc:tt]
@@ -44,28 +44,23 @@ macro_rules! declare_resource {
             #[godot_api]
             impl FilmStock {
                 $(
-                    #[func]
-                    fn [<set_ $name>](&mut self, $name: f64) {
-                        if std::mem::replace(&mut self.$name, $name).to_bits() != $name.to_bits() {
-                            self.announce_change(());
-                        }
+                    #[func(gd_self)]
+                    fn [<set_ $name>](this: impl Receiver<Self>, $name: f64) {
+                        // As bits, so that NaN equals itself.
+                        Self::change(this, $name.to_bits(), |stock, new| {
+                            std::mem::replace(&mut stock.$name, f64::from_bits(new)).to_bits()
+                        });
                     }
                 )*
 
-                #[func]
-                fn set_damage_mask(&mut self, mask: Option<Gd<Texture2D>>) {
-                    let old = std::mem::replace(&mut self.damage_mask, mask);
-                    if old != self.damage_mask {
-                        self.announce_change(old);
-                    }
+                #[func(gd_self)]
+                fn set_damage_mask(this: impl Receiver<Self>, mask: Option<Gd<Texture2D>>) {
+                    Self::change(this, mask, |stock, new| std::mem::replace(&mut stock.damage_mask, new));
                 }
 
-                #[func]
-                fn set_lut(&mut self, lut: Option<Gd<Texture>>) {
-                    let old = std::mem::replace(&mut self.lut, lut);
-                    if old != self.lut {
-                        self.announce_change(old);
-                    }
+                #[func(gd_self)]
+                fn set_lut(this: impl Receiver<Self>, lut: Option<Gd<Texture>>) {
+                    Self::change(this, lut, |stock, new| std::mem::replace(&mut stock.lut, new));
                 }
             }
         }
@@ -124,10 +119,9 @@ impl FilmStock {
     }
 
     /// Takes its values from a JSON preset. A refused preset changes nothing, and the cause is logged.
-    #[func]
-    #[allow(clippy::wrong_self_convention, reason = "it pairs with to_json for GDScript, and must return an Error")]
-    fn from_json(&mut self, text: GString) -> Error {
-        self.read_preset("the preset", Ok(text.to_string()))
+    #[func(gd_self)]
+    fn from_json(this: Gd<Self>, text: GString) -> Error {
+        Self::read_preset(this, "the preset", Ok(text.to_string()))
     }
 
     /// Writes a JSON preset to `path`. If that fails, the file that was there is kept.
@@ -137,9 +131,9 @@ impl FilmStock {
     }
 
     /// Like `from_json()`, from the file at `path`.
-    #[func]
-    fn load_json(&mut self, path: GString) -> Error {
-        preset_file::read(&path).map_or_else(|error| error, |text| self.read_preset(&format!("\"{path}\""), text))
+    #[func(gd_self)]
+    fn load_json(this: Gd<Self>, path: GString) -> Error {
+        preset_file::read(&path).map_or_else(|error| error, |text| Self::read_preset(this, &format!("\"{path}\""), text))
     }
 }
 
@@ -181,22 +175,17 @@ impl FilmStock {
         [damage_mask.to_variant(), lut.to_variant(), stock.to_variant()].into_iter().for_each(release_later);
     }
 
-    /// Handlers may call back, and so may the script of a `replaced` texture as it goes.
-    fn announce_change<T>(&mut self, replaced: T) {
-        let this = self.to_gd();
-        {
-            let mut resource = self.base_mut();
-            drop(replaced);
-            resource.emit_changed();
-        }
-        // A handler dropped the last reference, and a setter can't outlive its object.
-        if this.get_reference_count() == 1 {
-            this.callable("get_instance_id").unbind(1).call_deferred(&[this.to_variant()]);
+    /// `replace` returns the old value. Handlers run unborrowed, and so does the script of a texture that goes.
+    fn change<T: Clone + PartialEq>(this: impl Receiver<Self>, new: T, replace: fn(&mut Self, T) -> T) {
+        let mut this = this.into_gd();
+        let old = replace(&mut this.bind_mut(), new.clone());
+        if old != new {
+            this.emit_changed();
         }
     }
 
     /// `text` is an error for a file that is no text.
-    fn read_preset(&mut self, name: &str, text: Result<String, String>) -> Error {
+    fn read_preset(mut this: Gd<Self>, name: &str, text: Result<String, String>) -> Error {
         let preset = match text.and_then(|text| preset::read(&text)) {
             Ok(preset) => preset,
             Err(cause) => {
@@ -207,8 +196,8 @@ impl FilmStock {
         for warning in preset.warnings {
             godot_warn!("FilmStock: in {name}: {warning}");
         }
-        self.assign(&preset.stock);
-        self.announce_change(());
+        this.bind_mut().assign(&preset.stock);
+        this.emit_changed();
         Error::OK
     }
 }

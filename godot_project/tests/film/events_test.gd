@@ -1,0 +1,108 @@
+extends "stage.gd"
+## Splices, slips, cue marks and burns, at 24 frames a second.
+
+
+func before():
+	super()
+	film.stock = only({frame_rate = 24.0})
+
+
+func after():
+	FilmGrainRect.set_reduced_motion(false)
+
+
+## The middle of a red dot that is drawn at row 54.
+func _dot_row(image):
+	var rows = range(108).filter(func(y): return image.get_pixel(96, y).r > image.get_pixel(96, y).g + 0.3)
+	return mean(rows) + 0.5 if rows else NAN
+
+
+func _black_rows(image):
+	return range(108).filter(func(y): return image.get_pixel(30, y).v < 0.05)
+
+
+func test_a_splice_jumps_for_two_frames_and_shows_its_join():
+	add_patch(Rect2(90, 50, 12, 8), Color.RED)
+	var clean = await clean_picture()
+	film.splice_times = PackedFloat64Array([1.0])
+	var first = await picture_of_frame(24)
+	check_between(_dot_row(first), 42.0, 49.0, "the dot's row on the first frame")
+	check(marked(first.get_region(Rect2i(0, 20, 80, 68)), 128, 30).size() > 80, "no join shows")
+	check_between(_dot_row(await picture_of_frame(25)), 55.0, 58.0, "the dot's row on the second frame")
+	for frame in [23, 26]:
+		check(same(await picture_of_frame(frame), clean), "frame %d is not clean" % frame)
+	FilmGrainRect.set_reduced_motion(true)
+	check_near(_dot_row(await picture_of_frame(25)), 54.0, 0.01, "the dot's row with reduced motion")
+
+
+func test_a_slip_rolls_the_picture_past_the_frame_line():
+	add_patch(Rect2(90, 50, 12, 8), Color.RED)
+	film.slip_times = PackedFloat64Array([0.0])
+	var lines = []
+	for frame in [2, 10, 22]:
+		var image = await picture_of_frame(frame)
+		var rows = _black_rows(image)
+		check_between(rows.size(), 4, 6, "the frame line's height")
+		lines.append(mean(rows) + 0.5)
+		check_near(absf(_dot_row(image) - lines[-1]), 56.7, 1.2, "the dot's distance from the line")
+	check(lines[0] > lines[1] and lines[1] > lines[2] + 15.0, "the line is at %s" % [lines])
+	check_equal(_black_rows(await picture_of_frame(29)), [], "the black rows afterwards")
+
+
+func test_a_cue_mark_is_a_dot_at_the_top_right_for_four_frames():
+	film.film_time = 2.0
+	film.cue(FilmGrainRect.EVENT_CUE_MARK)
+	for blend in BLENDS:
+		film.blend = blend
+		var box = bounds(marked(await picture_of_frame(51), 128, 20))
+		check_near(box.get_center(), Vector2(175.5, 15.5), 1.5, "its place")
+		check_near(box.size, Vector2(8.5, 8.5), 2.0, "its size")
+		check_equal(marked(await picture_of_frame(52)), [], "what is left on the fifth frame")
+	film.clear_cues()
+	check_equal(marked(await picture_of_frame(50)), [], "what is left after clear_cues()")
+
+
+func test_a_burn_spreads_hides_everything_and_clears():
+	add_scenery()
+	var clean = await clean_picture()
+	film.burn_times = PackedFloat64Array([0.0])
+	film.intensity = 0.5
+	var open = []
+	for frame in [4, 28, 38, 47, 48, 53]:
+		open.append(marked(await picture_of_frame(frame), 0, 235, 2).size() / (192.0 * 108.0))
+	check(open[0] < 0.04 and open[1] > 0.05 and open[2] > open[1] + 0.15, "the white shares are %s" % [open])
+	check_equal(open.slice(4), [1.0, 1.0], "the white shares after burn_duration")
+	check(Array(levels(await picture_of_frame(24), 1)).min() < 20, "nothing is charred")
+	check_between(difference(await picture_of_frame(62), clean), 10.0, 150.0, "how far it is from clear as it ends")
+	check(same(await picture_of_frame(69), clean), "it does not end")
+
+
+func test_the_frame_of_the_signal_is_white():
+	film.playing = true
+	film.burn_duration = 0.5
+	Engine.time_scale = 200.0
+	film.cue(FilmGrainRect.EVENT_BURN)
+	await film.burned_through
+	backdrop.color = Color.BLUE
+	check_equal(marked(await picture(), 255, 3), [], "what shows through")
+
+
+func test_an_animation_player_cues_what_the_lists_do_and_it_can_be_sought():
+	add_scenery()
+	var animation = Animation.new()
+	var track = animation.add_track(Animation.TYPE_METHOD)
+	animation.track_set_path(track, ".")
+	animation.track_insert_key(track, 0.1, {method = &"cue", args = [FilmGrainRect.EVENT_SLIP]})
+	var player = add(AnimationPlayer.new(), {speed_scale = 1.0, callback_mode_process = 2, callback_mode_method = 1}, film)
+	player.add_animation_library("", AnimationLibrary.new())
+	player.get_animation_library("").add_animation("slip", animation)
+	film.film_time = 5.0
+	player.play("slip")
+	player.advance(0.0)
+	player.advance(0.2)
+	await picture_of_frame(900)
+	var cued = await picture_of_frame(130)
+	film.clear_cues()
+	check(difference(await picture(), cued) > 10.0, "nothing was cued")
+	film.slip_times = PackedFloat64Array([5.0])
+	check(same(await picture(), cued), "the list draws something else")

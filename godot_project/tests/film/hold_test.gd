@@ -1,0 +1,137 @@
+extends "stage.gd"
+## hold_frames. The game is a backdrop whose red counts its frames, and a film frame lasts four of them.
+
+const READER = """shader_type canvas_item;
+uniform sampler2D screen : hint_screen_texture;
+void fragment() { COLOR = vec4(texture(screen, SCREEN_UV).rg, 1.0, 1.0); }"""
+const HELD = [0, 0, 0, 0, 4, 4, 4, 4]
+const LIVE = [0, 1, 2, 3, 4, 5, 6, 7]
+
+var _hud
+
+
+func before():
+	super()
+	# Slow enough that the limit in real time is never reached first.
+	film.stock = only({frame_rate = 1.0, vignette_strength = 0.01})
+	film.hold_frames = true
+	film.reparent(add(CanvasLayer.new(), {layer = 2}, screen), false)
+	_hud = add(ColorRect.new(), {size = Vector2(20, 20)}, add(CanvasLayer.new(), {layer = 4}, screen))
+
+
+## The game frames that show in the picture, and on the HUD above the film.
+func _shown(each_frame = func(_frame): pass):
+	var shown = [[], []]
+	var start = floorf(film.film_time) + 1.0
+	for frame in 8:
+		backdrop.color = Color8(20 + 20 * frame, 0, 0)
+		_hud.color = backdrop.color
+		film.film_time = start + frame / 4.0
+		each_frame.call(frame)
+		var image = await picture()
+		for index in 2:
+			var color = image.get_pixelv([Vector2i(60, 54), Vector2i(10, 10)][index])
+			if screen.use_hdr_2d and renderer() != "gl_compatibility":
+				color = color.linear_to_srgb()
+			shown[index].append(roundi(color.r8 / 20.0) - 1)
+	return shown
+
+
+func _reader(layer):
+	var material = ShaderMaterial.new()
+	material.shader = Shader.new()
+	material.shader.code = READER
+	return add(ColorRect.new(), {size = screen.size, material = material}, add(CanvasLayer.new(), {layer = layer}, screen))
+
+
+func test_holds_the_picture_and_not_what_is_above():
+	for blend in BLENDS:
+		film.blend = blend
+		check_equal(await _shown(), [HELD, LIVE], "the frames shown")
+	film.hold_frames = false
+	check_equal(await _shown(), [LIVE, LIVE], "the frames shown without it")
+
+
+func test_a_held_frame_is_the_frame_as_it_was_drawn():
+	add_scenery()
+	film.stock = FilmStock.built_in("home_movie")
+	film.stock.frame_rate = 1.0
+	for other_reader in [false, true]:
+		if other_reader:
+			_reader(3)
+		var first = await picture_of_frame(3 + int(other_reader))
+		backdrop.position.x -= 20.0
+		check(same(await capture(screen, 2), first), "the frame changed, with another reader: %s" % other_reader)
+
+
+func test_survives_other_screen_readers():
+	var below = _reader(1)
+	check_equal(await _shown(), [HELD, LIVE], "the frames shown over a shader")
+	below.free()
+	var makers = {
+		"a shader above": _reader.bind(3),
+		"a copy below": func(): return add(BackBufferCopy.new(), {copy_mode = BackBufferCopy.COPY_MODE_VIEWPORT}, backdrop),
+		"a CanvasGroup": func(): return add(ColorRect.new(), {size = Vector2.ONE}, add(CanvasGroup.new(), {}, screen)).get_parent(),
+		"a second film": func(): return add(FilmGrainRect.new(), {stock = film.stock}, film),
+		"a blur": func(): return add(ScreenFocusController.new(), {effect = ScreenFocusController.EFFECT_BLUR}, screen),
+	}
+	for title in makers:
+		var reader = makers[title].call()
+		_hud.size = Vector2(40, 40) if title == "a blur" else _hud.size
+		check_equal((await _shown())[0], HELD, "the frames shown with " + title)
+		reader.free()
+	check_equal(await _shown(), [HELD, LIVE], "the frames shown once they are gone")
+
+
+func test_finds_a_reader_among_many_nodes():
+	for index in 700:
+		add(Node2D.new(), {}, backdrop)
+	check_equal(await _shown(), [HELD, LIVE], "the frames shown in a large scene")
+	add(BackBufferCopy.new(), {copy_mode = BackBufferCopy.COPY_MODE_VIEWPORT}, backdrop.get_child(0))
+	await frames(6)
+	check_equal(await _shown(), [HELD, HELD], "the frames shown with a reader in it")
+
+
+func test_survives_resizing_hdr_and_transparency():
+	var resize = func(frame): screen.size.x += int(frame == 2)
+	for other_reader in [false, true]:
+		if other_reader:
+			_reader(3)
+		check_equal((await _shown(resize))[0], [0, 0, 2, 2, 4, 4, 4, 4], "the frames shown around a resize")
+		var switch = func(frame): screen.use_hdr_2d = frame in range(2, 7)
+		check_equal((await _shown(switch))[0], [0, 0, 2, 2, 4, 4, 4, 7], "the frames shown around a switch of hdr_2d")
+
+
+func test_keeps_a_transparent_viewport_clear_and_holds_only_what_it_shows_on():
+	screen.transparent_bg = true
+	backdrop.size = Vector2(100, 108)
+	film.blend = MULTIPLY
+	check_equal((await _shown())[0], HELD, "the frames shown")
+	check_equal((await picture()).get_pixel(150, 54).a, 0.0, "the alpha of the clear part")
+	var frame = add(Control.new(), {position = Vector2(40, 0), size = Vector2(99, 99), clip_contents = true}, film.get_parent())
+	film.reparent(frame)
+	check_equal(await _shown(), [HELD, LIVE], "the frames shown in a clipped film, and beside it")
+
+
+func test_the_picture_goes_on_in_a_pause_and_with_reduced_motion():
+	film.playing = true
+	film.stock.frame_rate = 30.0
+	get_tree().paused = true
+	await frames(2)
+	backdrop.color = Color.RED
+	await get_tree().create_timer(0.04).timeout
+	check_near((await capture(screen, 2)).get_pixel(96, 54), Color.RED, 0.01, "the picture of a paused game")
+	film.stock.frame_rate = 1.0
+	FilmGrainRect.set_reduced_motion(true)
+	check_equal(await _shown(), [LIVE, LIVE], "the frames shown with reduced motion")
+	FilmGrainRect.set_reduced_motion(false)
+
+
+func test_a_viewport_that_draws_on_request_shows_the_present():
+	screen.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	film.hold_frames = false
+	await frames()
+	film.hold_frames = true
+	await frames()
+	screen.render_target_update_mode = SubViewport.UPDATE_ONCE
+	check_near((await picture()).get_pixel(96, 54), GREY, 0.01, "the picture")
