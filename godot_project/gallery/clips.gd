@@ -16,12 +16,18 @@ func clip_projector() -> Array[Image]:
 	return frames
 
 
+## A newsreel slips, and then a home movie burns through.
 func clip_film() -> Array[Image]:
-	hide_film_controls(await open("film"))
-	var frames: Array[Image] = []
-	for stock_key: Key in [KEY_5, KEY_2]:
-		press(stock_key)
-		frames.append_array(await _record(15))
+	var demo: Node = await open("film")
+	hide_film_controls(demo)
+	var film: FilmGrainRect = demo.get_node("%Film")
+	film.burn_duration = 1.2
+	film.stock = FilmStock.built_in("newsreel")
+	film.cue_at(FilmGrainRect.EVENT_SLIP, film.film_time + 0.3)
+	var frames: Array[Image] = await _record(22)
+	film.stock = FilmStock.built_in("home_movie")
+	film.cue_at(FilmGrainRect.EVENT_BURN, film.film_time + 0.3)
+	frames.append_array(await _record(22))
 	return frames
 
 

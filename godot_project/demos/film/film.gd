@@ -34,7 +34,7 @@ func _ready() -> void:
 	# These are in the order of the EVENT_ constants.
 	for button: Button in %Events.get_children():
 		button.pressed.connect(_cue.bind(button.get_index()))
-	_pick(%Stocks.get_node("silent_era"))
+	_pick(%Stocks.get_node("newsreel"))
 	_picture.resized.connect(_lay_out)
 	_lay_out()
 

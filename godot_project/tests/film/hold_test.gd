@@ -44,6 +44,10 @@ func _reader(layer):
 	return add(ColorRect.new(), {size = screen.size, material = material}, add(CanvasLayer.new(), {layer = layer}, screen))
 
 
+func _group():
+	return add(ColorRect.new(), {size = Vector2.ONE}, add(CanvasGroup.new(), {}, screen)).get_parent()
+
+
 func test_holds_the_picture_and_not_what_is_above():
 	for blend in BLENDS:
 		film.blend = blend
@@ -71,13 +75,12 @@ func test_survives_other_screen_readers():
 	var makers = {
 		"a shader above": _reader.bind(3),
 		"a copy below": func(): return add(BackBufferCopy.new(), {copy_mode = BackBufferCopy.COPY_MODE_VIEWPORT}, backdrop),
-		"a CanvasGroup": func(): return add(ColorRect.new(), {size = Vector2.ONE}, add(CanvasGroup.new(), {}, screen)).get_parent(),
+		"a CanvasGroup": _group,
 		"a second film": func(): return add(FilmGrainRect.new(), {stock = film.stock}, film),
 		"a blur": func(): return add(ScreenFocusController.new(), {effect = ScreenFocusController.EFFECT_BLUR}, screen),
 	}
 	for title in makers:
 		var reader = makers[title].call()
-		_hud.size = Vector2(40, 40) if title == "a blur" else _hud.size
 		check_equal((await _shown())[0], HELD, "the frames shown with " + title)
 		reader.free()
 	check_equal(await _shown(), [HELD, LIVE], "the frames shown once they are gone")
@@ -108,7 +111,8 @@ func test_keeps_a_transparent_viewport_clear_and_holds_only_what_it_shows_on():
 	film.blend = MULTIPLY
 	check_equal((await _shown())[0], HELD, "the frames shown")
 	check_equal((await picture()).get_pixel(150, 54).a, 0.0, "the alpha of the clear part")
-	var frame = add(Control.new(), {position = Vector2(40, 0), size = Vector2(99, 99), clip_contents = true}, film.get_parent())
+	var frame = add(Control.new(), {position = Vector2(40, 0), size = Vector2(99, 99)}, film.get_parent())
+	frame.clip_contents = true
 	film.reparent(frame)
 	check_equal(await _shown(), [HELD, LIVE], "the frames shown in a clipped film, and beside it")
 

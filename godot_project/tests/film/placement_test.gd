@@ -192,7 +192,11 @@ func test_films_share_a_users_mask_also_through_blended_stocks():
 
 
 func test_gate_aspect_crops_the_picture_between_black_bars():
-	for case in [[4.0 / 3.0, 1.0, Rect2(24, 0, 144, 108)], [4.0, 1.0, Rect2(0, 30, 192, 48)], [1.0, 0.5, Rect2(21, 0, 150, 108)]]:
+	for case in [
+		[4.0 / 3.0, 1.0, Rect2(24, 0, 144, 108)],
+		[4.0, 1.0, Rect2(0, 30, 192, 48)],
+		[1.0, 0.5, Rect2(21, 0, 150, 108)],
+	]:
 		for blend in BLENDS:
 			film.blend = blend
 			film.intensity = case[1]

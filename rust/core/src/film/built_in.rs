@@ -240,7 +240,8 @@ impl Stock {
                 tone_monochrome: 1.0,
                 tone_contrast: 0.5,
                 tone_push: 0.5,
-                tone_brightness: -0.55,
+                tone_brightness: -0.42,
+                tone_fade: 0.04,
                 ..subtle
             },
             "two_color" => Self {
@@ -269,8 +270,8 @@ impl Stock {
                 gate_aspect: 1.333,
                 tone_fade: 0.08,
                 tone_warmth: 0.5,
-                tone_contrast: 0.45,
-                tone_saturation: 0.4,
+                tone_contrast: 0.5,
+                tone_saturation: 0.8,
                 tone_two_color: 1.0,
                 tone_tint: -0.25,
                 ..subtle
@@ -309,7 +310,7 @@ impl Stock {
                 tone_contrast: 0.5,
                 tone_push: 0.3,
                 tone_orthochromatic: 1.0,
-                tone_brightness: 0.45,
+                tone_brightness: 0.28,
                 ..subtle
             },
             "newsreel" => Self {
@@ -353,7 +354,7 @@ impl Stock {
                 grain_strength: 0.022,
                 grain_size: 3.5,
                 grain_clumping: 1.0,
-                grain_color: 0.45,
+                grain_color: 0.3,
                 flicker_strength: 0.025,
                 flicker_rate: 16.0,
                 scratch_strength: 0.2,

@@ -67,7 +67,7 @@ fn grey(weights: Vec3) -> Mat3 {
 /// Two records, through a red and a blue-green filter, printed in orange-red and blue-green dyes.
 /// Greys and skin survive; yellow turns salmon, and both sky and leaves go towards teal.
 fn two_color() -> Mat3 {
-    let (red, green) = (Vec3::new(1.0, 0.05, -0.05), Vec3::new(-0.04, 0.8, 0.24));
+    let (red, green) = (Vec3::new(1.0, 0.05, -0.05), Vec3::new(-0.04, 0.75, 0.29));
     Mat3::from_cols(red.lerp(green, -0.08), red.lerp(green, 0.75), red.lerp(green, 1.02)).transpose()
 }
 

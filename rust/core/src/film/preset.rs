@@ -69,7 +69,9 @@ fn explain(error: &json::Error, text: &str) -> String {
     // The parser's own messages repeat a value, however long.
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    format!("{cause:.200} at line {line} column {}. Fix that and load the preset again.", error.column())
+    let found = text.lines().nth(line.saturating_sub(1)).map(str::trim).filter(|_| error.is_syntax());
+    let found = found.map_or(String::new(), |found| format!(", in `{found:.QUOTED$}`"));
+    format!("{cause:.200} at line {line} column {}{found}. Fix that and load the preset again.", error.column())
 }
 
 /// The number at which parsing stopped, if it has a comma between digits.
@@ -208,6 +210,7 @@ mod tests {
             ("{\n\"tone_tint\": -0,25,\n\"grain_size\": 1}", "-0,25 at line 2 has a decimal comma"),
             ("{\n\"tone_tint\": \"0,25\"}", "decimal comma"),
             ("{\n\"stock\": {\"grain_size\": 1}}", "none of its keys"),
+            ("{\n\"tone_tint\": NaN}", "`\"tone_tint\": NaN}`"),
             ("\n[]", "expected an object"),
             (&format!("{{\n\"version\": \"{long}\"}}"), "version should be a number"),
             (&format!("\n\"{long}\""), "invalid type"),

@@ -73,7 +73,9 @@ pub fn draw_marks(layer: &mut Layer, marks: &[&DamageMark], mask: &Gd<Texture>, 
 }
 
 pub fn draw_event(layer: &mut Layer, frame: &FilmFrame, state: &FilmState) {
-    let Some(EventFrame { event, roll, place, opacity, spread, variation, .. }) = state.event else { return layer.hide() };
+    let Some(EventFrame { event, roll, place, opacity, spread, variation, .. }) = state.event else {
+        return layer.hide();
+    };
     let (_, material) = layer.cover(&[Rect2::new(Vector2::ZERO, state.picture.size)]);
     set_picture_uniforms(material, frame, state);
     material.set("event", event as i32);

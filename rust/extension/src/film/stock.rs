@@ -133,7 +133,8 @@ impl FilmStock {
     /// Like `from_json()`, from the file at `path`.
     #[func(gd_self)]
     fn load_json(this: Gd<Self>, path: GString) -> Error {
-        preset_file::read(&path).map_or_else(|error| error, |text| Self::read_preset(this, &format!("\"{path}\""), text))
+        preset_file::read(&path)
+            .map_or_else(|error| error, |text| Self::read_preset(this, &format!("\"{path}\""), text))
     }
 }
 
