@@ -39,6 +39,13 @@ func test_clicks_reach_only_the_light_and_the_callout_and_others_are_reported():
 	check_equal([heard, presses], [["lit", "next"], [middle(dark)]], "the buttons pressed, and the presses outside")
 
 
+func test_a_mouse_button_with_no_name_is_a_press_like_any_other():
+	var presses = record(focus.spotlight_pressed_outside)
+	click(middle(dark), 12)
+	await frames(2)
+	check_equal(presses, [middle(dark)], "the presses outside")
+
+
 func test_a_finger_counts_where_it_comes_down():
 	var presses = record(focus.spotlight_pressed_outside)
 	for finger in [[0, dark, lit], [1, lit, dark]]:

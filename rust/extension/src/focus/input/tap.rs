@@ -66,7 +66,7 @@ impl LimelightInputTap {
             is_outside
         };
         match_class! { event.clone(),
-            button @ InputEventMouseButton => Some(press(button.get_position(), !is_wheel(button.get_button_index()))),
+            button @ InputEventMouseButton => Some(press(button.get_position(), !is_wheel(&button))),
             _ @ InputEventMouse => Some(false),
             touch @ InputEventScreenTouch => {
                 let stops = press(touch.get_position(), true);
@@ -86,9 +86,10 @@ fn is_release(event: &Gd<InputEvent>) -> bool {
     event.is_released() && (event.is_action_type() || event.is_class("InputEventScreenTouch"))
 }
 
-fn is_wheel(button: MouseButton) -> bool {
-    [MouseButton::WHEEL_UP, MouseButton::WHEEL_DOWN, MouseButton::WHEEL_LEFT, MouseButton::WHEEL_RIGHT]
-        .contains(&button)
+/// gdext's getter panics on a button that it has no name for.
+fn is_wheel(button: &Gd<InputEventMouseButton>) -> bool {
+    let wheel = MouseButton::WHEEL_UP.ord()..=MouseButton::WHEEL_RIGHT.ord();
+    button.get("button_index").try_to().is_ok_and(|index: i32| wheel.contains(&index))
 }
 
 fn pointer_position(event: &Gd<InputEvent>) -> Option<Vector2> {
