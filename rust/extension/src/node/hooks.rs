@@ -1,7 +1,7 @@
 //! Gives a node its two calls a frame, whatever a script that extends it overrides or turns off.
 //!
-//! `_limelight_tick` comes before `_process`, also while paused or headless, and may run users'
-//! code. `_limelight_pre_draw` comes after all motion, tweens included, and runs none.
+//! `_limelight_tick` comes before `_process`, also while paused or headless. `_limelight_pre_draw` comes after
+//! all motion, tweens included. Either may run users' code, with the node unborrowed.
 
 use godot::classes::RenderingServer;
 use godot::classes::notify::NodeNotification;
