@@ -61,7 +61,7 @@ func _compare(title: String) -> void:
 	var cases: Dictionary[String, Callable] = {
 		STILL: _still.bind(false), STILL_AND_SOURCE: _still.bind(true), "ProjectorLight2D": _projector
 	}
-	print_table("A 2D light " + title, await measure(_screen, cases, 6.0), [STILL, STILL_AND_SOURCE])
+	print_table("A 2D light " + title, await measure(_screen, cases, 4.0), [STILL, STILL_AND_SOURCE])
 
 
 func _still(with_source: bool) -> Node:

@@ -2,7 +2,7 @@ extends "res://bench/benchmark.gd"
 ## The processor time of the projectors' own work in a frame, without the engine's drawing.
 
 const COUNTS: Array[int] = [10, 1000]
-const FRAMES: int = 15
+const FRAMES: int = 8
 
 var _screen: SubViewport
 var _started: int = 0

@@ -1,7 +1,8 @@
 extends "res://bench/benchmark.gd"
 ## A room at 1280x720, lit by projectors whose 1024x1024 source changes on every frame.
-## Arguments after the filter choose parts: rest, cones, direct, decals0, decals12, decals48.
+## Arguments after the filter choose parts: those in USUAL_PARTS, and rest, cones, direct10 and rebuild.
 
+const USUAL_PARTS: PackedStringArray = ["direct", "decals0", "decals12", "decals48"]
 const SOURCE_SIZE := Vector2i(1024, 1024)
 const DECAL_SIDE: int = 1024
 const STILL: String = "Still"
@@ -52,30 +53,47 @@ func run() -> void:
 		await _compare_cones()
 	if _is_wanted("direct"):
 		await _compare_direct(1)
+	if _is_wanted("direct10"):
 		await _compare_direct(10)
 	for decals: int in [0, 12, 48] if _has_atlas else []:
 		if _is_wanted("decals%d" % decals):
 			_add_decals(decals)
 			await _compare_default(1)
 			await _compare_default(10)
+		if decals == 12 and _is_wanted("rebuild"):
+			_add_decals(decals)
+			await _compare_rebuilds()
 
 
 func _is_wanted(part: String) -> bool:
 	var parts: PackedStringArray = OS.get_cmdline_user_args().slice(1)
-	return parts.is_empty() or part in parts
+	return part in (USUAL_PARTS if parts.is_empty() else parts)
 
 
+## The lights are made once and shown in turn, since new ones would have the atlas rebuilt in every round.
 func _compare_default(count: int) -> void:
+	var groups: Array[Node] = [_stills(count, {}), _projectors(count, {})]
+	for group: Node in groups:
+		group.propagate_call(&"hide")
+		_screen.add_child(group)
+	var cases: Dictionary[String, Callable] = {STILL: _showing.bind(groups[0]), "Default": _showing.bind(groups[1])}
+	print_table("Projectors: %d, decals: %d" % [count, _decals], await measure(_screen, cases, 5.0), [STILL])
+	for group: Node in groups:
+		group.free()
+
+
+func _showing(group: Node) -> Node:
+	var switch := Node.new()
+	group.propagate_call(&"show")
+	switch.tree_exited.connect(group.propagate_call.bind(&"hide"))
+	return switch
+
+
+func _compare_rebuilds() -> void:
 	var cases: Dictionary[String, Callable] = {
-		STILL: _stills.bind(count, {}),
-		"Still, and the source drawn": _stills_and_source.bind(count),
-		"Default": _projectors.bind(count, {}),
+		STILL: _stills.bind(1, {}), "Atlas rebuilt": _rebuilding.bind(1), "Read-back": _read_backs.bind(1)
 	}
-	if count == 1:
-		cases["Atlas rebuilt"] = _rebuilding.bind(count)
-		cases["Read-back"] = _read_backs.bind(count)
-	var title: String = "Projectors: %d, decals: %d" % [count, _decals]
-	print_table(title, await measure(_screen, cases), [STILL, "Still, and the source drawn"])
+	print_table("Without writing in place, decals: %d" % _decals, await measure(_screen, cases, 0.0), [STILL])
 
 
 func _compare_direct(count: int) -> void:
@@ -86,7 +104,7 @@ func _compare_direct(count: int) -> void:
 		"Direct, static occlusion": _projectors.bind(count, _direct(ProjectorSpotLight.OCCLUSION_STATIC)),
 		"Matte, live occlusion": _projectors.bind(count, live.merged({direct_shading = ProjectorSpotLight.SHADING_MATTE})),
 	}
-	print_table("Direct projectors: %d" % count, await measure(_screen, cases), [STILL])
+	print_table("Direct projectors: %d" % count, await measure(_screen, cases, 10.0), [STILL])
 
 
 func _compare_refreshes() -> void:
@@ -119,10 +137,6 @@ func _direct(occlusion_mode: int) -> Dictionary:
 
 func _stills(count: int, properties: Dictionary) -> Node:
 	return _lights(Node.new(), count, SpotLight3D.new, properties.merged({light_projector = _still_picture}))
-
-
-func _stills_and_source(count: int) -> Node:
-	return _lights(_holding(Source.new()), count, SpotLight3D.new, {light_projector = _still_picture})
 
 
 func _rebuilding(count: int) -> Node:

@@ -333,7 +333,9 @@ impl ProjectorLight2D {
     fn is_pixel_art(&self) -> bool {
         match self.base().get_texture_filter() {
             TextureFilter::PARENT_NODE => self.base().get_viewport().is_some_and(|viewport| {
-                viewport.get_default_canvas_item_texture_filter() == DefaultCanvasItemTextureFilter::NEAREST
+                // As a number, since gdext panics on a value that a later engine has added.
+                viewport.get("canvas_item_default_texture_filter")
+                    == DefaultCanvasItemTextureFilter::NEAREST.ord().to_variant()
             }),
             filter => filter == TextureFilter::NEAREST,
         }

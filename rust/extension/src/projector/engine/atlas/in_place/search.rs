@@ -44,7 +44,8 @@ fn as_atlas(device: &mut RenderingDevice, texture: Rid) -> Option<Candidate> {
     let usage =
         (TextureUsageBits::SAMPLING_BIT | TextureUsageBits::COLOR_ATTACHMENT_BIT | TextureUsageBits::CAN_COPY_TO_BIT)
             .ord();
-    let matches = format.get_format() == DataFormat::R8G8B8A8_UNORM
+    // As a number, since gdext panics on a format that a later engine has added.
+    let matches = format.get("format") == DataFormat::R8G8B8A8_UNORM.ord().to_variant()
         && format.get_mipmaps() == LEVELS
         && format.get_array_layers() == 1
         && format.get_usage_bits().ord() & usage == usage;
