@@ -2,7 +2,7 @@
 
 use godot::classes::notify::NodeNotification;
 use godot::classes::tween::{EaseType, TransitionType};
-use godot::classes::{Control, Shader, ShaderMaterial, Texture2D};
+use godot::classes::{Control, Shader, ShaderMaterial, Texture2D, Viewport};
 use godot::global::Error;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
@@ -312,6 +312,8 @@ pub struct ScreenFocusController {
     #[init(val = Checks::of_node("ScreenFocusController", &base))]
     checks: Checks,
     was_drawn: bool,
+    /// While in the tree. Asking the engine for these on every frame would take longer than following a target.
+    place: Option<(Gd<Viewport>, Gd<SceneTree>)>,
     clock: SmoothingClock,
     watch: InspectorWatch,
     base: Base<Node>,
@@ -321,9 +323,14 @@ pub struct ScreenFocusController {
 impl INode for ScreenFocusController {
     fn on_notification(&mut self, what: NodeNotification) {
         match lifecycle(self, what.into()) {
-            Some(Lifecycle::Start) => self.transition.enter_tree(),
+            Some(Lifecycle::Start) => {
+                let node = self.base().clone();
+                self.place = node.get_viewport().zip(node.get_tree_or_null());
+                self.transition.enter_tree();
+            }
             Some(Lifecycle::Stop) => {
                 (self.callout_keeper, self.renderer, self.gate, self.clock) = Default::default();
+                self.place = None;
                 self.tracker.tend_probes(&[]);
                 self.transition.exit_tree();
             }
@@ -581,6 +588,9 @@ impl ScreenFocusController {
 
     #[func(gd_self)]
     fn _limelight_tick(mut this: Gd<Self>) {
+        if this.bind_mut().skips_tick() {
+            return;
+        }
         if !this.is_inside_tree() || Driver(this.clone()).tick().is_none() || !this.is_instance_valid() {
             return;
         }
@@ -606,8 +616,15 @@ impl ScreenFocusController {
 
     #[func(gd_self)]
     fn _limelight_pre_draw(mut this: Gd<Self>) {
-        this.bind_mut().was_drawn = true;
-        Self::show(&mut this);
+        let mut node = this.bind_mut();
+        node.was_drawn = true;
+        // Ending a borrow takes a system call or two, so the usual frame makes do with one.
+        if node.callout_node.0.is_none() && node.readings_to_take(true).is_none() {
+            node.track_and_draw();
+        } else {
+            drop(node);
+            Self::show(&mut this);
+        }
     }
 }
 
@@ -654,10 +671,7 @@ impl ScreenFocusController {
             return false;
         }
         let mut node = this.bind_mut();
-        let (wanted, with_textures) = (node.wanted_readings(), to_draw && node.drawn_intensity() > 0.0);
-        if node.is_reading || node.readings.are_current(&wanted, with_textures) {
-            return true;
-        }
+        let Some((wanted, with_textures)) = node.readings_to_take(to_draw) else { return true };
         node.is_reading = true;
         let mut readings = std::mem::take(&mut node.readings);
         drop(node);
@@ -745,6 +759,12 @@ impl ScreenFocusController {
         }
     }
 
+    /// What to read, and whether that includes the textures. `None` if nothing is out of date.
+    fn readings_to_take(&self, to_draw: bool) -> Option<(Wanted, bool)> {
+        let (wanted, with_textures) = (self.wanted_readings(), to_draw && self.drawn_intensity() > 0.0);
+        (!self.is_reading && !self.readings.are_current(&wanted, with_textures)).then_some((wanted, with_textures))
+    }
+
     fn wanted_readings(&self) -> Wanted {
         let wipes_with = |shape: WipeShape| self.effect == Effect::Wipe.into() && self.wipe_shape == shape.into();
         let marks = self.effect == Effect::Marker.into();
@@ -826,7 +846,7 @@ impl ScreenFocusController {
 /// A frame's work.
 impl ScreenFocusController {
     fn screen(&self) -> Option<Screen> {
-        let screen = Screen::of(self.base().get_viewport()?);
+        let screen = Screen::of(self.place.as_ref()?.0.clone());
         (screen.size.x >= 1.0 && screen.size.y >= 1.0 && screen.to_pixels.determinant().is_normal()).then_some(screen)
     }
 
@@ -956,8 +976,7 @@ impl ScreenFocusController {
         if in_editor() {
             return Vec::new();
         }
-        let interpolates = self.base().get_tree_or_null().is_some_and(|tree| tree.is_physics_interpolation_enabled());
-        let interpolated = if interpolates { self.target_ids() } else { Vec::new() };
+        let interpolated = if self.interpolates() { self.target_ids() } else { Vec::new() };
         let mut new = self.tracker.tend_probes(&interpolated);
         let covers_dialogs = self.drawn_layer() > DIALOG_LAYER;
         new.extend(self.gate.iter_mut().flat_map(|gate| gate.tend(covers_dialogs)));
@@ -965,6 +984,29 @@ impl ScreenFocusController {
     }
 
     /// Gives the tracker's signals that are due, and the presses outside a modal spotlight.
+    fn interpolates(&self) -> bool {
+        self.place.as_ref().is_some_and(|(_, tree)| tree.is_physics_interpolation_enabled())
+    }
+
+    /// A controller that only follows and draws has nothing to do before pre-draw, if that has been coming.
+    fn skips_tick(&mut self) -> bool {
+        let has_input_work = self.follow_mouse || self.block_input || self.spotlight_modal || self.gate.is_some();
+        let needs_time =
+            self.smoothing != 0.0 || self.glide_duration != 0.0 || self.off_screen_mode == OffScreenMode::Fade.into();
+        let has_work = has_input_work
+            || needs_time
+            || self.pause_while_covered
+            || self.scroll_into_view
+            || self.first_target.is_path()
+            || !self.transition.is_at_rest()
+            || self.tracker.needs_tick();
+        let skips = self.was_drawn && !has_work && !self.interpolates() && !draws_on_demand();
+        if skips {
+            (self.was_drawn, self.clock) = Default::default();
+        }
+        skips
+    }
+
     fn end_tick(&mut self) -> (Vec<&'static str>, Vec<Vector2>) {
         let delta = self.base().get_process_delta_time();
         self.undrawn_seconds = self.clock.tick(delta);

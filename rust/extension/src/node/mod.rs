@@ -23,7 +23,8 @@ use godot::classes::{Control, EditorInterface, Engine};
 use godot::obj::Singleton;
 
 pub fn in_editor() -> bool {
-    Engine::singleton().is_editor_hint()
+    static IN_EDITOR: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+    *IN_EDITOR.get_or_init(|| Engine::singleton().is_editor_hint())
 }
 
 /// Whether the 2D or the 3D editor is showing. On its other screens, previews rest and it can idle.

@@ -66,9 +66,10 @@ impl Item {
 
     /// Transparent, so that a shader that fails to compile draws nothing instead of white.
     pub fn cover(&self, rects: &[Rect2]) {
-        server().canvas_item_clear(self.rid());
+        let mut server = server();
+        server.canvas_item_clear(self.rid());
         for &rect in rects.iter().filter(|rect| rect.has_area()) {
-            server().canvas_item_add_rect(self.rid(), rect, Color::TRANSPARENT_WHITE);
+            server.canvas_item_add_rect(self.rid(), rect, Color::TRANSPARENT_WHITE);
         }
     }
 }

@@ -31,6 +31,10 @@ impl Probes {
         new
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// The item's local transform as it is drawn.
     pub fn drawn_transform(&self, item: &Gd<CanvasItem>) -> Transform2D {
         let current = item.get_transform();

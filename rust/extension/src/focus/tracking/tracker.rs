@@ -96,11 +96,20 @@ impl Tracker {
         parent_transform(item, screen, &self.probes)
     }
 
+    /// Whether a signal is due, or probes have to be tended.
+    pub fn needs_tick(&self) -> bool {
+        self.unannounced_losses > 0 || self.has_crossed_the_edge() || !self.probes.is_empty()
+    }
+
+    fn has_crossed_the_edge(&self) -> bool {
+        let first = self.tracks.first().and_then(|track| track.pursuit.target());
+        first.is_some_and(|first| first.on_screen == self.announced_off_screen)
+    }
+
     /// The names of the signals that are due.
     pub fn take_events(&mut self) -> Vec<&'static str> {
         let mut events = vec!["target_lost"; std::mem::take(&mut self.unannounced_losses)];
-        let first = self.tracks.first().and_then(|track| track.pursuit.target());
-        if first.is_some_and(|first| first.on_screen == self.announced_off_screen) {
+        if self.has_crossed_the_edge() {
             self.announced_off_screen ^= true;
             events.push(if self.announced_off_screen { "target_left_screen" } else { "target_entered_screen" });
         }

@@ -78,6 +78,12 @@ impl Transition {
         self.machine.is_fading()
     }
 
+    /// Whether a tick would find nothing to do, unless a pause is wanted.
+    pub fn is_at_rest(&self) -> bool {
+        let holds_something = self.request.is_some() || self.pause.is_some() || self.loading_screen.is_some();
+        self.machine.is_idle() && self.clock.is_none() && !holds_something && !self.has_outlived_its_scene
+    }
+
     /// Whether the effect shows, or is about to.
     pub fn is_showing(&self) -> bool {
         self.machine.covers()
