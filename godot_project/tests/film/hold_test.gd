@@ -58,6 +58,8 @@ func test_holds_the_picture_and_not_what_is_above():
 
 func test_a_held_frame_is_the_frame_as_it_was_drawn():
 	add_scenery()
+	screen.size_2d_override = Vector2i(128, 72)
+	screen.size_2d_override_stretch = true
 	film.stock = FilmStock.built_in("home_movie")
 	film.stock.frame_rate = 1.0
 	for other_reader in [false, true]:

@@ -108,9 +108,10 @@ func test_every_property_emits_changed_once_for_each_change():
 		seen.clear()
 		stock.changed.connect(note)
 		stock.set(property.name, value)
+		check_equal(seen, [value], "what a handler saw of " + property.name)
 		stock.call("set_" + property.name, value)
 		stock.changed.disconnect(note)
-		check_equal(seen, [value], "what a handler saw of " + property.name)
+		check_equal(seen.size(), 1, "the signals after setting %s to the same again" % property.name)
 
 
 func test_a_save_replaces_the_file_whole_and_leaves_nothing_else():
