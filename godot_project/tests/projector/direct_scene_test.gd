@@ -148,6 +148,7 @@ func test_a_camera_with_every_layer_is_not_dazzled():
 
 
 func test_a_world_can_have_more_lights_than_it_may_have_viewports():
+	wall.visibility_range_end = 100.0
 	for index in 70:
 		var dim = {light_energy = 0.001, spot_angle = 1, occlusion_resolution = 64}
 		add_light(dim.merged({backend = DIRECT, source_viewport = card}))

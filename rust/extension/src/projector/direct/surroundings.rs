@@ -19,7 +19,7 @@ use crate::projector::source::{DrawOrder, clock};
 use crate::projector::state::{ProjectorState, Viewers};
 use crate::render::{LastValue, Program};
 
-/// The engine logs an error for each of a world's viewports after the 64th.
+/// In a world that uses visibility ranges, the engine logs an error for each viewport after the 64th.
 const MOST_LENS_VIEWS: usize = 40;
 
 /// What all such lights share. It goes with the last of them.
