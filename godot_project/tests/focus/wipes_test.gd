@@ -174,6 +174,17 @@ func test_a_mask_follows_its_texture():
 	focus.wipe_mask = null
 
 
+func test_a_freed_viewports_texture_is_not_read_again():
+	var source = add_screen(Vector2i(64, 64))
+	focus.wipe_shape = ScreenFocusController.WIPE_GRADIENT
+	focus.wipe_gradient = source.get_texture()
+	await frames(2)
+	source.free()
+	await frames(4)
+	check_logged("has no pixels")
+	check_between(excuse_logged("Viewport Texture").size(), 0, 1, "the number of the engine's errors")
+
+
 func test_a_mask_from_a_compressed_sheet():
 	if not OS.has_feature("s3tc"):
 		return skip()

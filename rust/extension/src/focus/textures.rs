@@ -35,6 +35,8 @@ impl<T> Watched<T> {
     pub fn read_pixels(this: &mut Option<Self>, texture: Option<Gd<Texture2D>>, make: fn(Gd<Image>) -> Option<T>) {
         let Some(this) = Self::renew(this, texture) else { return };
         let image = pixels(&this.texture);
+        // One whose viewport is gone logs an error on every read.
+        this.is_live &= image.is_some();
         let digest = image.as_ref().map(|image| varray![&image.get_data(), image.get_width()].hash_u32());
         if digest != this.digest {
             (this.digest, this.made) = (digest, image.and_then(make));
@@ -95,6 +97,7 @@ impl Watched<Sprite> {
                 size: vec2(region.size),
             })
         });
+        this.is_live &= this.made.is_some();
     }
 }
 
