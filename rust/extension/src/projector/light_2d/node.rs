@@ -11,7 +11,7 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use limelight_core::projector::Refresh;
 
 use super::renderer::{Light2DRenderer, Light2DState};
-use super::texture::LimelightLightTexture;
+use super::texture::{LimelightLightTexture, Shown};
 use super::views;
 use crate::node::{
     Checks, Choice, Held, InspectorWatch, Lifecycle, WeakNode, editor_shows_scene, hide, in_editor, lifecycle,
@@ -82,9 +82,9 @@ pub struct ProjectorLight2D {
     host: Rc<Host>,
     #[init(val = Checks::of_node("ProjectorLight2D", &base))]
     checks: Checks,
+    /// What `texture` should hold. It must go before the renderer.
+    shown: Option<Shown>,
     renderer: Option<Light2DRenderer>,
-    /// What `texture` should hold.
-    shown: Option<Gd<LimelightLightTexture>>,
     attendance: Attendance,
     /// What can change without the rendering server hearing of it.
     own_settings: LastValue<Option<(Option<InstanceId>, Vector2, Refresh)>>,
@@ -96,10 +96,9 @@ pub struct ProjectorLight2D {
 impl IPointLight2D for ProjectorLight2D {
     fn on_notification(&mut self, what: CanvasItemNotification) {
         if let Some(Lifecycle::Stop) = lifecycle(self, what.into()) {
-            if self.users_texture().is_none() {
-                self.base_mut().set_texture(Gd::null_arg());
-            }
-            (self.renderer, self.shown) = (None, None);
+            let parts = (self.shown.take(), self.renderer.take());
+            let _reentrant = self.base_mut();
+            drop(parts);
         }
         if what == CanvasItemNotification::PREDELETE {
             self.release_resources();
@@ -230,14 +229,16 @@ impl ProjectorLight2D {
 
     /// Puts our texture in `texture`. One of the user's that is there becomes the source.
     fn show_texture(mut this: Gd<Self>) {
+        let id = this.instance_id();
         let mut light = this.bind_mut();
         if let Some(texture) = light.users_texture() {
             release_later(light.source_texture.0.replace(texture).to_variant());
         }
         let plate = light.renderer.as_ref().and_then(Light2DRenderer::plate);
         // A texture must last until the server has let go of it.
-        let _old = light.shown.take_if(|shown| !shown.bind().shows(plate.as_ref()));
-        let shown = light.shown.get_or_insert_with(|| LimelightLightTexture::of(plate)).clone().upcast::<Texture2D>();
+        let _old = light.shown.take_if(|shown| !shown.texture.bind().shows(plate.as_ref()));
+        let shown = light.shown.get_or_insert_with(|| Shown { light: id, texture: LimelightLightTexture::of(plate) });
+        let shown = shown.texture.clone().upcast::<Texture2D>();
         drop(light);
         if this.get_texture().as_ref() != Some(&shown) {
             this.upcast::<PointLight2D>().set_texture(&shown);

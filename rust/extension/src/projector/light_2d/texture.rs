@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use godot::classes::ITexture2D;
+use godot::classes::{ITexture2D, PointLight2D};
 use godot::prelude::*;
 
 use crate::projector::engine::Plate;
@@ -25,6 +25,22 @@ impl LimelightLightTexture {
 
     fn size(&self) -> Vector2i {
         self.plate.as_ref().map_or(Vector2i::ONE, |plate| plate.size().to_vector2i())
+    }
+}
+
+/// Takes the texture off its light when dropped, which a hot reload does without any notification.
+pub struct Shown {
+    pub light: InstanceId,
+    pub texture: Gd<LimelightLightTexture>,
+}
+
+impl Drop for Shown {
+    fn drop(&mut self) {
+        if let Ok(mut light) = Gd::<PointLight2D>::try_from_instance_id(self.light)
+            && light.get_texture().is_some_and(|held| held.instance_id() == self.texture.instance_id_unchecked())
+        {
+            light.set_texture(Gd::null_arg());
+        }
     }
 }
 
