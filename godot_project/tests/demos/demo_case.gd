@@ -5,11 +5,11 @@ const MENU = "res://demos/menu/menu.tscn"
 ## The menu's demos in its order, with the keys that each takes without leaving its scene.
 const KEYS = {
 	stone_room = [KEY_2, KEY_3, KEY_1, KEY_SPACE, KEY_L, KEY_F, KEY_B],
-	cinema = [KEY_V, KEY_R, KEY_UP, KEY_DOWN, KEY_D, KEY_B],
-	courtyard = [KEY_2, KEY_3, KEY_1, KEY_S, KEY_R],
 	film = [KEY_1, KEY_2, KEY_3, KEY_4, KEY_5, KEY_6, KEY_7, KEY_LEFT, KEY_SPACE, KEY_M],
 	crosshair = [KEY_C, KEY_G, KEY_S, KEY_SPACE],
 	landscape = [KEY_2, KEY_3, KEY_4, KEY_1, KEY_SPACE, KEY_RIGHT],
+	cinema = [KEY_V, KEY_R, KEY_UP, KEY_DOWN, KEY_D, KEY_B],
+	courtyard = [KEY_2, KEY_3, KEY_1, KEY_S, KEY_R],
 	level_change = [KEY_LEFT, KEY_P],
 	tutorial = [KEY_SPACE, KEY_SPACE, KEY_SPACE, KEY_SPACE, KEY_UP],
 	focus_3d = [KEY_1, KEY_3, KEY_4, KEY_2, KEY_SPACE, KEY_DOWN],
