@@ -1,6 +1,7 @@
 extends "res://tests/support/test_case.gd"
 ## An hour of game time, in long steps. `--frames=216000` takes the steps of a game at 60 fps.
 
+const Memory = preload("res://tests/robustness/memory.gd")
 const HOUR = 3600.0
 const KIB = 1024
 const COUNTS = {
@@ -74,14 +75,8 @@ func _measure():
 	var measures = {
 		engine = OS.get_static_memory_usage(),
 		video = Performance.get_monitor(Performance.RENDER_VIDEO_MEM_USED),
-		process = _resident_bytes(),
+		process = Memory.resident_bytes(),
 	}
 	for count in COUNTS:
 		measures[count] = Performance.get_monitor(COUNTS[count])
 	return measures
-
-
-## The engine does not count what Rust allocates. This is 0 on systems other than Linux.
-func _resident_bytes():
-	var pages = FileAccess.open("/proc/self/statm", FileAccess.READ)
-	return int(pages.get_line().get_slice(" ", 1)) * 4 * KIB if pages else 0

@@ -2,6 +2,8 @@ extends "res://tests/support/test_case.gd"
 ## Seeded random operations. For a long run, pass `--operations=100000`, and `--seed=N` for another one.
 
 const Monkey = preload("res://tests/robustness/monkey.gd")
+const Memory = preload("res://tests/robustness/memory.gd")
+const LONG_RUN = 100_000
 const OPERATIONS_PER_FRAME = 10
 const FRAMES_PER_REST = 15
 ## What the engine makes on first use and keeps. It does not grow with the length of the run.
@@ -27,6 +29,21 @@ func test_leave_no_error_flood_or_leak_also_threaded():
 	await frames()
 	var objects = await _count_objects()
 
+	if operations >= LONG_RUN:
+		await _check_memory_over(operations, monkey, stage)
+	else:
+		await _operate(operations, monkey, stage)
+	var call_backs = ["_call_back"] + (["_nested_call_back", "_free_at_once"] if _headless else [])
+	for operation in Monkey.WEIGHTS.keys() + call_backs:
+		check(operation in monkey.done, "%s never ran" % operation)
+
+	monkey.free_all()
+	check_between(await _count_objects() - objects, -INF, ENGINE_OBJECTS, "the number of leaked objects")
+	_excuse_refusals()
+
+
+func _operate(operations, monkey, stage):
+	monkey.calls_back = true
 	for frame in ceili(float(operations) / OPERATIONS_PER_FRAME):
 		for operation in OPERATIONS_PER_FRAME:
 			monkey.operate()
@@ -38,13 +55,19 @@ func test_leave_no_error_flood_or_leak_also_threaded():
 		_excuse_refusals()
 		if not check_equal(engine_log.peek(), [], "the log after %d frames" % frame):
 			break
-	var call_backs = ["_call_back"] + (["_nested_call_back", "_free_at_once"] if _headless else [])
-	for operation in Monkey.WEIGHTS.keys() + call_backs:
-		check(operation in monkey.done, "%s never ran" % operation)
 
-	monkey.free_all()
-	check_between(await _count_objects() - objects, -INF, ENGINE_OBJECTS, "the number of leaked objects")
-	_excuse_refusals()
+
+## Caches and allocators grow at first, so the run's last half is measured.
+func _check_memory_over(operations, monkey, stage):
+	var sizes = []
+	for half in 2:
+		await _operate(operations / 2.0, monkey, stage)
+		monkey.free_all()
+		await frames(3)
+		sizes.append(Vector2(OS.get_static_memory_usage(), Memory.resident_bytes()) / 1e6)
+	print("The engine's and the process's megabytes, halfway and at the end: ", sizes)
+	check_between(sizes[1].x - sizes[0].x, -INF, 0.5, "the growth of the engine's memory, in MB,")
+	check_between(sizes[1].y - sizes[0].y, -INF, 8.0, "the growth of the process, in MB,")
 
 
 ## Coroutines are objects too, so both counts come after the same wait.
