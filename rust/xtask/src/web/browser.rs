@@ -36,6 +36,8 @@ pub fn find() -> Result<PathBuf> {
 pub fn open(program: &Path, profile: &Path, address: &str, log: PathBuf) -> Run {
     let mut command = Command::new(program);
     command.args(OPTIONS.split(' ')).arg(format!("--user-data-dir={}", profile.display()));
+    // These would hide its own SwiftShader from it.
+    command.env_remove("VK_DRIVER_FILES").env_remove("VK_LOADER_DRIVERS_SELECT");
     // Chromium won't start as root with its sandbox, as in a container.
     command.args(tools::is_root().then_some("--no-sandbox")).arg(address);
     Run::new(command, log).translated(console_line).until(STOPPED)
