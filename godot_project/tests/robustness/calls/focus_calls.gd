@@ -70,9 +70,8 @@ func _adopt(focus, node):
 	if not focus.is_inside_tree():
 		node.free()
 		return
-	var stage = focus.get_viewport()
-	stage.add_child.call_deferred(node)
-	focus.get_tree().create_timer(0.05, true, false, true).timeout.connect(node.queue_free)
+	node.add_child(Expiry.new())
+	_add_beside.call_deferred(focus.get_viewport().get_instance_id(), node)
 
 
 func _transitions(focus):
@@ -116,6 +115,13 @@ func _press(focus):
 			focus.get_viewport().push_input(event, true)
 
 
+func _add_beside(viewport_id, node):
+	if is_instance_id_valid(viewport_id):
+		instance_from_id(viewport_id).add_child(node)
+	else:
+		node.free()
+
+
 class CallingTexture:
 	extends Texture2D
 
@@ -132,3 +138,17 @@ class CallingTexture:
 
 	func _get_height():
 		return 4
+
+
+class Expiry:
+	extends Node
+
+	var _frames_left = 2
+
+	func _init():
+		process_mode = PROCESS_MODE_ALWAYS
+
+	func _process(_delta):
+		_frames_left -= 1
+		if _frames_left == 0:
+			get_parent().queue_free()
