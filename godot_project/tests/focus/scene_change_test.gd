@@ -20,6 +20,40 @@ func test_it_closes_swaps_and_opens_on_the_new_target():
 	check(not is_instance_valid(focus), "a controller of the old scene goes with it")
 
 
+func test_a_paused_wipe_opens_on_a_scene_whose_camera_is_in_place():
+	var code = """var camera = Camera2D.new()
+var player = Node2D.new()
+func _ready():
+	camera.process_callback = Camera2D.CAMERA2D_PROCESS_PHYSICS
+	player.name = "Player"
+	player.position = Vector2(3000, 2000)
+	add_child(player)
+	add_child(camera)
+func _physics_process(_delta):
+	camera.position = player.position
+func _process(_delta):
+	test.heard.append(Engine.get_process_frames())
+"""
+	focus = add_wipe(self, {pause_while_covered = true})
+	for is_interpolated in [false, true]:
+		get_tree().physics_interpolation = is_interpolated
+		# A change from a scene that has just entered needs no closing, so only the opening is slow.
+		focus.change_scene(NEXT_SCENE, "", 0.0)
+		await focus.scene_entered
+		focus.change_scene(scene_file("Far", code), "Player", 1000.0)
+		await focus.scene_entered
+		for tick in 4:
+			await get_tree().physics_frame
+			await frames(2)
+		heard.clear()
+		await frames(2)
+		check_equal([get_tree().paused, heard], [true, []], "the pause, and the frames that the scene then ran")
+		var place = get_tree().current_scene.player.get_global_transform_with_canvas().origin
+		check_near(place.distance_to(get_viewport().get_visible_rect().get_center()), 0.0, 1.0, "the camera's miss")
+		focus.intensity = 0.0
+	get_tree().physics_interpolation = false
+
+
 func test_a_controller_outside_the_scene_stays():
 	add_level()
 	focus = add_focus(self)

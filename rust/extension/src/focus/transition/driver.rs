@@ -310,6 +310,7 @@ impl<H: Host> Driver<H> {
                 host.aim_at(target.as_ref());
             }
             host.restart_tracking();
+            host.transition().give_head_start();
             Some(())
         })?
     }

@@ -3,6 +3,9 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU32};
 
+use godot::classes::Engine;
+use godot::obj::Singleton;
+
 use super::errand::{run_until_done, scene_tree};
 
 static CLAIMS: AtomicU32 = AtomicU32::new(0);
@@ -27,6 +30,28 @@ impl PauseClaim {
     pub fn release_soon(self) {
         let mut claim = Some(self);
         run_until_done(move || claim.take().map(Self::release).is_some());
+    }
+}
+
+/// A break in the pause for a new scene. Until it has run, its cameras and animations are not in their places.
+pub struct HeadStart {
+    last_physics_frame: u64,
+    last_process_frame: Option<u64>,
+}
+
+impl HeadStart {
+    /// `None` in a game that runs anyway.
+    pub fn begin() -> Option<Self> {
+        // Physics interpolation draws between the last two ticks.
+        let last_physics_frame = Engine::singleton().get_physics_frames() + 2;
+        scene_tree()?.is_paused().then_some(Self { last_physics_frame, last_process_frame: None })
+    }
+
+    /// Whether both ticks, and the whole frame that follows them, have passed.
+    pub fn is_over(&mut self) -> bool {
+        let engine = Engine::singleton();
+        let frame = engine.get_process_frames();
+        engine.get_physics_frames() >= self.last_physics_frame && frame > *self.last_process_frame.get_or_insert(frame)
     }
 }
 

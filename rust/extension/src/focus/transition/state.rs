@@ -9,7 +9,7 @@ use super::clock::Clock;
 use super::curve::Curve;
 use super::errand::{run_until_done, scene_tree};
 use super::loading_screen::LoadingScreen;
-use super::pause::PauseClaim;
+use super::pause::{HeadStart, PauseClaim};
 use super::request::Request;
 use super::signals::LateReports;
 
@@ -35,6 +35,7 @@ pub struct Transition {
     request: Option<Request>,
     late: LateReports,
     pause: Option<PauseClaim>,
+    head_start: Option<HeadStart>,
     loading_screen: Option<LoadingScreen>,
     /// The size of hole that `fade_to_radius` is making or keeping.
     radius: Option<f32>,
@@ -55,6 +56,7 @@ impl Transition {
             request: None,
             late: LateReports::default(),
             pause: None,
+            head_start: None,
             loading_screen: None,
             radius: None,
             home_scene: None,
@@ -202,6 +204,10 @@ impl Transition {
         }
     }
 
+    pub(super) fn give_head_start(&mut self) {
+        self.head_start = HeadStart::begin();
+    }
+
     /// Whether the waiters of the last fade may be about to die with their scene.
     pub(super) fn is_home_scene_leaving(&self) -> bool {
         let scene = self.home_scene.and_then(|id| Gd::<Node>::try_from_instance_id(id).ok());
@@ -227,6 +233,8 @@ impl Transition {
             self.post_reports();
             return None;
         }
+        self.head_start.take_if(|head_start| !wants_pause || head_start.is_over());
+        let wants_pause = wants_pause && self.head_start.is_none();
         if wants_pause != self.pause.is_some() {
             let released = std::mem::replace(&mut self.pause, wants_pause.then(PauseClaim::new));
             return Some(released.map_or(Task::Pause, Task::Unpause));
