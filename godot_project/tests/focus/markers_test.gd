@@ -86,6 +86,21 @@ func test_a_freed_target_and_a_hidden_control_lose_their_marks():
 	check(not bright_box(await capture(screen), 2).has_area(), "a mark is left")
 
 
+func test_freed_targets_make_room_for_those_that_are_spawned_later():
+	add_backdrop(screen)
+	var focus = add_markers(null)
+	var losses = []
+	focus.target_lost.connect(losses.append.bind(true))
+	for index in 11:
+		var enemy = add(Node2D.new(), {position = Vector2(30 + 25 * index, 60)}, screen)
+		focus.extra_targets.append(enemy)
+		check_near(bright_box(await capture(screen, 2), 2).get_center(), enemy.position, 1.0, "mark %d" % index)
+		enemy.free()
+	check(not bright_box(await capture(screen, 2), 2).has_area(), "a mark is left")
+	await frames(2)
+	check_equal(losses.size(), 11, "the number of losses")
+
+
 func test_an_unreadable_texture_warns_and_the_built_in_mark_shows():
 	add_backdrop(screen)
 	add_markers(null, {marker_texture = AtlasTexture.new()})

@@ -778,7 +778,10 @@ impl ScreenFocusController {
     }
 
     fn target_ids(&self) -> Vec<InstanceId> {
-        self.first_target.id().filter(|_| !self.follow_mouse).into_iter().chain(self.extra_targets.ids()).collect()
+        let first = self.first_target.id().filter(|_| !self.follow_mouse);
+        let ids = first.into_iter().chain(self.extra_targets.ids()).collect();
+        // Other effects stay on a freed target's last place, and so still use it.
+        if self.effect == Effect::Marker.into() { self.tracker.make_room(ids, self.follow_mouse) } else { ids }
     }
 
     fn following(&self, screen: &Screen) -> Following {

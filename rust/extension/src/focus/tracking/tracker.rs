@@ -2,7 +2,7 @@
 
 use godot::classes::CanvasItem;
 use godot::prelude::*;
-use limelight_core::focus::{Motion, Pursuit, Sighting, TrackedTarget};
+use limelight_core::focus::{MAX_TARGETS, Motion, Pursuit, Sighting, TrackedTarget};
 
 use super::canvas_item::{lineage, parent_transform};
 use super::interpolation::Probes;
@@ -73,6 +73,18 @@ impl Tracker {
                 track.pursuit.advance(sighting, &motion);
             }
         }
+    }
+
+    /// Leaves out as many freed nodes as keep others from being followed. Each stays until its loss is noticed.
+    pub fn make_room(&self, mut nodes: Vec<InstanceId>, follows_pointer: bool) -> Vec<InstanceId> {
+        let mut excess = (nodes.len() + usize::from(follows_pointer)).saturating_sub(MAX_TARGETS);
+        nodes.retain(|&id| {
+            let is_followed = || self.tracks.iter().any(|track| track.node == Some(id) && !track.lost);
+            let goes = excess > 0 && !id.lookup_validity() && !is_followed();
+            excess -= usize::from(goes);
+            !goes
+        });
+        nodes
     }
 
     /// Forgets where the targets were, so that nothing glides from there.
