@@ -45,6 +45,21 @@ func test_every_shader_compiles():
 		check_equal(engine_log.take(), [], "the log of %s" % snippet.place)
 
 
+func test_the_tutorials_hint_stays_centred_when_its_text_gets_shorter():
+	var script = GDScript.new()
+	script.source_code = _snippets("gdscript").filter(func(snippet): return "var steps" in snippet.code)[0].code
+	script.reload()
+	var tutorial = script.new()
+	for text in ["A rather long piece of advice", "Go"]:
+		tutorial.steps[add(Button.new(), {position = Vector2(200, 40)})] = text
+	add(tutorial)
+	await frames(2)
+	tutorial.steps.keys()[0].pressed.emit()
+	await frames(2)
+	check_equal(tutorial.hint.size, tutorial.hint.get_minimum_size(), "the hint's size")
+	tutorial.steps.keys()[1].pressed.emit()
+
+
 func _run(snippet):
 	var script = GDScript.new()
 	script.source_code = snippet.code

@@ -153,3 +153,22 @@ func test_its_own_texture_is_neither_saved_nor_copied():
 	var copy = _light.duplicate()
 	check(copy.texture == null and copy.source_texture == null, "the copy has no texture")
 	copy.free()
+
+
+func test_a_camera_centres_a_scene_that_is_built_round_its_origin():
+	var pickup = ColorRect.new()
+	pickup.color = Color.GREEN
+	pickup.position = Vector2(-8, -8)
+	pickup.size = Vector2(16, 16)
+	var content = Node2D.new()
+	for child in [pickup, Camera2D.new()]:
+		content.add_child(child)
+		child.owner = content
+	var scene = PackedScene.new()
+	scene.pack(content)
+	content.free()
+	_light.source_viewport = null
+	_light.content_scene = scene
+	var image = await capture(_screen, 4)
+	for case in [[-12, Color.BLACK], [-6, Color.GREEN], [6, Color.GREEN], [12, Color.BLACK]]:
+		check_near(image.get_pixelv(MIDDLE + Vector2i.ONE * case[0]), case[1] * Color.GRAY, 0.02, "at %d" % case[0])
