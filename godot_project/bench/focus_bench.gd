@@ -31,7 +31,7 @@ func run() -> void:
 		NONE: func() -> Node: return Node.new(),
 		"Idle controller": _controller.bind(ScreenFocusController.EFFECT_BLUR, 0.0),
 	}
-	print_table("Focus, idle", await measure(screen, idle, 10.0), [NONE])
+	print_table("Focus, idle", await measure(screen, idle, 8.0), [NONE])
 	await _compare(screen, "Crosshair", ScreenFocusController.EFFECT_CROSSHAIR, 1.0, _video.bind(VIDEO_CROSSHAIR, 1.0))
 	# Both holes have a radius of about 550 px.
 	await _compare(screen, "Wipe", ScreenFocusController.EFFECT_WIPE, 0.55, _video.bind(VIDEO_WIPE, 0.25))
@@ -56,7 +56,7 @@ func _keep_shaders_compiled() -> void:
 
 func _compare(screen: SubViewport, title: String, effect: int, intensity: float, video: Callable) -> void:
 	var cases: Dictionary[String, Callable] = {"The video's way": video, title: _controller.bind(effect, intensity)}
-	print_table("Focus, " + title.to_lower(), await measure(screen, cases, 10.0), ["The video's way"])
+	print_table("Focus, " + title.to_lower(), await measure(screen, cases, 8.0), ["The video's way"])
 
 
 ## Half way, where the circle's shader runs on about half of the screen.
@@ -69,7 +69,7 @@ func _compare_wipes(screen: SubViewport) -> void:
 		"Gradient, dots": _wipe.bind(ScreenFocusController.WIPE_GRADIENT, ScreenFocusController.PATTERN_DOTS),
 		"Marker": _controller.bind(ScreenFocusController.EFFECT_MARKER, 1.0),
 	}
-	print_table("Focus, the other wipes and a marker", await measure(screen, cases, 20.0), ["Circle"])
+	print_table("Focus, the other wipes and a marker", await measure(screen, cases, 12.0), ["Circle"])
 
 
 func _wipe(shape: int, pattern: int = ScreenFocusController.PATTERN_CLOUDS) -> Node:
