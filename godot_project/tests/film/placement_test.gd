@@ -45,6 +45,17 @@ func test_fills_the_screen_under_a_node_2d_with_a_moving_camera():
 	check_equal(marked(await picture()).size(), 192 * 108, "the number of toned pixels")
 
 
+func test_a_full_rect_under_a_plain_node_stays_with_the_camera_and_a_smaller_one_in_the_world():
+	add(Camera2D.new(), {position = Vector2(1000, 1000), zoom = Vector2(2, 2)}, screen)
+	film.reparent(add(Node.new(), {}, screen), false)
+	film.stock = only(SEPIA)
+	await frames()
+	check_equal(marked(await picture()).size(), 192 * 108, "the number of toned pixels")
+	film.offset_right = -20.0
+	await frames()
+	check_equal(marked(await picture()).size(), 0, "the number with a smaller film")
+
+
 func test_covers_a_3d_game_and_leaves_later_nodes_clean():
 	backdrop.hide()
 	screen.disable_3d = false

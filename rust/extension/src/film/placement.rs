@@ -1,7 +1,8 @@
 //! Where a film is drawn, and what it inherits there.
 
+use godot::builtin::math::ApproxEq;
 use godot::classes::canvas_item::ClipChildrenMode;
-use godot::classes::{CanvasGroup, CanvasItem, Control};
+use godot::classes::{CanvasGroup, CanvasItem, Control, Viewport};
 use godot::prelude::*;
 
 use crate::render::{Screen, canvas_to_pixels};
@@ -23,7 +24,8 @@ impl Area {
         let has_area = |size| Rect2::new(Vector2::ZERO, size).has_area() && size.is_finite();
         let under_node_2d = film.get_parent().is_some_and(|parent| parent.try_cast::<Node2D>().is_ok());
         let to_screen = film.get_global_transform_with_canvas();
-        if under_node_2d && !has_area(size) && to_screen.determinant() != 0.0 {
+        let fills_screen = under_node_2d && !has_area(size) || would_scroll_away(film, &viewport);
+        if fills_screen && to_screen.determinant() != 0.0 {
             let screen = Screen::of(viewport.clone());
             (size, transform) =
                 (screen.to_pixels.affine_inverse().basis_xform(screen.size), to_screen.affine_inverse());
@@ -46,6 +48,14 @@ impl Area {
         });
         Rect2::new(shown.position.round(), shown.size.round())
     }
+}
+
+/// Under a plain Node, a full rectangle has the screen's size but lies in the world, where a camera leaves it behind.
+fn would_scroll_away(film: &Gd<Control>, viewport: &Gd<Viewport>) -> bool {
+    viewport.get_camera_2d().is_some()
+        && film.get_canvas_layer_node().is_none()
+        && film.get_parent().is_some_and(|parent| parent.try_cast::<CanvasItem>().is_err())
+        && film.get_rect().approx_eq(&Rect2::new(Vector2::ZERO, viewport.get_visible_rect().size))
 }
 
 /// The film, and the items whose look it inherits.
