@@ -40,6 +40,8 @@ func _has_no_atlas():
 
 ## Like get_image(), which would warn on every frame with a render thread.
 func _grab(texture):
+	if renderer() == "gl_compatibility":
+		return texture.get_image()
 	var images = []
 	var rid = texture.get_rid()
 	RenderingServer.call_on_render_thread(func(): images.append(RenderingServer.texture_2d_get(rid)))

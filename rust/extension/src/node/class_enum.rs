@@ -61,7 +61,8 @@ fn add_help<T: GodotClass, E: ClassEnum>() {
     use godot::private::{__GODOT_DOCS_REGISTRY, DocsItem, DocsShard, InherentImplDocs};
 
     let entry = |(number, [name, _, help]): (usize, &[&str; 3])| {
-        format!(r#"<constant name="{name}" value="{number}" enum="{}"><![CDATA[{}]]></constant>"#, E::NAME, help.trim())
+        let help = GString::from(help.trim()).xml_escape();
+        format!(r#"<constant name="{name}" value="{number}" enum="{}">{help}</constant>"#, E::NAME)
     };
     if super::in_editor()
         && let Ok(mut registry) = __GODOT_DOCS_REGISTRY.lock()
