@@ -42,7 +42,7 @@ pub struct FilmGrainRect {
     intensity: f32,
     /// How the film meets the picture.
     #[export]
-    #[var(set)]
+    #[var(get, set)]
     blend: Choice<Blend>,
     /// Holds the effect's own changes of brightness within the general flash threshold of WCAG 2.3.1, for any stock.
     #[export]
@@ -258,6 +258,11 @@ impl FilmGrainRect {
             return self.checks.warn_once("film_time", || format!("film_time {seconds} is refused. Set a number."));
         }
         self.clock.seek(seconds);
+    }
+
+    #[func]
+    fn get_blend(&self) -> Choice<Blend> {
+        self.blend
     }
 
     #[func(gd_self)]

@@ -53,6 +53,7 @@ pub fn register_enums() {
 pub struct ScreenFocusController {
     /// What is drawn.
     #[export]
+    #[var(get)]
     effect: Choice<Effect>,
     /// At 0 nothing is drawn. For the wipe, 0 is open and 1 is fully covered. Setting it ends a fade.
     #[export(range = (0.0, 1.0, 0.001))]
@@ -109,6 +110,7 @@ pub struct ScreenFocusController {
     scroll_into_view: bool,
     /// What happens when a target leaves the screen.
     #[export]
+    #[var(get)]
     off_screen_mode: Choice<OffScreenMode>,
 
     /// The colour of the lines.
@@ -145,6 +147,7 @@ pub struct ScreenFocusController {
     /// The shape of the hole, or another way to cover the screen.
     #[export_group(name = "Wipe", prefix = "wipe_")]
     #[export]
+    #[var(get)]
     wipe_shape: Choice<WipeShape>,
     /// The hole for `WIPE_MASK`: opaque on transparent, or white on black. It must cover the picture's centre.
     #[export]
@@ -157,6 +160,7 @@ pub struct ScreenFocusController {
     wipe_gradient: Held<Texture2D>,
     /// What `WIPE_GRADIENT` uses when there is no `wipe_gradient`.
     #[export]
+    #[var(get)]
     wipe_pattern: Choice<WipePattern>,
     /// Makes `WIPE_GRADIENT` cover the screen in the opposite order.
     #[export]
@@ -238,6 +242,7 @@ pub struct ScreenFocusController {
     callout: PhantomVar<Option<Gd<Control>>>,
     /// The side of the target that the callout takes if there is room.
     #[export]
+    #[var(get)]
     callout_preferred_side: Choice<CalloutSide>,
     /// The space between the callout and the light around the target, or the screen's edge.
     #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "px"))]
@@ -577,6 +582,31 @@ impl ScreenFocusController {
             this.bind_mut().follow_transition();
             Self::emit(&this, "visibility_changed", &[]);
         }
+    }
+
+    #[func]
+    fn get_effect(&self) -> Choice<Effect> {
+        self.effect
+    }
+
+    #[func]
+    fn get_off_screen_mode(&self) -> Choice<OffScreenMode> {
+        self.off_screen_mode
+    }
+
+    #[func]
+    fn get_wipe_shape(&self) -> Choice<WipeShape> {
+        self.wipe_shape
+    }
+
+    #[func]
+    fn get_wipe_pattern(&self) -> Choice<WipePattern> {
+        self.wipe_pattern
+    }
+
+    #[func]
+    fn get_callout_preferred_side(&self) -> Choice<CalloutSide> {
+        self.callout_preferred_side
     }
 
     #[func(gd_self)]

@@ -74,6 +74,7 @@ fn add_help<T: GodotClass, E: ClassEnum>() {
 }
 
 /// A property or result of the enum's type. It holds any number that it is given; `Checks::variant` reads it.
+/// Such a property needs a getter of its own: gdext's returns a bare int, and then the help names no enum.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Choice<E>(i32, PhantomData<E>);
 

@@ -70,6 +70,7 @@ pub struct ProjectorSpotLight {
 
     /// When the picture is redrawn. Nothing is redrawn while no camera can see the light.
     #[export]
+    #[var(get)]
     refresh_mode: Choice<RefreshMode>,
     /// Redraws per second of game time, with `REFRESH_FIXED_RATE`.
     #[export(range = (0.1, 240.0, 0.1, suffix = "fps"))]
@@ -86,12 +87,15 @@ pub struct ProjectorSpotLight {
     /// How the light is drawn.
     #[export_group(name = "Rendering")]
     #[export]
+    #[var(get)]
     backend: Choice<Backend>,
     /// How the direct back end shades surfaces. It is matte unless [member occlusion_mode] is live, and for all but four lights in view.
     #[export]
+    #[var(get)]
     direct_shading: Choice<Shading>,
     /// How the direct back end and the beam find shadows and surface colours.
     #[export]
+    #[var(get)]
     occlusion_mode: Choice<Occlusion>,
     /// The view from the lens has at most as many pixels as a square with this side. More gives sharper shadows and surface colours.
     #[export(range = (64.0, 2048.0, 1.0, suffix = "px"))]
@@ -105,9 +109,11 @@ pub struct ProjectorSpotLight {
     /// The outline of the light.
     #[export_group(name = "Frame", prefix = "frame_")]
     #[export]
+    #[var(get)]
     frame_shape: Choice<FrameShape>,
     /// How the picture is enlarged.
     #[export]
+    #[var(get)]
     frame_filter: Choice<FrameFilter>,
     /// How far the edge fades inwards: 0 is crisp, and 1 reaches the middle.
     #[export(range = (0.0, 1.0, 0.001))]
@@ -284,6 +290,36 @@ impl ProjectorSpotLight {
         let old = std::mem::replace(&mut self.shader_override, shader_override);
         let old = old.filter(|old| old.get_script().is_some() && !self.scripted_shaders.contains(old));
         self.scripted_shaders.extend(old);
+    }
+
+    #[func]
+    fn get_refresh_mode(&self) -> Choice<RefreshMode> {
+        self.refresh_mode
+    }
+
+    #[func]
+    fn get_backend(&self) -> Choice<Backend> {
+        self.backend
+    }
+
+    #[func]
+    fn get_direct_shading(&self) -> Choice<Shading> {
+        self.direct_shading
+    }
+
+    #[func]
+    fn get_occlusion_mode(&self) -> Choice<Occlusion> {
+        self.occlusion_mode
+    }
+
+    #[func]
+    fn get_frame_shape(&self) -> Choice<FrameShape> {
+        self.frame_shape
+    }
+
+    #[func]
+    fn get_frame_filter(&self) -> Choice<FrameFilter> {
+        self.frame_filter
     }
 
     #[func(gd_self)]

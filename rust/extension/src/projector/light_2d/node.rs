@@ -64,6 +64,7 @@ pub struct ProjectorLight2D {
 
     /// When the picture is redrawn. Nothing is redrawn while the light is hidden or far off screen.
     #[export]
+    #[var(get)]
     refresh_mode: Choice<RefreshMode>,
     /// Redraws per second of game time, with `REFRESH_FIXED_RATE`.
     #[export(range = (0.1, 240.0, 0.1, suffix = "fps"))]
@@ -184,6 +185,11 @@ impl ProjectorLight2D {
     fn set_source_video(&mut self, source_video: Option<Gd<VideoStream>>) {
         release_later(std::mem::replace(&mut self.source_video, source_video).to_variant());
         self.host.changed(self.to_gd().upcast());
+    }
+
+    #[func]
+    fn get_refresh_mode(&self) -> Choice<RefreshMode> {
+        self.refresh_mode
     }
 
     #[func(gd_self)]
