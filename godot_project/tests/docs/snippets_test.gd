@@ -14,6 +14,8 @@ func test_every_script_runs_silently():
 	var snippets = _snippets("gdscript")
 	check(not snippets.is_empty(), "the docs have no GDScript")
 	for snippet in snippets:
+		if lacks(snippet.code.get_slice("extends ", 1).get_slice("\n", 0)):
+			continue
 		var before_it = get_tree().root.get_children()
 		await _run(snippet)
 		for node in get_tree().root.get_children():

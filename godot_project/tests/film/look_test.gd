@@ -141,8 +141,7 @@ func test_every_renderer_draws_the_reference_with_hdr_2d_on_and_off():
 				sheet.blit_rect(await _seen(), Rect2i(Vector2i.ZERO, screen.size), tile.position)
 		if options.get("update") == "film" and not hdr:
 			sheet.save_png(REFERENCE)
-		var reference = Image.new()
-		reference.load_png_from_buffer(FileAccess.get_file_as_bytes(REFERENCE))
+		var reference = load(REFERENCE).get_image()
 		for title in tiles:
 			var gap = difference(sheet.get_region(tiles[title]), reference.get_region(tiles[title]))
 			check_between(gap, 0.0, 2.0, "with hdr_2d %s, the error of %s" % [hdr, title])

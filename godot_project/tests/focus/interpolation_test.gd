@@ -62,9 +62,12 @@ func test_2d_teleports():
 
 
 func test_a_rigid_body():
+	if ProjectSettings.get_setting("physics/2d/physics_engine") == "Dummy":
+		return skip("this engine has no physics")
 	add_backdrop(screen)
-	var body = add(RigidBody2D.new(), {position = Vector2(160, 90), gravity_scale = 0, can_sleep = false}, screen)
-	add(CollisionShape2D.new(), {shape = CircleShape2D.new()}, body)
+	var properties = {position = Vector2(160, 90), gravity_scale = 0, can_sleep = false}
+	var body = add(ClassDB.instantiate("RigidBody2D"), properties, screen)
+	add(ClassDB.instantiate("CollisionShape2D"), {shape = ClassDB.instantiate("CircleShape2D")}, body)
 	add_crosshair(screen, add_marker(body, Vector2(10, 0)))
 	drive(func(tick): body.linear_velocity = Vector2.from_angle(tick * 0.9) * 200, true)
 	await settle()

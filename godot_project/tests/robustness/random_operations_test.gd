@@ -63,9 +63,10 @@ func _check_memory_over(operations, monkey, stage):
 	for half in 2:
 		await _operate(operations / 2.0, monkey, stage)
 		monkey.free_all()
-		await frames(3)
-		sizes.append(Vector2(OS.get_static_memory_usage(), Memory.resident_bytes()) / 1e6)
-	print("The engine's and the process's megabytes, halfway and at the end: ", sizes)
+		var objects = await _count_objects()
+		sizes.append(Vector3(OS.get_static_memory_usage() / 1e6, Memory.resident_bytes() / 1e6, objects))
+	print("The engine's and the process's megabytes, and the objects, halfway and at the end: ", sizes)
+	check_between(sizes[1].z - sizes[0].z, -INF, 0, "the growth in objects")
 	check_between(sizes[1].x - sizes[0].x, -INF, 0.5, "the growth of the engine's memory, in MB,")
 	check_between(sizes[1].y - sizes[0].y, -INF, 8.0, "the growth of the process, in MB,")
 
@@ -101,6 +102,8 @@ func _rest(monkey):
 func _excuse_refusals():
 	for type in Monkey.OURS.keys() + ["FilmStock"]:
 		excuse_logged(type + ": ")
+	# The engine's advice on the cameras that the test itself moves.
+	excuse_logged("Interpolated Camera3D triggered from outside physics process")
 	excuse_logged("while a signal is being emitted")
 	# With a render thread, the engine remarks on any viewports that are made on many frames in a row.
 	excuse_logged("Call to viewport_get_texture")
