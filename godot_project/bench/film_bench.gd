@@ -20,14 +20,14 @@ func run() -> void:
 	picture.texture = _noise(SIZE)
 	screen.add_child(picture)
 
-	var times: Dictionary[String, float] = await measure(screen, _cases(), 45.0)
+	var times: Dictionary[String, float] = await measure(screen, _cases(), 20.0)
 	var rows: Array[Array] = []
 	for title: String in times:
 		var time: float = times[title]
 		var added: float = (time - times[NO_EFFECT]) / (times[ARTICLE] - times[NO_EFFECT])
 		rows.append([title, time, time / times[NO_EFFECT], time / times[SCREEN_READ], added])
 	print_rows("Film", ["", "ms", "÷ " + NO_EFFECT, "÷ " + SCREEN_READ, "Added ÷ the article's added"], rows)
-	print_table("Film stocks", await measure(screen, _stock_cases(), 60.0), [SCREEN_READ])
+	print_table("Film stocks", await measure(screen, _stock_cases(), 40.0), [SCREEN_READ])
 	await _time_holding(screen)
 
 
