@@ -11,9 +11,14 @@ func runs_in():
 
 func test_scenes_load_with_every_value():
 	for release in _releases():
+		var is_first = release.ends_with("/0.1.0/")
+		if not is_first and lacks("VideoStreamTheora"):
+			return
 		var scene = load(release + "scene.tscn").instantiate()
 		for title in ["ProjectorSpotLight", "FilmGrainRect", "ScreenFocusController"]:
 			_check_values(scene.get_node(title), release, title)
+		if not is_first:
+			_check_values(scene.get_node("ProjectorLight2D"), release, "ProjectorLight2D")
 		add(scene)
 		await frames(2)
 		check_equal(scene.get_node("FilmGrainRect").size, scene.size, "the film's size")
@@ -32,7 +37,8 @@ func test_presets_load_with_every_value():
 	for release in _releases():
 		var stock = FilmStock.new()
 		check_equal(stock.load_json(release + "preset.json"), OK, "loading the preset")
-		stock.damage_mask = load(release + "stock.tres").damage_mask
+		for texture in ["damage_mask", "lut"]:
+			stock.set(texture, load(release + "stock.tres").get(texture))
 		_check_values(stock, release, "FilmStock")
 
 
