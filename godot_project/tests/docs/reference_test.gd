@@ -84,10 +84,9 @@ func _is_written_as(value, text, object):
 	if ClassDB.class_has_integer_constant(owner_of_constant, constant):
 		return value is int and value == ClassDB.class_get_integer_constant(owner_of_constant, constant)
 	var expression = Expression.new()
-	if expression.parse(text.replace('^"', '"').replace('&"', '"')) != OK:
-		return false
-	var written = expression.execute([], null, false)
-	if expression.has_execute_failed():
+	var parses = expression.parse(text.replace('^"', '"').replace('&"', '"')) == OK
+	var written = expression.execute([], null, false) if parses else null
+	if not parses or expression.has_execute_failed():
 		return false
 	if value is float:
 		return (written is float or written is int) and is_equal_approx(value, written)

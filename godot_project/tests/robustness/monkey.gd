@@ -3,9 +3,10 @@ extends RefCounted
 ## Apart from freeing a node in its own signal, it does nothing that the engine objects to by itself.
 
 const Dice = preload("res://tests/robustness/dice.gd")
+const ProjectorCalls = preload("res://tests/robustness/calls/projector_calls.gd")
 const OURS = {
-	ProjectorSpotLight = preload("res://tests/robustness/calls/projector_calls.gd"),
-	ProjectorLight2D = preload("res://tests/robustness/calls/projector_calls.gd"),
+	ProjectorSpotLight = ProjectorCalls,
+	ProjectorLight2D = ProjectorCalls,
 	FilmGrainRect = preload("res://tests/robustness/calls/film_calls.gd"),
 	ScreenFocusController = preload("res://tests/robustness/calls/focus_calls.gd"),
 }
