@@ -217,6 +217,8 @@ func test_a_games_own_update_once_is_not_cancelled():
 
 
 func test_a_video_in_a_viewport_and_as_a_texture():
+	if lacks("VideoStreamTheora"):
+		return
 	var stream = load(CLIP)
 	var player = add(VideoStreamPlayer.new(), {stream = stream, expand = true, size = CARD_SIZE}, card)
 	for backend in back_ends():
