@@ -126,7 +126,7 @@ class CallingTexture:
 	extends Texture2D
 
 	var call_back = func(): pass
-	var _source = ImageTexture.create_from_image(Image.create_empty(4, 4, false, Image.FORMAT_RGB8))
+	var _source = ImageTexture.create_from_image(Image.create_empty(4, 4, false, Image.FORMAT_RGBA8))
 
 	func _get_rid():
 		call_back.call()
