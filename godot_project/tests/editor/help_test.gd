@@ -18,9 +18,12 @@ func test_every_member_has_help_text():
 		for constant in ClassDB.class_get_integer_constant_list(type, true):
 			var index = lines.find_custom(func(line): return constant + "\u00a0=" in line)
 			check(index > 0 and lines[index + 1].ends_with("."), "%s has no text" % constant)
+		var text = "\n".join(lines).replace("\u00a0", " ")
 		for title in ClassDB.class_get_enum_list(type, true):
-			var named = lines.filter(func(line): return title in line.replace("\u00a0", " ").replace(":", " ").split(" "))
-			check(named.size() > 1, "%s.%s is not both listed and the type of a member" % [type, title])
+			# The page runs a table's cells together, as in "Blendblend[default: 0]".
+			var as_type = RegEx.create_from_string("%s[a-z_]+\\[default|event:.%s" % [title, title])
+			check("enum %s:" % title in text, "%s does not list %s" % [type, title])
+			check(as_type.search(text) != null, "%s.%s is the type of no member" % [type, title])
 	editor.set_main_screen_editor("2D")
 
 
