@@ -7,6 +7,7 @@ const VIDEO_BLUR: Shader = preload("focus_video_blur.gdshader")
 const VIDEO_WIPE: Shader = preload("focus_video_wipe.gdshader")
 const SIZE := Vector2i(1920, 1080)
 const NONE: String = "No controller"
+const CROWD_FRAMES: int = 60
 
 var _target := Node2D.new()
 var _moving: bool = true
@@ -82,20 +83,31 @@ func _wipe(shape: int, pattern: int = ScreenFocusController.PATTERN_CLOUDS) -> N
 
 ## The viewport is not drawn meanwhile, so this is the processor's work alone.
 func _time_crowds(screen: SubViewport) -> void:
-	var cases: Dictionary[String, Callable] = {NONE: func() -> Node: return Node.new()}
-	var counts: Array[int] = [10, 100, 1000]
-	for count: int in counts:
-		cases["ours %d" % count] = _crowd.bind(count, _controller.bind(ScreenFocusController.EFFECT_WIPE, 0.5))
-		cases["video %d" % count] = _crowd.bind(count, _video.bind(VIDEO_WIPE, 0.25))
-	var moving: Dictionary[String, float] = await measure(screen, cases, 8.0)
-	_moving = false
-	var still: Dictionary[String, float] = await measure(screen, cases, 8.0)
+	var wipe: Callable = _controller.bind(ScreenFocusController.EFFECT_WIPE, 0.5)
 	var rows: Array[Array] = []
-	for count: int in counts:
-		var each: Callable = func(times: Dictionary[String, float], way: String) -> float:
-			return (times["%s %d" % [way, count]] - times[NONE]) * 1000.0 / count
-		rows.append([count, each.call(moving, "ours"), each.call(still, "ours"), each.call(moving, "video")])
+	for count: int in [10, 100, 1000]:
+		var row: Array = [count]
+		for case: Array in [[wipe, true], [wipe, false], [_video.bind(VIDEO_WIPE, 0.25), true]]:
+			_moving = case[1]
+			var none: float = await _microseconds(screen, Node.new())
+			row.append((await _microseconds(screen, _crowd(count, case[0])) - none) / count)
+		rows.append(row)
 	print_rows("Focus, µs a frame for each wipe", ["Wipes", "Moving", "Still", "The video's way"], rows)
+
+
+## From a frame's first handler to its last before drawing. A whole frame varies by more than ten wipes take.
+func _microseconds(screen: SubViewport, crowd: Node) -> float:
+	var times: Array[int] = []
+	var start: Callable = func() -> void: times.append(-Time.get_ticks_usec())
+	var stop: Callable = func() -> void: times[-1] += Time.get_ticks_usec()
+	get_tree().process_frame.connect(start)
+	screen.add_child(crowd)
+	RenderingServer.frame_pre_draw.connect(stop)
+	await draw_frames(CROWD_FRAMES)
+	get_tree().process_frame.disconnect(start)
+	RenderingServer.frame_pre_draw.disconnect(stop)
+	crowd.free()
+	return _lower_quartile(times)
 
 
 func _crowd(count: int, make: Callable) -> Node:
