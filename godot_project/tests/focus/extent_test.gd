@@ -57,6 +57,8 @@ func test_a_control_is_clipped_by_its_viewport_and_what_shows_that():
 	var container = add(SubViewportContainer.new(), {position = Vector2(30, 10)}, frame)
 	var inner = add(SubViewport.new(), {size = Vector2i(60, 60), transparent_bg = true}, container)
 	var focus = add_spotlight(screen, add_panel(inner, Rect2(40, 20, 50, 30)))
+	# On its first frame the container shows whatever was in the viewport's memory.
+	await frames()
 	await check_lit(focus, Rect2(70, 30, 20, 20), "clipped")
 	container.hide()
 	await check_lit(focus, Rect2(), "a hidden container")

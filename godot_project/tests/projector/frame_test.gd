@@ -33,9 +33,12 @@ func test_the_picture_keeps_its_aspect_and_is_dark_outside():
 		for size in [Vector2i(128, 64), Vector2i(64, 64), Vector2i(60, 100)]:
 			card.size = size
 			var corner = camera.unproject_position(on_wall(Vector2.ZERO, size.aspect()))
-			var lit = lit_rect(await picture(), 0.02)
-			check_near(Vector2(lit.position), corner, 2.0, "the top left of a %s picture" % size)
-			check_near(Vector2(lit.end), Vector2(screen.size) - corner, 2.0, "its bottom right")
+			var image = await picture()
+			var lit = lit_rect(image)
+			check_near(Vector2(lit.position), corner, 1.5, "the top left of a %s picture" % size)
+			check_near(Vector2(lit.end), Vector2(screen.size) - corner, 1.5, "its bottom right")
+			# The engine reads a light's picture from mipmaps, which spread its edge.
+			check(lit.grow(2).encloses(lit_rect(image, 0.02)), "there is light outside a %s picture" % size)
 
 
 func test_a_circle_is_round():
