@@ -19,9 +19,11 @@ func test_every_member_has_help_text():
 			var index = lines.find_custom(func(line): return constant + "\u00a0=" in line)
 			check(index > 0 and lines[index + 1].ends_with("."), "%s has no text" % constant)
 		var text = "\n".join(lines).replace("\u00a0", " ")
+		# By name, since trimmed engines load this script too.
+		var as_type = ClassDB.instantiate("RegEx")
 		for title in ClassDB.class_get_enum_list(type, true):
 			# The page runs a table's cells together, as in "Blendblend[default: 0]".
-			var as_type = RegEx.create_from_string("%s[a-z_]+\\[default|event:.%s" % [title, title])
+			as_type.compile("%s[a-z_]+\\[default|event:.%s" % [title, title])
 			check("enum %s:" % title in text, "%s does not list %s" % [type, title])
 			check(as_type.search(text) != null, "%s.%s is the type of no member" % [type, title])
 	editor.set_main_screen_editor("2D")
