@@ -11,6 +11,7 @@ const CROWD_FRAMES: int = 60
 
 var _target := Node2D.new()
 var _moving: bool = true
+var _frame_start: int = 0
 
 
 func _process(_delta: float) -> void:
@@ -98,8 +99,8 @@ func _time_crowds(screen: SubViewport) -> void:
 ## From a frame's first handler to its last before drawing. A whole frame varies by more than ten wipes take.
 func _microseconds(screen: SubViewport, crowd: Node) -> float:
 	var times: Array[int] = []
-	var start: Callable = func() -> void: times.append(-Time.get_ticks_usec())
-	var stop: Callable = func() -> void: times[-1] += Time.get_ticks_usec()
+	var start: Callable = func() -> void: _frame_start = Time.get_ticks_usec()
+	var stop: Callable = func() -> void: times.append(Time.get_ticks_usec() - _frame_start)
 	get_tree().process_frame.connect(start)
 	screen.add_child(crowd)
 	RenderingServer.frame_pre_draw.connect(stop)
