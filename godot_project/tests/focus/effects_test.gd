@@ -77,6 +77,12 @@ func test_a_mask_that_is_shut_in_the_middle_gives_a_circle():
 	check_equal(focus.get_setup_warnings().size(), 1, "the number of warnings")
 
 
+func test_a_mask_with_no_pixels_says_so_and_gives_a_circle():
+	add_focus(screen, {effect = WIPE, intensity = 0.75, wipe_shape = 3, wipe_mask = AtlasTexture.new()})
+	check_equal((await capture(screen, 3)).get_pixel(315, 135), Color.WHITE, "the middle")
+	check_logged("has no pixels to read")
+
+
 func test_the_wipes_colour_border_and_soft_edge():
 	var focus = add_focus(screen, {effect = WIPE, intensity = 0.75, wipe_color = Color.BLUE})
 	var edge = 315 + int(open_length(await capture(screen), Vector2(315, 135), 0))

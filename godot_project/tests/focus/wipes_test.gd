@@ -193,8 +193,11 @@ func test_a_mask_from_a_compressed_sheet():
 	for block in 32 * 16:
 		var level = 255 if Rect2i(18, 6, 12, 4).has_point(Vector2i(block % 32, block / 32)) else 0
 		blocks.append_array([level, level, level, level, 0, 0, 0, 0])
+	var sheet = Image.create_from_data(128, 64, false, Image.FORMAT_DXT1, blocks)
+	if sheet.duplicate().decompress() != OK:
+		return skip("this engine has no decoder for DXT1")
 	var atlas = AtlasTexture.new()
-	atlas.atlas = ImageTexture.create_from_image(Image.create_from_data(128, 64, false, Image.FORMAT_DXT1, blocks))
+	atlas.atlas = ImageTexture.create_from_image(sheet)
 	atlas.region = Rect2(64, 0, 64, 64)
 	focus.wipe_shape = ScreenFocusController.WIPE_MASK
 	focus.wipe_mask = atlas

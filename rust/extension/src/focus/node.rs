@@ -1016,7 +1016,6 @@ impl ScreenFocusController {
         new
     }
 
-    /// Gives the tracker's signals that are due, and the presses outside a modal spotlight.
     fn interpolates(&self) -> bool {
         self.place.as_ref().is_some_and(|(_, tree)| tree.is_physics_interpolation_enabled())
     }
@@ -1040,6 +1039,7 @@ impl ScreenFocusController {
         skips
     }
 
+    /// Gives the tracker's signals that are due, and the presses outside a modal spotlight.
     fn end_tick(&mut self) -> (Vec<&'static str>, Vec<Vector2>) {
         let delta = self.base().get_process_delta_time();
         self.undrawn_seconds = self.clock.tick(delta);

@@ -47,10 +47,14 @@ impl<T> Watched<T> {
         self.made.as_ref()
     }
 
+    pub fn has_pixels(&self) -> bool {
+        self.digest.is_some()
+    }
+
     /// Whether nothing could be made of it, and that is unlikely to pass by itself.
     pub fn is_unusable(&self) -> bool {
         // A noise texture has no pixels until its thread is done.
-        let is_pending = self.is_live || (self.digest.is_none() && self.texture.is_class("NoiseTexture2D"));
+        let is_pending = self.is_live || (!self.has_pixels() && self.texture.is_class("NoiseTexture2D"));
         self.made.is_none() && !is_pending
     }
 

@@ -18,7 +18,8 @@ use crate::node::{Choice, class_enum};
 use crate::render::Screen;
 
 const NO_MASK: &str = "Wipe Shape is Mask, but there is none. Assign Wipe Mask.";
-const UNUSABLE_MASK: &str =
+const UNREADABLE_MASK: &str = "Wipe Mask has no pixels to read, so a circle is used. Assign a lossless image.";
+const SHUT_MASK: &str =
     "Wipe Mask is not open in its centre, so a circle is used. Paint the hole white, over the middle.";
 const UNUSABLE_GRADIENT: &str = "Wipe Gradient has no pixels to read, so Wipe Pattern is used. Assign an image.";
 
@@ -97,7 +98,10 @@ impl Look for Wipe<'_> {
     fn warning(&self, _screen: &Screen) -> Option<&'static str> {
         match self.shape {
             WipeShape::Mask if !self.has_mask => Some(NO_MASK),
-            WipeShape::Mask => self.mask.is_some_and(Watched::is_unusable).then_some(UNUSABLE_MASK),
+            WipeShape::Mask => {
+                let mask = self.mask.filter(|mask| mask.is_unusable())?;
+                Some(if mask.has_pixels() { SHUT_MASK } else { UNREADABLE_MASK })
+            }
             WipeShape::Gradient => self.gradient.is_some_and(Watched::is_unusable).then_some(UNUSABLE_GRADIENT),
             _ => None,
         }
