@@ -85,10 +85,10 @@ func _ours():
 	return nodes_of("Node").filter(func(node): return node.get_class() in OURS)
 
 
-func _add(parent):
+func _add(parent, type = ""):
 	if nodes_of("Node").size() >= POPULATION:
 		return _free(dice.pick(_nodes))
-	var node = ClassDB.instantiate(dice.pick(OURS.keys() if dice.one_in(2) else OTHERS))
+	var node = ClassDB.instantiate(type if type else dice.pick(OURS.keys() if dice.one_in(2) else OTHERS))
 	if node is SubViewport:
 		node.size = Vector2i(64, 48)
 		node.positional_shadow_atlas_size = 256
@@ -183,7 +183,10 @@ func _set_property(object):
 
 func _set_stock_property(_node):
 	var film = dice.pick(nodes_of("FilmGrainRect"))
-	return _set_property(film.stock) if film else false
+	if film == null:
+		_add(null, "FilmGrainRect")
+		return false
+	return _set_property(film.stock)
 
 
 func _set_inherited(node):
