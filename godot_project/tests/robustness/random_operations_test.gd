@@ -6,6 +6,7 @@ const Memory = preload("res://tests/robustness/memory.gd")
 const LONG_RUN = 100_000
 const OPERATIONS_PER_FRAME = 10
 const FRAMES_PER_REST = 15
+const MOST_FRAMES_TO_SETTLE = 600
 ## What the engine makes on first use and keeps. It does not grow with the length of the run.
 const ENGINE_OBJECTS = 4
 ## Godot 4.6 keeps up to 53 bytes for every Control that was freed, with or without the addon.
@@ -14,6 +15,7 @@ const ENGINE_BYTES_PER_OPERATION = 3
 const CHEAP = {content_size = Vector2i(32, 16), occlusion_resolution = 64, frame_resolution = 64}
 
 var _headless = DisplayServer.get_name() == "headless"
+var _objects_at_start = 0
 
 
 func runs_in():
@@ -29,7 +31,8 @@ func test_leave_no_error_flood_or_leak_also_threaded():
 	if not _headless:
 		monkey.largest_area = 8192 * 64
 	await frames()
-	var objects = await _count_objects()
+	await frames(3)
+	_objects_at_start = Performance.get_monitor(Performance.OBJECT_COUNT)
 
 	if operations >= LONG_RUN:
 		await _check_memory_over(operations, monkey, stage)
@@ -39,8 +42,7 @@ func test_leave_no_error_flood_or_leak_also_threaded():
 	for operation in Monkey.WEIGHTS.keys() + call_backs:
 		check(operation in monkey.done, "%s never ran" % operation)
 
-	monkey.free_all()
-	check_between(await _count_objects() - objects, -INF, ENGINE_OBJECTS, "the number of leaked objects")
+	await _check_objects_go(monkey)
 	_excuse_refusals()
 
 
@@ -64,20 +66,25 @@ func _check_memory_over(operations, monkey, stage):
 	var sizes = []
 	for half in 2:
 		await _operate(operations / 2.0, monkey, stage)
-		monkey.free_all()
-		var objects = await _count_objects()
+		var objects = await _check_objects_go(monkey)
 		sizes.append(Vector3(OS.get_static_memory_usage() / 1e6, Memory.resident_bytes() / 1e6, objects))
-	print("The engine's and the process's megabytes, and the objects, halfway and at the end: ", sizes)
-	check_between(sizes[1].z - sizes[0].z, -INF, 0, "the growth in objects")
+	print("The engine's and the process's megabytes, and the objects left, halfway and at the end: ", sizes)
 	var allowed = maxf(0.5, operations / 2.0 * ENGINE_BYTES_PER_OPERATION / 1e6)
 	check_between(sizes[1].x - sizes[0].x, -INF, allowed, "the growth of the engine's memory, in MB,")
 	check_between(sizes[1].y - sizes[0].y, -INF, 8.0, "the growth of the process, in MB,")
 
 
-## Coroutines are objects too, so both counts come after the same wait.
-func _count_objects():
-	await frames(3)
-	return Performance.get_monitor(Performance.OBJECT_COUNT)
+## Late signals and abandoned loads outlast their nodes for a while. Returns the number of objects left.
+func _check_objects_go(monkey):
+	var left = 0
+	for frame in MOST_FRAMES_TO_SETTLE:
+		monkey.free_all()
+		await frames()
+		left = Performance.get_monitor(Performance.OBJECT_COUNT) - _objects_at_start
+		if frame >= 2 and left <= ENGINE_OBJECTS:
+			break
+	check_between(left, -INF, ENGINE_OBJECTS, "the number of leaked objects")
+	return left
 
 
 ## Goes on from where a game's scripts run, and not from the middle of drawing.
