@@ -15,7 +15,6 @@ const ENGINE_BYTES_PER_OPERATION = 3
 const CHEAP = {content_size = Vector2i(32, 16), occlusion_resolution = 64, frame_resolution = 64}
 
 var _headless = DisplayServer.get_name() == "headless"
-var _objects_at_start = 0
 
 
 func runs_in():
@@ -31,18 +30,20 @@ func test_leave_no_error_flood_or_leak_also_threaded():
 	if not _headless:
 		monkey.largest_area = 8192 * 64
 	await frames()
-	await frames(3)
-	_objects_at_start = Performance.get_monitor(Performance.OBJECT_COUNT)
+	var objects = await _count_objects(monkey, INF)
 
-	if operations >= LONG_RUN:
-		await _check_memory_over(operations, monkey, stage)
-	else:
-		await _operate(operations, monkey, stage)
+	var parts = 2 if operations >= LONG_RUN else 1
+	var sizes = []
+	for part in parts:
+		await _operate(float(operations) / parts, monkey, stage)
+		var left = await _count_objects(monkey, objects + ENGINE_OBJECTS) - objects
+		check_between(left, -INF, ENGINE_OBJECTS, "the number of leaked objects")
+		sizes.append(Vector3(OS.get_static_memory_usage() / 1e6, Memory.resident_bytes() / 1e6, left))
+	if parts == 2:
+		_check_growth(sizes, operations)
 	var call_backs = ["_call_back"] + (["_nested_call_back", "_free_at_once"] if _headless else [])
 	for operation in Monkey.WEIGHTS.keys() + call_backs:
 		check(operation in monkey.done, "%s never ran" % operation)
-
-	await _check_objects_go(monkey)
 	_excuse_refusals()
 
 
@@ -62,29 +63,22 @@ func _operate(operations, monkey, stage):
 
 
 ## Caches and allocators grow at first, so the run's last half is measured.
-func _check_memory_over(operations, monkey, stage):
-	var sizes = []
-	for half in 2:
-		await _operate(operations / 2.0, monkey, stage)
-		var objects = await _check_objects_go(monkey)
-		sizes.append(Vector3(OS.get_static_memory_usage() / 1e6, Memory.resident_bytes() / 1e6, objects))
+func _check_growth(sizes, operations):
 	print("The engine's and the process's megabytes, and the objects left, halfway and at the end: ", sizes)
 	var allowed = maxf(0.5, operations / 2.0 * ENGINE_BYTES_PER_OPERATION / 1e6)
 	check_between(sizes[1].x - sizes[0].x, -INF, allowed, "the growth of the engine's memory, in MB,")
 	check_between(sizes[1].y - sizes[0].y, -INF, 8.0, "the growth of the process, in MB,")
 
 
-## Late signals and abandoned loads outlast their nodes for a while. Returns the number of objects left.
-func _check_objects_go(monkey):
-	var left = 0
+## Late signals and abandoned loads outlast their nodes, so this waits a while for the count to fall to `expected`.
+## Coroutines are objects too, so all counts are asked for by one function.
+func _count_objects(monkey, expected):
 	for frame in MOST_FRAMES_TO_SETTLE:
 		monkey.free_all()
 		await frames()
-		left = Performance.get_monitor(Performance.OBJECT_COUNT) - _objects_at_start
-		if frame >= 2 and left <= ENGINE_OBJECTS:
+		if frame >= 2 and Performance.get_monitor(Performance.OBJECT_COUNT) <= expected:
 			break
-	check_between(left, -INF, ENGINE_OBJECTS, "the number of leaked objects")
-	return left
+	return Performance.get_monitor(Performance.OBJECT_COUNT)
 
 
 ## Goes on from where a game's scripts run, and not from the middle of drawing.
