@@ -232,7 +232,9 @@ func _move(node):
 func _resize(_node):
 	var viewport = dice.pick(nodes_of("SubViewport") + [_stage])
 	var size = Vector2i(dice.pick(SIDES), dice.pick(SIDES))
-	while size.x * size.y > largest_area:
+	# On Mobile, the engine complains of any material that reads the screen or its depth in a view this small.
+	var least = 4 if RenderingServer.get_current_rendering_method() == "mobile" else 0
+	while size.x * size.y > largest_area or maxi(size.x, size.y) < least:
 		size[dice.randi_range(0, 1)] = dice.pick(SIDES)
 	viewport.size = size
 
