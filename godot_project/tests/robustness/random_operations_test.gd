@@ -41,15 +41,23 @@ func test_leave_no_error_flood_or_leak_also_threaded():
 		sizes.append(Vector3(OS.get_static_memory_usage() / 1e6, Memory.resident_bytes() / 1e6, left))
 	if parts == 2:
 		_check_growth(sizes, operations)
-	var call_backs = ["_call_back"] + (["_nested_call_back", "_free_at_once"] if _headless else [])
-	for operation in Monkey.WEIGHTS.keys() + call_backs:
-		check(operation in monkey.done, "%s never ran" % operation)
+	check_equal(_never_run(monkey), [], "the operations that never ran")
 	_excuse_refusals()
 
 
+func _never_run(monkey):
+	var call_backs = ["_call_back"] + (["_nested_call_back", "_free_at_once"] if _headless else [])
+	return (Monkey.WEIGHTS.keys() + call_backs).filter(func(operation): return not operation in monkey.done)
+
+
+## Call-backs come when fades and loads end, so a seed's course varies with the machine's speed.
+## A run that has missed a rare operation goes on until it has had it.
 func _operate(operations, monkey, stage):
 	monkey.calls_back = true
-	for frame in ceili(float(operations) / OPERATIONS_PER_FRAME):
+	var least_frames = ceili(float(operations) / OPERATIONS_PER_FRAME)
+	for frame in least_frames * 5:
+		if frame >= least_frames and _never_run(monkey).is_empty():
+			break
 		for operation in OPERATIONS_PER_FRAME:
 			monkey.operate()
 		await _next_frame()
