@@ -1,5 +1,5 @@
 extends SceneTree
-## Runs the tests that fit this process: headless, drawn or editor.
+## Runs the tests that fit this process: headless, drawn, editor or physical_units.
 ## Usage: godot -s tests/run.gd -- [FILTER] [--key=value]
 ## A test runs if its name holds FILTER and the value of `--only`. `--except=A,B` leaves tests out.
 
@@ -45,6 +45,8 @@ func _editor_settled():
 func _place():
 	if Engine.is_editor_hint():
 		return "editor"
+	if ProjectSettings.get_setting("rendering/lights_and_shadows/use_physical_light_units"):
+		return "physical_units"
 	return "headless" if DisplayServer.get_name() == "headless" else "drawn"
 
 

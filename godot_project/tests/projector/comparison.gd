@@ -8,6 +8,8 @@ const SHARED = [
 	"transform",
 	"light_color",
 	"light_energy",
+	"light_intensity_lumens",
+	"light_temperature",
 	"light_negative",
 	"light_specular",
 	"light_cull_mask",

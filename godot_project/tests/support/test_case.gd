@@ -11,7 +11,7 @@ var checks = 0
 var skipped = ""
 
 
-## Any of "headless", "drawn" and "editor".
+## Any of "headless", "drawn", "editor" and "physical_units".
 func runs_in():
 	return ["drawn"]
 

@@ -9,7 +9,7 @@ use super::{Pass, Suite};
 use crate::addon::platform::Platform;
 use crate::addon::{self, library};
 use crate::godot::run::Run;
-use crate::godot::{Screen, log};
+use crate::godot::{RENDERERS, Screen, log};
 use crate::workspace::scratch;
 use crate::{files, sample};
 
@@ -20,6 +20,7 @@ pub const EMULATED_TIME_LIMIT: Duration = Duration::from_secs(3600);
 pub const COPIED_DOCS: &str = "--docs=res://manual";
 
 const EDITOR_AUTOLOAD: &str = "\n[autoload]\n\nEditorStart=\"*res://tests/support/editor_start.gd\"\n";
+const PHYSICAL_UNITS: &str = "[rendering]\n\nlights_and_shadows/use_physical_light_units=true\n";
 /// With a render thread, Godot 4.6 fails to shut its rendering device down and leaks two objects, even in an empty project.
 /// `--verbose` names each leak, so any other is still a fault.
 const THREADED_EXCUSES: &str = "
@@ -54,6 +55,19 @@ pub fn run(suite: &Suite, pass: Pass) -> Result<()> {
         Pass::Threaded => count(suite, &name, run.args(["--only=threaded"]), THREADED_EXCUSES),
         _ => count(suite, &name, run, ""),
     }
+}
+
+/// The engine reads this setting only as it starts.
+pub fn run_with_physical_units(suite: &Suite) -> Result<()> {
+    let project = project(suite)?;
+    files::write_one(&project.path().join("override.cfg"), PHYSICAL_UNITS)?;
+    RENDERERS.into_iter().try_for_each(|renderer| {
+        let name = format!("physical_units_{renderer}");
+        let log = suite.workspace.log(&name);
+        let run = suite.godot.drawn(project.path(), log.clone(), Screen::Private, renderer);
+        let run = run.args(["--resolution", WINDOW, "-s", "tests/run.gd", "--", &format!("--log={}", log.display())]);
+        count(suite, &name, run.args(arguments(suite)), "")
+    })
 }
 
 /// A copy of the imported sample that no other pass writes to.

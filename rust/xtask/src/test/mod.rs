@@ -54,6 +54,7 @@ enum Pass {
     Shipping,
     Editor,
     Headless,
+    PhysicalUnits,
     Threaded,
     Web,
     Windows,
@@ -75,6 +76,7 @@ impl Pass {
         let outcome = match self {
             Self::Source => source::run(suite),
             Self::Shipping => shipping::run(suite),
+            Self::PhysicalUnits => engine::run_with_physical_units(suite),
             Self::Web => web::run(suite),
             Self::Windows => windows::run(suite),
             _ => engine::run(suite, self),
