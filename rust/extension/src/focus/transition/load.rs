@@ -8,6 +8,7 @@ use godot::prelude::*;
 use super::errand::{run_on, run_until_done, scene_tree};
 
 const POLL_USEC: i32 = 500;
+const MOST_HANDOVER_POLLS: usize = 40;
 const PATIENCE_AT_QUIT_USEC: u64 = 5_000_000;
 
 pub fn may_be_a_scene(path: &GString) -> bool {
@@ -100,6 +101,14 @@ fn progress(path: &Variant) -> Option<f32> {
     is_running.then(|| ratio.front().and_then(|ratio| ratio.try_to().ok()).unwrap_or(0.0))
 }
 
+/// The engine calls a load done before its worker has cached it and let go. Collected in between, it leaks.
 fn collect(path: &Variant) -> Variant {
+    for _ in 0..MOST_HANDOVER_POLLS {
+        let is_cached = ResourceLoader::singleton().has_cached(&path.stringify());
+        Os::singleton().delay_usec(POLL_USEC);
+        if is_cached {
+            break;
+        }
+    }
     ResourceLoader::singleton().call("load_threaded_get", std::slice::from_ref(path))
 }
