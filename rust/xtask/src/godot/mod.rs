@@ -75,6 +75,13 @@ impl Godot {
         Self { starter: Some(starter), ..self }
     }
 
+    /// Mesa's software drivers otherwise take longer to optimise a shader than a test draws with it.
+    pub fn with_unoptimized_shaders(&self) -> Self {
+        let mut godot = self.clone();
+        godot.environment.push(("GALLIVM_PERF", "nopt".into()));
+        godot
+    }
+
     pub fn version(&self) -> Result<Version> {
         self.version_line().map(|line| parse_version(&line).unwrap_or_default())
     }

@@ -1,5 +1,6 @@
 //! The passes of `tests/run.gd`.
 
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -34,19 +35,20 @@ pub fn run(suite: &Suite, pass: Pass) -> Result<()> {
     let name = pass.name();
     let project = project(suite)?;
     let log = suite.workspace.log(&name);
-    let drawn = |renderer, size| {
-        suite.godot.drawn(project.path(), log.clone(), Screen::Private, renderer).args(["--resolution", size])
-    };
+    let drawn = |renderer| test_window(suite, project.path(), log.clone(), renderer);
     let script = ["-s", "tests/run.gd"];
     let run = match pass {
         Pass::Headless => suite.godot.headless(project.path(), log.clone()).args(script),
         Pass::Editor => {
             let settings = [&suite.sample["project.godot"], EDITOR_AUTOLOAD.as_bytes()].concat();
+            // Or the editor reads each copied file again, and draws its whole window for each step of progress.
+            suite.godot.import(project.path(), suite.workspace.log("editor_import"))?;
             files::write_one(&project.path().join("project.godot"), settings)?;
-            drawn("gl_compatibility", "1600x900").args(["--editor"])
+            let run = suite.godot.drawn(project.path(), log.clone(), Screen::Private, "gl_compatibility");
+            run.args(["--resolution", "1600x900", "--editor"])
         }
-        Pass::Threaded => drawn("forward_plus", WINDOW).args(["--render-thread", "separate", "--verbose"]).args(script),
-        _ => drawn(&name, WINDOW).args(script),
+        Pass::Threaded => drawn("forward_plus").args(["--render-thread", "separate", "--verbose"]).args(script),
+        _ => drawn(&name).args(script),
     };
     let run =
         run.args(["--", &format!("--docs={}", suite.workspace.root.display()), &format!("--log={}", log.display())]);
@@ -64,10 +66,15 @@ pub fn run_with_physical_units(suite: &Suite) -> Result<()> {
     RENDERERS.into_iter().try_for_each(|renderer| {
         let name = format!("physical_units_{renderer}");
         let log = suite.workspace.log(&name);
-        let run = suite.godot.drawn(project.path(), log.clone(), Screen::Private, renderer);
-        let run = run.args(["--resolution", WINDOW, "-s", "tests/run.gd", "--", &format!("--log={}", log.display())]);
+        let run = test_window(suite, project.path(), log.clone(), renderer);
+        let run = run.args(["-s", "tests/run.gd", "--", &format!("--log={}", log.display())]);
         count(suite, &name, run.args(arguments(suite)), "")
     })
+}
+
+fn test_window(suite: &Suite, project: &Path, log: PathBuf, renderer: &str) -> Run {
+    let godot = suite.godot.with_unoptimized_shaders();
+    godot.drawn(project, log, Screen::Private, renderer).args(["--resolution", WINDOW])
 }
 
 /// A copy of the imported sample that no other pass writes to.
