@@ -117,8 +117,9 @@ func _excuse_refusals():
 	# The engine's advice on the cameras that the test itself moves.
 	excuse_logged("Interpolated Camera3D triggered from outside physics process")
 	excuse_logged("while a signal is being emitted")
-	# With a render thread, the engine remarks on any viewports that are made on many frames in a row.
-	excuse_logged("Call to viewport_get_texture")
+	# New viewports and textures are asked about. With a render thread, the engine remarks on a run of such frames.
+	for question in ["viewport_get_texture", "viewport_get_update_mode", "texture_2d_get"]:
+		excuse_logged("Call to " + question)
 
 
 func _cheapen(monkey, stage):

@@ -49,7 +49,7 @@ func of(projector):
 		calls.append(action.bind(projector))
 	if projector is ProjectorSpotLight:
 		return calls + [projector.get_active_backend]
-	return calls + [func(): projector.texture = dice.pick([null, PlaceholderTexture2D.new()])]
+	return calls + [_give_light_texture.bind(projector)]
 
 
 func act_on(id):
@@ -74,6 +74,13 @@ func _give_card(projector):
 			instance_from_id(own_id).act_on(id)
 	_clear(projector)
 	projector.source_texture = card
+
+
+## Any PointLight2D logs an error if it held the last reference to the texture that is replaced.
+func _give_light_texture(light):
+	var replaced = light.texture
+	light.texture = dice.pick([null, PlaceholderTexture2D.new()])
+	return replaced
 
 
 func _give_slide(projector):
