@@ -98,6 +98,7 @@ func _run_test(script, method, test_name):
 		faults.append("nothing was checked")
 	paused = false
 	Engine.time_scale = 1.0
+	test.draw_window(true)
 	test.queue_free()
 	# Helpers of a freed node go one frame after it.
 	await process_frame

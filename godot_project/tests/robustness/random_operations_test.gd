@@ -24,6 +24,8 @@ func runs_in():
 func test_leave_no_error_flood_or_leak_also_threaded():
 	var operations = int(options.get("operations", 6000 if _headless else 450))
 	var stage = add_screen(Vector2i(96, 64), {positional_shadow_atlas_size = 256})
+	# Scene changes put things there.
+	draw_window(true)
 	add(Camera3D.new(), {position = Vector3(0, 0, 3)}, stage)
 	add(MeshInstance3D.new(), {mesh = QuadMesh.new(), position = Vector3(0, 0, -2)}, stage)
 	var monkey = Monkey.new(stage, int(options.get("seed", 1)))

@@ -90,8 +90,15 @@ func add(node, properties = {}, parent = self):
 	return node
 
 
-## A viewport that draws on every frame and has a 3D world of its own.
+## Whether the main window is drawn. Even empty, it costs a software renderer more than most tests' screens do.
+func draw_window(is_drawn):
+	var mode = RenderingServer.VIEWPORT_UPDATE_WHEN_VISIBLE if is_drawn else RenderingServer.VIEWPORT_UPDATE_DISABLED
+	RenderingServer.viewport_set_update_mode(get_tree().root.get_viewport_rid(), mode)
+
+
+## A viewport that draws on every frame and has a 3D world of its own. It stands in for the window until the test ends.
 func add_screen(size = Vector2i(320, 180), properties = {}):
+	draw_window(false)
 	var defaults = {size = size, own_world_3d = true, render_target_update_mode = SubViewport.UPDATE_ALWAYS}
 	return add(SubViewport.new(), defaults.merged(properties, true))
 
