@@ -62,7 +62,9 @@ impl Godot {
     }
 
     pub fn at(program: PathBuf) -> Self {
-        let environment = vec![("GODOT_SILENCE_ROOT_WARNING", "1".into())];
+        // Under RUST_BACKTRACE alone, a debug library would record a backtrace for every borrow.
+        let backtraces = env::var_os("RUST_LIB_BACKTRACE").unwrap_or("0".into());
+        let environment = vec![("GODOT_SILENCE_ROOT_WARNING", "1".into()), ("RUST_LIB_BACKTRACE", backtraces)];
         Self { program, starter: None, environment, template: env::var_os("GODOT_TEMPLATE").map(PathBuf::from) }
     }
 
