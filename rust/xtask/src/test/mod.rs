@@ -43,6 +43,12 @@ pub struct Options {
     engine_options: Vec<String>,
 }
 
+impl Options {
+    fn includes(&self, name: &str) -> bool {
+        name.contains(self.filter.as_deref().unwrap_or_default())
+    }
+}
+
 /// Slow ones first, so that none is left to run alone at the end.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 #[value(rename_all = "snake_case")]
@@ -107,7 +113,7 @@ impl Suite<'_> {
 
     /// Runs and counts one named check, if the filter lets it through.
     fn check(&self, name: &str, check: impl FnOnce() -> Result<()>) {
-        if name.contains(self.filter()) {
+        if self.options.includes(name) {
             self.tally.check(name, check);
         }
     }
@@ -127,7 +133,12 @@ fn run_passes(workspace: &Workspace, options: &Options, tally: &Tally) -> Result
     let draws = passes.iter().any(|pass| !matches!(pass, Pass::Source | Pass::Headless | Pass::Web));
     let tools = [&[Tool::Git, Tool::Python][..], if draws { &[Tool::Xvfb, Tool::Xdotool] } else { &[] }].concat();
     let (godot, libraries) = sample::side_by_side(
-        || Godot::find(if passes.contains(&Pass::Source) { OLDEST_FOR_TYPE_CHECK } else { OLDEST_FOR_ADDON }, &tools),
+        || match passes.contains(&Pass::Source) {
+            true => {
+                Godot::find(OLDEST_FOR_TYPE_CHECK, &tools).inspect(|_| source::run_early(workspace, options, tally))
+            }
+            false => Godot::find(OLDEST_FOR_ADDON, &tools),
+        },
         || match &options.libraries {
             Some(folder) => library::from_folder(folder),
             None => library::for_host(workspace, library::Profile::Debug),

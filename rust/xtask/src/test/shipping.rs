@@ -92,8 +92,8 @@ fn export(suite: &Suite, preset: &str, renderer: &str) -> Result<()> {
     install(&suite.addon, project.path(), OnConflict::Refuse)?;
     fs::copy(template, project.path().join("template"))?;
     fs::rename(project.path().join(GAME).join("export_presets.cfg"), project.path().join("export_presets.cfg"))?;
-    godot.import(project.path(), project.log("import"))?;
 
+    // An export imports the project first.
     let exported = scratch()?;
     let game = exported.path().join("game.x86_64");
     let run = godot.headless(project.path(), project.log("export")).args(["--export-release", preset]);
@@ -129,7 +129,13 @@ pub fn clone_and_install(suite: &Suite) -> Result<()> {
     let clone = scratch()?;
     output(Command::new("git").args(["clone", "--no-local", "--depth=1"]).args([&suite.workspace.root, clone.path()]))?;
 
-    // Starting from our built dependencies saves minutes. The clone's own crates are newer, so they are rebuilt.
+    // Starting from our build saves minutes. Cargo rebuilds the extension, and each crate that differs from ours.
+    for folder in ["rust/core", "rust/xtask"] {
+        let (ours, cloned) = (suite.workspace.root.join(folder), clone.path().join(folder));
+        if files::read(&ours)? == files::read(&cloned)? {
+            files::copy(&ours, &cloned)?;
+        }
+    }
     for folder in ["debug/.fingerprint", "debug/build", "debug/deps"] {
         files::copy(&suite.workspace.target.join(folder), &clone.path().join("target").join(folder))?;
     }

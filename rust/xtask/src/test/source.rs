@@ -4,18 +4,28 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 
-use super::{Suite, engine, shipping};
+use super::tally::Tally;
+use super::{Options, Suite, engine, shipping};
 use crate::tools;
-use crate::workspace::output;
+use crate::workspace::{Workspace, output};
 
 const GDTOOLKIT: &[&str] = &["gdtoolkit==4.5.0"];
 
+/// These need no library, so they use the core that its build leaves idle.
+pub fn run_early(workspace: &Workspace, options: &Options, tally: &Tally) {
+    if options.includes("source/rustfmt") {
+        tally.check("source/rustfmt", || cargo(workspace, "fmt --all --check"));
+    }
+    if options.includes("source/gdlint") {
+        tally.check("source/gdlint", || gdlint(workspace));
+    }
+}
+
 pub fn run(suite: &Suite) -> Result<()> {
-    let cargo = |arguments: &str| output(suite.workspace.cargo(&[]).args(arguments.split(' '))).map(drop);
-    suite.check("source/rustfmt", || cargo("fmt --all --check"));
-    suite.check("source/gdlint", || gdlint(suite));
     suite.check("source/gdscript_types", || load_scripts(suite));
-    suite.check("source/clippy", || cargo("clippy --quiet --workspace --all-targets -- --deny warnings"));
+    suite.check("source/clippy", || {
+        cargo(suite.workspace, "clippy --quiet --workspace --all-targets -- --deny warnings")
+    });
     if let Err(error) = unit_tests(suite) {
         suite.tally.fail("unit tests", &error);
     }
@@ -24,9 +34,13 @@ pub fn run(suite: &Suite) -> Result<()> {
     Ok(())
 }
 
-fn gdlint(suite: &Suite) -> Result<()> {
+fn cargo(workspace: &Workspace, arguments: &str) -> Result<()> {
+    output(workspace.cargo(&[]).args(arguments.split(' '))).map(drop)
+}
+
+fn gdlint(workspace: &Workspace) -> Result<()> {
     let mut gdlint = Command::new(tools::python_programs(GDTOOLKIT)?.join("gdlint"));
-    output(gdlint.current_dir(&suite.workspace.root).arg("godot_project")).map(drop)
+    output(gdlint.current_dir(&workspace.root).arg("godot_project")).map(drop)
 }
 
 /// The project's settings make an untyped declaration an error, which shows when a script is loaded.
