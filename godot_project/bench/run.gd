@@ -39,4 +39,6 @@ func _run() -> void:
 		benchmark.queue_free()
 		await process_frame
 		await process_frame
+	# Godot can hang at exit while shaders are queued to compile, so this waits behind them.
+	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(func() -> void: pass))
 	quit()

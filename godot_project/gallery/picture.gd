@@ -11,4 +11,6 @@ func _initialize() -> void:
 	if change_scene_to_file(arguments[0]) == OK:
 		await director.wait(float(arguments[1]))
 		(await director.photograph(3)).save_png(arguments[2])
+	# Godot can hang at exit while shaders are queued to compile, so this waits behind them.
+	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(func() -> void: pass))
 	quit()

@@ -39,6 +39,8 @@ func _run() -> void:
 			for index: int in frames.size():
 				_save(frames[index], "%s/%04d" % [title, index])
 			print("Rendered %s, %d frames" % [title, frames.size()])
+	# Godot can hang at exit while shaders are queued to compile, so this waits behind them.
+	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(func() -> void: pass))
 	quit()
 
 

@@ -31,6 +31,8 @@ func _run():
 		await _run_file(path)
 	_log.stop()
 	print("%d passed, %d failed, %d skipped" % [_passed, _failed, _skipped])
+	# Godot can hang at exit while shaders are queued to compile, so this waits behind them.
+	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(func() -> void: pass))
 	quit(1 if _failed > 0 else 0)
 
 
@@ -90,7 +92,8 @@ func _run_test(script, method, test_name):
 	test.options = _options
 	root.add_child(test)
 	await test.before()
-	await test.call(method)
+	if not test.skipped:
+		await test.call(method)
 	await test.after()
 	var faults = test.failures
 	var skipped = test.skipped

@@ -15,4 +15,6 @@ func check(condition, what):
 
 func close(tree):
 	print("%d passed, %d failed, 0 skipped" % [_passed, _failed])
+	# Godot can hang at exit while shaders are queued to compile, so this waits behind them.
+	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(func() -> void: pass))
 	tree.quit(1 if _failed > 0 else 0)
