@@ -75,7 +75,7 @@ jobs:
           name: library-linux-x86_64
           path: target/libraries
       - run: sudo apt-get update && sudo apt-get install --yes xvfb xdotool mesa-vulkan-drivers libgl1-mesa-dri
-      - run: cargo xtask test --pass headless,gl_compatibility,mobile,forward_plus --libraries target/libraries
+      - run: cargo xtask test --pass headless,gl_compatibility,mobile,forward_plus --libraries target/libraries -- --direct=all
 
   web:
     needs: library

@@ -30,6 +30,9 @@ var spot_has_shadow = true
 
 
 func before():
+	# Direct is not Mobile's default, and a software driver takes longest to compile its materials there.
+	if renderer() == "mobile" and "drawn" in runs_in() and options.get("direct") != "all":
+		return skip("slow on Mobile; pass --direct=all")
 	super()
 	screen.positional_shadow_atlas_size = 2048
 	light.backend = DIRECT
