@@ -166,12 +166,10 @@ func test_memory_is_flat_over_ten_thousand_refreshes():
 
 func _memory_after(count):
 	RenderingServer.render_loop_enabled = false
-	RenderingServer.viewport_set_active(get_tree().root.get_viewport_rid(), false)
 	for frame in count:
 		paint.color = Color.BLUE if frame > 100 and frame == count - 1 else Color.RED
 		await get_tree().process_frame
 		RenderingServer.force_draw(false)
-	RenderingServer.viewport_set_active(get_tree().root.get_viewport_rid(), true)
 	RenderingServer.render_loop_enabled = true
 	var monitors = [Performance.OBJECT_COUNT, Performance.MEMORY_STATIC, Performance.RENDER_VIDEO_MEM_USED]
 	return monitors.map(Performance.get_monitor)

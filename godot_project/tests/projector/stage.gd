@@ -47,7 +47,7 @@ func after():
 	ProjectSettings.set_setting(ATLAS_UPDATES, null)
 
 
-## Its light is never refreshed and has nothing in the atlas, so it adds no work to a test's frames.
+## Its light is never refreshed and has nothing in the atlas, so it adds no draw calls to a test's frames.
 func _keep_shaders():
 	if is_instance_valid(_keeper):
 		return

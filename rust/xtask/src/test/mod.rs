@@ -44,8 +44,12 @@ pub struct Options {
 }
 
 impl Options {
+    fn filter(&self) -> &str {
+        self.filter.as_deref().unwrap_or_default()
+    }
+
     fn includes(&self, name: &str) -> bool {
-        name.contains(self.filter.as_deref().unwrap_or_default())
+        name.contains(self.filter())
     }
 }
 
@@ -108,7 +112,7 @@ struct Suite<'a> {
 
 impl Suite<'_> {
     fn filter(&self) -> &str {
-        self.options.filter.as_deref().unwrap_or_default()
+        self.options.filter()
     }
 
     /// Runs and counts one named check, if the filter lets it through.
