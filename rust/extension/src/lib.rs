@@ -5,26 +5,10 @@
 
 #[cfg(not(target_family = "wasm"))]
 mod editor;
+#[allow(unsafe_code, reason = "the engine calls this through its C interface")]
+mod entry;
 mod film;
 mod focus;
 mod node;
 mod projector;
 mod render;
-
-#[allow(unsafe_code, reason = "gdext's entry point is an unsafe trait")]
-mod entry {
-    use godot::prelude::*;
-
-    struct Limelight;
-
-    #[gdextension]
-    unsafe impl ExtensionLibrary for Limelight {
-        fn on_stage_init(stage: InitStage) {
-            if stage == InitStage::Scene {
-                crate::film::register_enums();
-                crate::focus::register_enums();
-                crate::projector::register_enums();
-            }
-        }
-    }
-}

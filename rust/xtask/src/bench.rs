@@ -9,7 +9,7 @@ use crate::workspace::Workspace;
 
 pub fn bench(workspace: &Workspace, filter: Option<&str>, renderer: Option<&str>) -> Result<()> {
     let (godot, addon) = sample::prepare(workspace, Profile::Release)?;
-    let project = sample::imported_copy(workspace, &godot, &addon)?;
+    let (godot, project) = sample::imported_for_runtime(workspace, &godot, &addon)?;
     for renderer in RENDERERS.into_iter().filter(|&name| renderer.is_none_or(|chosen| chosen == name)) {
         println!("\nBenchmark on {renderer}");
         let run = godot.drawn(project.path(), workspace.log(&format!("bench {renderer}")), Screen::Desktop, renderer);

@@ -78,6 +78,12 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
+/// Keeps the file's permissions.
+pub fn copy_one(from: &Path, to: &Path) -> Result<()> {
+    write_one(to, fs::read(from).with_context(|| format!("cannot read {}", from.display()))?)?;
+    Ok(fs::set_permissions(to, fs::metadata(from)?.permissions())?)
+}
+
 /// Makes sure that nothing of an earlier run is left in the folder.
 pub fn clear(folder: &Path) -> Result<()> {
     if folder.exists() {

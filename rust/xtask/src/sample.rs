@@ -67,6 +67,16 @@ pub fn imported_copy_with(workspace: &Workspace, godot: &Godot, addon: &Files, s
     Ok(copy)
 }
 
+/// The engine that runs the sample, and a copy of the sample that is imported for it.
+pub fn imported_for_runtime(workspace: &Workspace, godot: &Godot, addon: &Files) -> Result<(Godot, TempDir)> {
+    let Some(runtime) = godot.runtime(workspace)? else {
+        return Ok((godot.clone(), imported_copy(workspace, godot, addon)?));
+    };
+    println!("Running in Godot {}", runtime.release_name()?);
+    let settings = [FOR_TRIMMED_ENGINES, WITHOUT_TYPE_CHECK].concat();
+    Ok((runtime, imported_copy_with(workspace, godot, addon, &settings)?))
+}
+
 pub fn install_and_import(workspace: &Workspace, godot: &Godot, addon: &Files, project: &Path) -> Result<()> {
     println!("Importing the sample");
     for note in install(addon, project, OnConflict::BackUp)?.notes {

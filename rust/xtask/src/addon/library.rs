@@ -9,9 +9,9 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use super::platform::Platform;
-use super::toolchain;
+use super::{bindings, toolchain};
 use crate::files;
-use crate::workspace::{Workspace, run};
+use crate::workspace::{Workspace, output, run};
 
 /// The oldest that Godot's own Linux builds start on.
 const LINKED_GLIBC: &str = "2.28";
@@ -40,7 +40,9 @@ pub fn for_host(workspace: &Workspace, profile: Profile) -> Result<Libraries> {
     };
     let host = Platform::host()?;
     println!("Building the {folder} library; the first build takes a few minutes");
-    run(&mut workspace.cargo(&["build", "--package=limelight", "--profile", profile]))?;
+    let mut command = workspace.cargo(&["build", "--package=limelight", "--profile", profile]);
+    bindings::use_pruned(workspace, &mut command, "threads")?;
+    run(&mut command)?;
     Ok([(host, read_built(host, &workspace.target.join(folder))?)].into())
 }
 
@@ -54,6 +56,14 @@ pub fn for_release(workspace: &Workspace, platforms: &[Platform]) -> Result<Libr
         Ok((platform, read_built(platform, &workspace.target.join(platform.triple).join(profile_of(platform)))?))
     };
     platforms.iter().zip(commands?).map(build).collect()
+}
+
+/// Needs neither the platform's linker nor its SDK.
+pub fn type_check(workspace: &Workspace, platform: Platform) -> Result<()> {
+    let mut command = workspace.cargo(&["check", "--quiet", "--package=limelight", "--target", platform.triple]);
+    bindings::use_pruned(workspace, &mut command, "threads")?;
+    toolchain::ensure_standard_library(&mut command, platform.triple)?;
+    output(&mut command).map(drop)
 }
 
 pub fn add_missing(workspace: &Workspace, libraries: &mut Libraries, platform: Platform) -> Result<()> {
@@ -86,6 +96,8 @@ fn release_command(workspace: &Workspace, platform: Platform) -> Result<Command>
         "--target",
         &target,
     ]);
+    let threads = if platform == Platform::WEB_NOTHREADS { "web-nothreads" } else { "threads" };
+    bindings::use_pruned(workspace, &mut command, threads)?;
     if system == "web" {
         return for_the_web(command, platform == Platform::WEB_THREADS);
     }
@@ -128,8 +140,6 @@ fn for_the_web(mut command: Command, threads: bool) -> Result<Command> {
     if threads {
         // Binaryen's optimizer takes many minutes over gdext's full table of methods.
         command.args(["--", "-Clink-arg=-O1"]);
-    } else {
-        command.args(["--no-default-features", "--features=web-nothreads"]);
     }
     Ok(command)
 }

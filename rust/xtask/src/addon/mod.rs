@@ -1,5 +1,6 @@
 //! The addon's folder: what goes into it, and the two ways in which it reaches a project.
 
+pub mod bindings;
 pub mod install;
 pub mod library;
 pub mod package;

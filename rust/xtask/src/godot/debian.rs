@@ -12,8 +12,6 @@ use crate::files;
 use crate::tools::{self, Tool};
 use crate::workspace::{output, scratch};
 
-pub const SOFTWARE_SWITCH: &str = "LIBGL_ALWAYS_SOFTWARE";
-
 /// The first release of Debian with Godot 4.
 const SUITE: &str = "forky";
 const PACKAGES: &str = "godot godot-template-release \
@@ -33,13 +31,14 @@ pub fn godot(tools: &[Tool]) -> Result<Option<Godot>> {
         relocate(root)
     })?;
 
-    let mut godot = Godot { template: Some(root.join(TEMPLATE)), ..Godot::at(root.join(EDITOR)) };
+    let (template, libraries) = (Some(root.join(TEMPLATE)), Some(root.join(LIBRARIES)));
+    let mut godot = Godot { template, libraries, ..Godot::at(root.join(EDITOR)) };
     godot.environment.extend([
         ("VK_DRIVER_FILES", root.join("usr/share/vulkan/icd.d").into()),
         ("VK_LOADER_DRIVERS_SELECT", "lvp*".into()),
         ("__EGL_VENDOR_LIBRARY_DIRS", root.join("usr/share/glvnd/egl_vendor.d").into()),
         ("LIBGL_DRIVERS_PATH", root.join(LIBRARIES).join("dri").into()),
-        (SOFTWARE_SWITCH, "1".into()),
+        ("LIBGL_ALWAYS_SOFTWARE", "1".into()),
     ]);
     Ok(Some(godot))
 }
@@ -90,19 +89,21 @@ fn unpack(mirror: &str, root: &Path) -> Result<()> {
 /// because the editor starts games by its own path and an export is a copy of the template.
 fn relocate(root: &Path) -> Result<()> {
     let libraries = root.join(LIBRARIES);
-    let search_path = format!("{0}:{0}/pulseaudio", libraries.display());
-    let patchelf = || Command::new("patchelf");
-    for program in [EDITOR, TEMPLATE].map(|program| root.join(program)) {
-        output(patchelf().arg("--set-interpreter").arg(libraries.join("ld-linux-x86-64.so.2")).arg(&program))?;
-        output(patchelf().args(["--force-rpath", "--set-rpath", &search_path]).arg(&program))?;
-    }
+    [EDITOR, TEMPLATE].iter().try_for_each(|program| use_libraries(&root.join(program), &libraries))?;
     // These have search paths of their own, which would lead back to the host's libraries.
     for entry in fs::read_dir(&libraries)? {
         let entry = entry?;
         let name = entry.file_name().to_string_lossy().into_owned();
         if entry.file_type()?.is_file() && (name.starts_with("libLLVM") || name.starts_with("libpulse")) {
-            output(patchelf().arg("--remove-rpath").arg(entry.path()))?;
+            output(Command::new("patchelf").arg("--remove-rpath").arg(entry.path()))?;
         }
     }
     Ok(())
+}
+
+/// Has a program load its C library, and so Mesa's drivers, from these unpacked packages.
+pub fn use_libraries(program: &Path, libraries: &Path) -> Result<()> {
+    let search_path = format!("{0}:{0}/pulseaudio", libraries.display());
+    output(Command::new("patchelf").arg("--set-interpreter").arg(libraries.join("ld-linux-x86-64.so.2")).arg(program))?;
+    output(Command::new("patchelf").args(["--force-rpath", "--set-rpath", &search_path]).arg(program)).map(drop)
 }

@@ -12,8 +12,9 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 
+use crate::files;
 use crate::tools::{self, Tool};
-use crate::workspace::output;
+use crate::workspace::{Workspace, output};
 pub use screen::{Screen, has_display};
 
 pub const RENDERERS: [&str; 3] = ["forward_plus", "mobile", "gl_compatibility"];
@@ -34,6 +35,8 @@ pub struct Godot {
     environment: Vec<(&'static str, OsString)>,
     /// The release template for Linux, if one is known.
     template: Option<PathBuf>,
+    /// Where the software drivers are, if it was unpacked with its own.
+    libraries: Option<PathBuf>,
 }
 
 impl Godot {
@@ -65,7 +68,8 @@ impl Godot {
         // Under RUST_BACKTRACE alone, a debug library would record a backtrace for every borrow.
         let backtraces = env::var_os("RUST_LIB_BACKTRACE").unwrap_or("0".into());
         let environment = vec![("GODOT_SILENCE_ROOT_WARNING", "1".into()), ("RUST_LIB_BACKTRACE", backtraces)];
-        Self { program, starter: None, environment, template: env::var_os("GODOT_TEMPLATE").map(PathBuf::from) }
+        let template = env::var_os("GODOT_TEMPLATE").map(PathBuf::from);
+        Self { program, starter: None, environment, template, libraries: None }
     }
 
     pub fn started_by(
@@ -112,8 +116,18 @@ impl Godot {
         Self { program, ..self.clone() }
     }
 
+    /// The engine that `$GODOT_RUNTIME` names, on the same drivers. It runs projects that this Godot has imported.
+    pub fn runtime(&self, workspace: &Workspace) -> Result<Option<Self>> {
+        let Some(program) = program_in("GODOT_RUNTIME")? else { return Ok(None) };
+        let Some(libraries) = &self.libraries else { return Ok(Some(self.exported(program))) };
+        let copy = workspace.target.join("runtime").join(program.file_name().unwrap_or_default());
+        files::copy_one(&program, &copy)?;
+        debian::use_libraries(&copy, libraries)?;
+        Ok(Some(self.exported(copy)))
+    }
+
     pub fn draws_in_software(&self) -> bool {
-        self.environment.iter().any(|(name, _)| *name == debian::SOFTWARE_SWITCH)
+        self.libraries.is_some()
     }
 
     pub fn command(&self) -> Command {
@@ -122,6 +136,13 @@ impl Godot {
         command.envs(self.environment.iter().cloned());
         command
     }
+}
+
+/// The file that an environment variable names, if it is set.
+pub fn program_in(variable: &str) -> Result<Option<PathBuf>> {
+    let Some(path) = env::var_os(variable).filter(|path| !path.is_empty()) else { return Ok(None) };
+    ensure!(Path::new(&path).is_file(), "${variable} is {path:?}, which is not a file");
+    Ok(Some(std::path::absolute(path)?))
 }
 
 fn parse_version(line: &str) -> Option<Version> {

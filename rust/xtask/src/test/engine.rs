@@ -38,7 +38,7 @@ pub fn run(suite: &Suite, pass: Pass) -> Result<()> {
     let drawn = |renderer| test_window(suite, project.path(), log.clone(), renderer);
     let script = ["-s", "tests/run.gd"];
     let run = match pass {
-        Pass::Headless => suite.godot.headless(project.path(), log.clone()).args(script),
+        Pass::Headless => suite.runtime.headless(project.path(), log.clone()).args(script),
         Pass::Editor => {
             let settings = [&suite.sample["project.godot"], EDITOR_AUTOLOAD.as_bytes()].concat();
             // Or the editor reads each copied file again, and draws its whole window for each step of progress.
@@ -73,7 +73,7 @@ pub fn run_with_physical_units(suite: &Suite) -> Result<()> {
 }
 
 fn test_window(suite: &Suite, project: &Path, log: PathBuf, renderer: &str) -> Run {
-    let godot = suite.godot.with_unoptimized_shaders();
+    let godot = suite.runtime.with_unoptimized_shaders();
     godot.drawn(project, log, Screen::Private, renderer).args(["--resolution", WINDOW])
 }
 

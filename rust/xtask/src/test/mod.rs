@@ -32,7 +32,7 @@ const PASSES_AT_ONCE: usize = 2;
 pub struct Options {
     /// Runs only the tests whose name contains this
     filter: Option<String>,
-    /// Runs only these passes. `web` and `windows` run only when named
+    /// Runs only these passes. `web`, `windows` and `phones` run only when named
     #[arg(long, value_delimiter = ',')]
     pass: Vec<Pass>,
     /// Tests the libraries in this folder, such as target/package/bin, in place of a debug build
@@ -68,6 +68,7 @@ enum Pass {
     Threaded,
     Web,
     Windows,
+    Phones,
 }
 
 impl Pass {
@@ -75,9 +76,9 @@ impl Pass {
         self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
     }
 
-    /// Such a pass needs another platform's engine, and imports a sample of its own.
+    /// Such a pass is for another platform, and imports a sample of its own if it needs one.
     fn is_foreign(self) -> bool {
-        matches!(self, Self::Web | Self::Windows)
+        matches!(self, Self::Web | Self::Windows | Self::Phones)
     }
 
     fn run(self, suite: &Suite) {
@@ -89,6 +90,7 @@ impl Pass {
             Self::PhysicalUnits => engine::run_with_physical_units(suite),
             Self::Web => web::run(suite),
             Self::Windows => windows::run(suite),
+            Self::Phones => source::type_check_phones(suite),
             _ => engine::run(suite, self),
         };
         if let Err(error) = outcome {
@@ -104,6 +106,8 @@ struct Suite<'a> {
     options: &'a Options,
     tally: &'a Tally,
     godot: Godot,
+    /// What runs the tests that need no editor: `$GODOT_RUNTIME`, else the same.
+    runtime: Godot,
     libraries: Libraries,
     addon: Files,
     /// The imported sample, of which each pass takes a copy.
@@ -134,7 +138,7 @@ pub fn test(workspace: &Workspace, options: &Options) -> ExitCode {
 fn run_passes(workspace: &Workspace, options: &Options, tally: &Tally) -> Result<()> {
     let usual = Pass::value_variants().iter().copied().filter(|pass| !pass.is_foreign());
     let passes = if options.pass.is_empty() { usual.collect() } else { options.pass.clone() };
-    let draws = passes.iter().any(|pass| !matches!(pass, Pass::Source | Pass::Headless | Pass::Web));
+    let draws = passes.iter().any(|pass| !matches!(pass, Pass::Source | Pass::Headless | Pass::Web | Pass::Phones));
     let tools = [&[Tool::Git, Tool::Python][..], if draws { &[Tool::Xvfb, Tool::Xdotool] } else { &[] }].concat();
     let (godot, libraries) = sample::side_by_side(
         || match passes.contains(&Pass::Source) {
@@ -149,11 +153,13 @@ fn run_passes(workspace: &Workspace, options: &Options, tally: &Tally) -> Result
         },
     )?;
     let addon = addon::stage(workspace, &libraries)?;
-    let sample = match passes.iter().all(|pass| pass.is_foreign()) {
-        true => Files::new(),
-        false => files::read(sample::imported_copy(workspace, &godot, &addon)?.path())?,
+    let (runtime, sample) = if passes.iter().all(|pass| pass.is_foreign()) {
+        (godot.clone(), Files::new())
+    } else {
+        let (runtime, project) = sample::imported_for_runtime(workspace, &godot, &addon)?;
+        (runtime, files::read(project.path())?)
     };
-    let suite = Suite { workspace, options, tally, godot, libraries, addon, sample };
+    let suite = Suite { workspace, options, tally, godot, runtime, libraries, addon, sample };
 
     let queue = Mutex::new(passes.iter().copied());
     let next = || queue.lock().ok()?.next();

@@ -6,6 +6,8 @@ use anyhow::{Result, ensure};
 
 use super::tally::Tally;
 use super::{Options, Suite, engine, shipping};
+use crate::addon::platform::Platform;
+use crate::addon::{bindings, library};
 use crate::tools;
 use crate::workspace::{Workspace, output};
 
@@ -14,7 +16,7 @@ const GDTOOLKIT: &[&str] = &["gdtoolkit==4.5.0"];
 /// These need no library, so they use the core that its build leaves idle.
 pub fn run_early(workspace: &Workspace, options: &Options, tally: &Tally) {
     if options.includes("source/rustfmt") {
-        tally.check("source/rustfmt", || cargo(workspace, "fmt --all --check"));
+        tally.check("source/rustfmt", || output(&mut workspace.cargo(&["fmt", "--all", "--check"])).map(drop));
     }
     if options.includes("source/gdlint") {
         tally.check("source/gdlint", || gdlint(workspace));
@@ -24,7 +26,9 @@ pub fn run_early(workspace: &Workspace, options: &Options, tally: &Tally) {
 pub fn run(suite: &Suite) -> Result<()> {
     suite.check("source/gdscript_types", || load_scripts(suite));
     suite.check("source/clippy", || {
-        cargo(suite.workspace, "clippy --quiet --workspace --all-targets -- --deny warnings")
+        let mut clippy = suite.workspace.cargo(&["clippy", "--quiet", "--workspace", "--all-targets"]);
+        bindings::use_pruned(suite.workspace, &mut clippy, "threads")?;
+        output(clippy.args(["--", "--deny", "warnings"])).map(drop)
     });
     if let Err(error) = unit_tests(suite) {
         suite.tally.fail("unit tests", &error);
@@ -34,8 +38,12 @@ pub fn run(suite: &Suite) -> Result<()> {
     Ok(())
 }
 
-fn cargo(workspace: &Workspace, arguments: &str) -> Result<()> {
-    output(workspace.cargo(&[]).args(arguments.split(' '))).map(drop)
+/// The platforms that only the workflow can link.
+pub fn type_check_phones(suite: &Suite) -> Result<()> {
+    for platform in Platform::named(&["android".into(), "ios".into()]) {
+        suite.check(&format!("phones/{}", platform.name()), || library::type_check(suite.workspace, platform));
+    }
+    Ok(())
 }
 
 fn gdlint(workspace: &Workspace) -> Result<()> {

@@ -1,15 +1,14 @@
 //! The engine tests with the Windows library, under Wine on any other system.
 
-use std::env;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::{Suite, engine};
 use crate::addon::platform::Platform;
 use crate::addon::toolchain;
-use crate::godot::{Godot, Screen};
+use crate::godot::{Godot, Screen, program_in};
 use crate::tools::{self, Tool};
 use crate::workspace::output;
 
@@ -24,12 +23,10 @@ __declspec(dllexport) int __stdcall ProcessPrng(void *buffer, unsigned long long
 ";
 
 pub fn run(suite: &Suite) -> Result<()> {
-    let Some(program) = env::var_os("GODOT_WINDOWS").filter(|program| !program.is_empty()) else {
+    let Some(program) = program_in("GODOT_WINDOWS")? else {
         suite.tally.skip("[windows]", HOW_TO_GET);
         return Ok(());
     };
-    ensure!(Path::new(&program).is_file(), "$GODOT_WINDOWS is {program:?}, which is not a file: {HOW_TO_GET}");
-    let program = std::path::absolute(program)?;
     let (mut godot, mut prefix) = (Godot::at(program), None);
     if !cfg!(windows) {
         let environment = QUIET.map(|(name, value)| (name, value.into())).into_iter();

@@ -6,12 +6,12 @@ mod server;
 use std::env::{self, consts};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::addon::library::{self, Libraries, Profile};
 use crate::addon::platform::Platform;
 use crate::files::{self, Files};
-use crate::godot::{Godot, OLDEST_FOR_ADDON};
+use crate::godot::{Godot, OLDEST_FOR_ADDON, program_in};
 use crate::workspace::Workspace;
 use crate::{addon, sample};
 pub use server::Server;
@@ -25,9 +25,8 @@ impl Template {
 
     /// From `$GODOT_WEB_TEMPLATE`, else from where Godot installs its templates.
     pub fn find(godot: &Godot, profile: Profile) -> Result<Option<Self>> {
-        if let Some(path) = env::var_os("GODOT_WEB_TEMPLATE").filter(|path| !path.is_empty()) {
-            ensure!(Path::new(&path).is_file(), "$GODOT_WEB_TEMPLATE is {path:?}, which is not a file");
-            return Ok(Some(Self(std::path::absolute(path)?)));
+        if let Some(path) = program_in("GODOT_WEB_TEMPLATE")? {
+            return Ok(Some(Self(path)));
         }
         let kind = if matches!(profile, Profile::Debug) { "debug" } else { "release" };
         let file = format!("export_templates/{}/web_dlink_nothreads_{kind}.zip", godot.release_name()?);
