@@ -37,7 +37,7 @@ void fragment() {
 	mat4 view_to_light = light_from_view(MODEL_MATRIX, INV_VIEW_MATRIX);
 	mat4 clip_to_light = view_to_light * INV_PROJECTION_MATRIX;
 	vec3 start = position_at(clip_to_light, vec3(SCREEN_UV, 1.0));
-	vec3 surface = position_at(clip_to_light, vec3(SCREEN_UV, max(textureLod(depth_texture, SCREEN_UV, 0.0).r, 1e-6)));
+	vec3 surface = position_at(clip_to_light, vec3(SCREEN_UV, max(DEPTH_AT(SCREEN_UV), 1e-6)));
 	vec3 ray = normalize(surface - start);
 	float surface_reach = distance(surface, start);
 
@@ -78,6 +78,6 @@ void fragment() {
 			wall_light = light_in_air(surface * 0.97) * color * 0.6;
 		}
 #endif
-		ALBEDO = albedo_to_blend(added_light(light, wall_light, SCREEN_UV));
+		ALBEDO = albedo_to_blend(added_light(light, wall_light, STORED_AT(SCREEN_UV)));
 	}
 }

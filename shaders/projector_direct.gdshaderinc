@@ -18,9 +18,8 @@ uniform float lit_gain;
 // In sRGB, for surfaces that the lens view doesn't show.
 const vec3 PLAIN_ALBEDO = vec3(0.85);
 
-float depth_at(vec2 uv) {
-	return textureLod(depth_texture, uv, 0.0).r;
-}
+// To the right, left, bottom and top.
+#define DEPTHS_AROUND(uv, size) vec4(DEPTH_AT(uv + vec2(size.x, 0.0)), DEPTH_AT(uv - vec2(size.x, 0.0)), DEPTH_AT(uv + vec2(0.0, size.y)), DEPTH_AT(uv - vec2(0.0, size.y)))
 
 vec3 lit_at(vec2 uv) {
 	// The upper limit catches a highlight that overflowed a half float.
@@ -28,9 +27,9 @@ vec3 lit_at(vec2 uv) {
 }
 
 // Towards whichever neighbouring pixel lies on the same surface, as UV and depth.
-vec3 surface_step(vec2 uv, float depth, vec2 offset) {
-	float after = depth_at(uv + offset) - depth;
-	float before = depth - depth_at(uv - offset);
+vec3 surface_step(vec2 uv, float depth, vec2 neighbours, vec2 offset) {
+	float after = neighbours.x - depth;
+	float before = depth - neighbours.y;
 	bool at_edge = any(lessThan(uv, offset));
 	bool at_far_edge = any(greaterThan(uv + offset, vec2(1.0)));
 	return vec3(offset, (abs(after) < abs(before) || at_edge) && !at_far_edge ? after : before);
@@ -88,9 +87,9 @@ vec3 picture_across(vec2 lens_point, vec2 right, vec2 below) {
 }
 
 // The share of the light's colour that the surface at `position`, seen at `pixel`, sends to the camera.
-vec3 reflected(vec3 position, vec3 pixel, vec2 pixel_size, mat4 clip_to_light) {
-	vec3 right = position_at(clip_to_light, pixel + surface_step(pixel.xy, pixel.z, vec2(pixel_size.x, 0.0)));
-	vec3 below = position_at(clip_to_light, pixel + surface_step(pixel.xy, pixel.z, vec2(0.0, pixel_size.y)));
+vec3 reflected(vec3 position, vec3 pixel, vec4 around, vec2 pixel_size, mat4 clip_to_light) {
+	vec3 right = position_at(clip_to_light, pixel + surface_step(pixel.xy, pixel.z, around.xy, vec2(pixel_size.x, 0.0)));
+	vec3 below = position_at(clip_to_light, pixel + surface_step(pixel.xy, pixel.z, around.zw, vec2(0.0, pixel_size.y)));
 	vec3 light = picture_across(position.xy / -position.z, right.xy / -right.z, below.xy / -below.z);
 	if (luma(light) > 1e-5) {
 		vec3 normal = normalize(cross(right - position, below - position));
@@ -114,10 +113,7 @@ vec3 reflected(vec3 position, vec3 pixel, vec2 pixel_size, mat4 clip_to_light) {
 
 // Multisampling leaves one depth for a pixel that two surfaces share. Gives the neighbours that lie
 // wholly on the nearer and the farther one, and returns the nearer one's share, or 1 if there is no edge.
-float find_edge(vec3 pixel, vec2 pixel_size, inout vec3 nearer, inout vec3 farther) {
-	vec4 around = vec4(
-		depth_at(pixel.xy + vec2(pixel_size.x, 0.0)), depth_at(pixel.xy - vec2(pixel_size.x, 0.0)),
-		depth_at(pixel.xy + vec2(0.0, pixel_size.y)), depth_at(pixel.xy - vec2(0.0, pixel_size.y)));
+float find_edge(vec3 pixel, vec4 around, vec2 pixel_size, inout vec3 nearer, inout vec3 farther) {
 	// Depth is linear across a flat surface. Forward+ averages a pixel's depths, which can make an edge a steep slope.
 	vec2 bend = max(abs(around.xz + around.yw - 2.0 * pixel.z), 0.2 * abs(around.xz - around.yw));
 	float share = 1.0;
@@ -146,25 +142,26 @@ void fragment() {
 	mat4 view_to_light = light_from_view(MODEL_MATRIX, INV_VIEW_MATRIX);
 	mat4 clip_to_light = view_to_light * INV_PROJECTION_MATRIX;
 	vec2 pixel_size = 1.0 / VIEWPORT_SIZE;
-	vec3 pixel = vec3(SCREEN_UV, depth_at(SCREEN_UV));
+	vec3 pixel = vec3(SCREEN_UV, DEPTH_AT(SCREEN_UV));
 	vec3 other = pixel;
 	float share = 1.0;
 	if (multisampled) {
-		share = find_edge(pixel, pixel_size, pixel, other);
+		share = find_edge(pixel, DEPTHS_AROUND(SCREEN_UV, pixel_size), pixel_size, pixel, other);
 	}
 
 	vec4 change = vec4(0.0);
 	for (int side = 0; side < 2; side++) {
 		vec3 position = position_at(clip_to_light, pixel);
 		if (pixel.z > 0.0 && position.z < 0.0 && all(lessThan(abs(position.xy), extent * -position.z))) {
-			vec3 light = reflected(position, pixel, pixel_size, clip_to_light) * (light_color / EXPOSURE);
+			vec4 around = DEPTHS_AROUND(pixel.xy, pixel_size);
+			vec3 light = reflected(position, pixel, around, pixel_size, clip_to_light) * (light_color / EXPOSURE);
 			if (luma(light) > 1e-4) {
 				vec3 eye = view_to_light[3].xyz;
 				light *= distance_fade(length(eye)) * fog_clearness(distance(position, eye), (MODEL_MATRIX * vec4(position, 1.0)).y);
 #ifdef NEGATIVE
-				change += removed_light(light, pixel.xy) * share;
+				change += removed_light(light, STORED_AT(pixel.xy)) * share;
 #else
-				change.rgb += added_light(light, vec3(0.0), pixel.xy) * share;
+				change.rgb += added_light(light, vec3(0.0), STORED_AT(pixel.xy)) * share;
 #endif
 			}
 		}

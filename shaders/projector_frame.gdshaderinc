@@ -16,7 +16,8 @@ vec2 picture_point(vec2 lens_point) {
 
 float frame_opening(vec2 point, float least_softness) {
 	vec2 inside = round_frame ? vec2(1.0 - length(point * proportions), 1e3) : (1.0 - abs(point)) * proportions;
-	vec2 opening = smoothstep(0.0, max(softness, least_softness), inside);
+	// With equal edges, smoothstep is undefined.
+	vec2 opening = smoothstep(0.0, max(max(softness, least_softness), 1e-4), inside);
 	return opening.x * opening.y;
 }
 

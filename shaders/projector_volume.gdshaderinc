@@ -3,7 +3,16 @@
 
 #include "projector_light.gdshaderinc"
 
+// These two are read through macros, and only in `fragment()`. Godot 4.4's Compatibility declares them after a
+// material's other functions, and with XR they can't be passed to one.
 uniform sampler2D depth_texture : hint_depth_texture, filter_nearest, repeat_disable;
+#define DEPTH_AT(uv) textureLod(depth_texture, uv, 0.0).r
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY || defined(NEGATIVE)
+uniform sampler2D screen : hint_screen_texture, filter_nearest, repeat_disable;
+#define STORED_AT(uv) textureLod(screen, uv, 0.0).rgb
+#else
+#define STORED_AT(uv) vec3(0.0)
+#endif
 
 // Exponential density, volumetric density, volumetric length.
 uniform vec3 fog_density;
@@ -11,10 +20,6 @@ uniform vec3 fog_density;
 uniform vec4 fog_depth;
 // Height, density.
 uniform vec2 fog_height;
-
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY || defined(NEGATIVE)
-uniform sampler2D screen : hint_screen_texture, filter_nearest, repeat_disable;
-#endif
 
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 uniform vec2 tone_numerator;
@@ -33,11 +38,12 @@ vec3 untonemapped(vec3 y) {
 }
 #endif
 
-// The step in the colour buffer that adds `light` to a pixel. `unseen` is light that is added after the screen's copy.
-vec3 added_light(vec3 light, vec3 unseen, vec2 screen_uv) {
+// The step in the colour buffer that adds `light` to a pixel that holds `stored`. `unseen` is light that is added
+// after the screen's copy.
+vec3 added_light(vec3 light, vec3 unseen, vec3 stored) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	// This renderer adds after tonemapping and sRGB.
-	vec3 before = untonemapped(to_linear(textureLod(screen, screen_uv, 0.0).rgb)) + unseen * tone_exposure;
+	vec3 before = untonemapped(to_linear(stored)) + unseen * tone_exposure;
 	return to_srgb(tonemapped(max(before + light * tone_exposure, 0.0))) - to_srgb(tonemapped(before));
 #else
 	return light;
@@ -46,9 +52,9 @@ vec3 added_light(vec3 light, vec3 unseen, vec2 screen_uv) {
 
 #ifdef NEGATIVE
 // Blending can only dim all channels alike, so this dims by the most that any needs and gives back the rest.
-vec4 removed_light(vec3 light, vec2 screen_uv) {
-	vec3 before = max(textureLod(screen, screen_uv, 0.0).rgb, 1e-5);
-	vec3 lost = clamp(-added_light(-light, vec3(0.0), screen_uv) / before, 0.0, 1.0);
+vec4 removed_light(vec3 light, vec3 stored) {
+	vec3 before = max(stored, 1e-5);
+	vec3 lost = clamp(-added_light(-light, vec3(0.0), stored) / before, 0.0, 1.0);
 	float most = max(lost.r, max(lost.g, lost.b));
 	return vec4(before * (most - lost), most);
 }

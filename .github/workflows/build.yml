@@ -14,8 +14,26 @@ defaults:
     shell: bash
 
 jobs:
+  # The last patch of each minor version from 4.4 on, oldest first.
+  versions:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 5
+    outputs:
+      all: ${{ steps.list.outputs.all }}
+    steps:
+      - id: list
+        env:
+          GH_TOKEN: ${{ github.token }}
+          NEWEST_PATCHES: >-
+            [.[].tagName | select(endswith("-stable")) | {tag: ., number: (rtrimstr("-stable") | split(".") | map(tonumber))}
+            | select(.number >= [4, 4] and .number < [5])] | group_by(.number[:2]) | map(max_by(.number).tag) | tojson
+        run: |
+          all=$(gh release list --repo godotengine/godot --limit 200 --json tagName --jq "$NEWEST_PATCHES")
+          echo "all=$all" >> "$GITHUB_OUTPUT"
+
   test:
     runs-on: ubuntu-24.04
+    timeout-minutes: 60
     container: rust:1.95.0-bookworm
     steps:
       - uses: actions/checkout@v7
@@ -39,13 +57,15 @@ jobs:
           - { target: android, runner: ubuntu-24.04 }
           - { target: web, runner: ubuntu-24.04 }
     runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v7
       - uses: ./.github/actions/rust
       - if: matrix.target == 'web'
         uses: emscripten-core/setup-emsdk@v16
         with:
-          version: 4.0.9
+          # That of the official templates of Godot 4.6 and 4.7.
+          version: 4.0.20
       - run: cargo xtask package --target ${{ matrix.target }}
       - uses: actions/upload-artifact@v7
         with:
@@ -57,13 +77,34 @@ jobs:
       - if: matrix.runs
         run: cargo xtask test --pass headless --libraries target/package/bin
 
-  other-versions:
+  # The zip has the two macOS libraries as one file, which the tests join in the same way.
+  macos-joined:
     needs: library
     strategy:
       fail-fast: false
       matrix:
-        godot: [4.4.1-stable, 4.5.1-stable, newest]
+        runner: [macos-15, macos-15-intel]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+      - uses: ./.github/actions/rust
+      - uses: ./.github/actions/godot
+      - uses: actions/download-artifact@v8
+        with:
+          pattern: library-macos-*
+          merge-multiple: true
+          path: target/libraries
+      - run: cargo xtask test --pass headless --libraries target/libraries
+
+  each-version:
+    needs: [versions, library]
+    strategy:
+      fail-fast: false
+      matrix:
+        godot: ${{ fromJSON(needs.versions.outputs.all) }}
     runs-on: ubuntu-24.04
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v7
       - uses: ./.github/actions/rust
@@ -74,21 +115,26 @@ jobs:
         with:
           name: library-linux-x86_64
           path: target/libraries
-      - run: sudo apt-get update && sudo apt-get install --yes xvfb xdotool mesa-vulkan-drivers libgl1-mesa-dri
+      - run: >-
+          sudo apt-get update && sudo apt-get install --yes xvfb xdotool mesa-vulkan-drivers libvulkan1 libgl1
+          libgl1-mesa-dri libxcursor1 libxi6 libxinerama1 libxkbcommon0 libxrandr2
       - run: cargo xtask test --pass headless,gl_compatibility,mobile,forward_plus --libraries target/libraries -- --direct=all
 
   web:
-    needs: library
+    needs: [versions, library]
     strategy:
       fail-fast: false
       matrix:
+        godot: ${{ fromJSON(needs.versions.outputs.all) }}
         template: [web_dlink_nothreads_debug.zip, web_dlink_debug.zip]
     runs-on: ubuntu-24.04
+    timeout-minutes: 75
     steps:
       - uses: actions/checkout@v7
       - uses: ./.github/actions/rust
       - uses: ./.github/actions/godot
         with:
+          version: ${{ matrix.godot }}
           web-templates: true
       - uses: actions/download-artifact@v8
         with:
@@ -102,8 +148,9 @@ jobs:
 
   release:
     if: github.ref_type == 'tag'
-    needs: [test, library, other-versions, web]
+    needs: [test, library, macos-joined, each-version, web]
     runs-on: ubuntu-24.04
+    timeout-minutes: 30
     permissions:
       contents: write
     steps:
@@ -133,6 +180,7 @@ jobs:
   web-sample:
     needs: release
     runs-on: ubuntu-24.04
+    timeout-minutes: 15
     permissions:
       pages: write
       id-token: write

@@ -11,7 +11,7 @@ func test_is_live_and_idles_without_its_preview():
 			paint.color = color
 			await until_wall_is(color, "the live picture of back end %d" % light.get_active_backend())
 	light.backend = ProjectorSpotLight.BACKEND_AUTO
-	var expects_in_place = renderer() != "gl_compatibility" and Engine.get_version_info().minor == 6
+	var expects_in_place = renderer() != "gl_compatibility"
 	check_equal(light.is_updated_in_place(), expects_in_place, "in place")
 	light.editor_preview = false
 	light.beam_enabled = true

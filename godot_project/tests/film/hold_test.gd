@@ -107,6 +107,24 @@ func test_survives_resizing_hdr_and_transparency():
 		check_equal((await _shown(switch))[0], [0, 0, 2, 2, 4, 4, 4, 7], "the frames shown around a switch of hdr_2d")
 
 
+func test_follows_a_windows_hdr_output():
+	if not ClassDB.class_has_method("Window", "set_hdr_output_requested") or renderer() == "gl_compatibility":
+		return skip("there is no HDR output here")
+	screen.gui_embed_subwindows = true
+	var window = add(Window.new(), {size = screen.size, borderless = true}, screen)
+	for node in [backdrop, film.get_parent()]:
+		node.reparent(window, false)
+	var copy = _reader(3).get_parent()
+	copy.reparent(window, false)
+	window.set("hdr_output_requested", true)
+	backdrop.color = Color(0.02, 0.5, 0.0)
+	var colors = []
+	for time in [5.0, 5.25, 5.5]:
+		film.film_time = time
+		colors.append((await capture(window)).get_pixel(60, 54))
+	check_near(colors[2].r, colors[0].r, colors[0].r * 0.05, "a dark colour, which 8 linear bits can't hold")
+
+
 func test_keeps_a_transparent_viewport_clear_and_holds_only_what_it_shows_on():
 	screen.transparent_bg = true
 	backdrop.size = Vector2(100, 108)

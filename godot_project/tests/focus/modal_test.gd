@@ -1,6 +1,8 @@
 extends "res://tests/focus/input_case.gd"
 ## `spotlight_modal`.
 
+const FORCE_RTL = "internationalization/rendering/force_right_to_left_layout_direction"
+
 var dark
 var lit
 var next
@@ -37,6 +39,24 @@ func test_clicks_reach_only_the_light_and_the_callout_and_others_are_reported():
 	click(middle(dark), MOUSE_BUTTON_WHEEL_UP)
 	await frames(2)
 	check_equal([heard, presses], [["lit", "next"], [middle(dark)]], "the buttons pressed, and the presses outside")
+
+
+func test_the_light_can_be_clicked_in_a_right_to_left_layout():
+	focus.spotlight_modal = false
+	await frames(2)
+	for control in [dark, lit]:
+		control.layout_direction = Control.LAYOUT_DIRECTION_LTR
+	var locale = TranslationServer.get_locale()
+	TranslationServer.set_locale("ar")
+	ProjectSettings.set_setting(FORCE_RTL, true)
+	focus.spotlight_modal = true
+	await frames(3)
+	for button in [dark, lit]:
+		click(middle(button))
+		check_equal(button.is_hovered(), button != dark, "the hover of %s" % button.name)
+	check_equal(heard, ["lit"], "the buttons pressed")
+	ProjectSettings.set_setting(FORCE_RTL, false)
+	TranslationServer.set_locale(locale)
 
 
 func test_a_mouse_button_with_no_name_is_a_press_like_any_other():

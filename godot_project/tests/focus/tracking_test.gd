@@ -124,7 +124,9 @@ func test_3d_with_each_projection():
 	add_crosshair(space, marker)
 	create_tween().tween_method(func(_value): marker.position.x -= 0.15, 0, 1, 100)
 	for keep in [Camera3D.KEEP_HEIGHT, Camera3D.KEEP_WIDTH]:
-		for projection in [Camera3D.PROJECTION_PERSPECTIVE, Camera3D.PROJECTION_ORTHOGONAL]:
+		for projection in [Camera3D.PROJECTION_PERSPECTIVE, Camera3D.PROJECTION_ORTHOGONAL, Camera3D.PROJECTION_FRUSTUM]:
+			camera.size = 0.07 if projection == Camera3D.PROJECTION_FRUSTUM else 6.0
+			camera.frustum_offset = Vector2(-0.01, 0.004)
 			camera.keep_aspect = keep
 			camera.projection = projection
 			await check_locked(space, "projection %d keeping %d" % [projection, keep], 2)

@@ -3,6 +3,21 @@ extends "res://tests/projector/stage.gd"
 
 const COLORS = [Color.RED, Color.GREEN, Color.BLUE]
 const CANARY_AT = Vector3(0, 2, 0)
+const FAULT_VARIABLE = "LIMELIGHT_ATLAS_FAULT"
+## What the library can be told to break, and what its warning should then say.
+const FAULTS = {
+	new_atlas = "does not replace",
+	format = "not found",
+	rids = "not found",
+	repack_at_once = "not found",
+	grid = "exactly once",
+	compositor = "compositor effects",
+	order = "another order",
+	shaders = "don't compile",
+	copy = "copies pictures differently",
+	read_back = "reads results back differently",
+	later_read_back = "exactly once",
+}
 
 var _canary
 var _canary_color = Color.RED
@@ -61,12 +76,11 @@ func _add_poster(color, size, x):
 	return add(Decal.new(), properties.merged({position = Vector3(x, -2, 0), size = Vector3(0.8, 1, 0.8)}), screen)
 
 
-func test_it_is_the_default_on_a_checked_version_and_can_be_turned_off():
-	var is_possible = renderer() != "gl_compatibility"
-	check_equal(light.is_updated_in_place(), is_possible, "in place when allowed on any version")
-	ProjectSettings.set_setting(ATLAS_UPDATES, null)
-	var is_checked = Engine.get_version_info().minor == 6
-	check_equal(light.is_updated_in_place(), is_possible and is_checked, "in place by default")
+func test_it_is_the_default_and_can_be_turned_off():
+	for value in [null, 0, IN_PLACE_ON_ANY_VERSION]:
+		ProjectSettings.set_setting(ATLAS_UPDATES, value)
+		await frames(4)
+		check_equal(light.is_updated_in_place(), renderer() != "gl_compatibility", "in place with %s" % value)
 	ProjectSettings.set_setting(ATLAS_UPDATES, REBUILD)
 	check(not light.is_updated_in_place(), "the setting turns it off")
 
@@ -191,6 +205,29 @@ func test_a_decal_that_copies_a_lights_texture_is_never_written_to():
 	paint.color = Color.GREEN
 	await check_shows(Color.GREEN, "the rebuilt picture")
 	check_logged("not in the atlas exactly once")
+
+
+func test_each_failed_assumption_gives_one_warning_and_the_right_picture():
+	if _has_no_atlas():
+		return
+	var poster = _add_poster(Color.YELLOW, Vector2i(96, 96), 0.0)
+	for fault in FAULTS:
+		OS.set_environment(FAULT_VARIABLE, fault)
+		# The first light is refreshed only once. The second, as in a next level, must not warn again.
+		for mode in [MANUAL, ProjectorSpotLight.REFRESH_EVERY_FRAME, ProjectorSpotLight.REFRESH_EVERY_FRAME]:
+			light.free()
+			await frames(1)
+			paint.color = Color.BLUE
+			light = add_light({source_viewport = card, refresh_mode = mode, frame_resolution = 96})
+			await check_shows(Color.BLUE, "%s: the first picture" % fault, 3)
+			for color in [] if mode == MANUAL else [Color.RED, Color.GREEN]:
+				paint.color = color
+				var image = await picture()
+				check_hue(color_at(image, MIDDLE), color, "%s: a later picture" % fault)
+				check_near(seen_at(image, poster.position), Color.YELLOW, 0.05, "%s: the game's decal" % fault)
+		check(not light.is_updated_in_place(), "%s: it stops trying" % fault)
+		check(FAULTS[fault] in check_logged("now rebuild the decal atlas"), "%s: the warning names the cause" % fault)
+	OS.unset_environment(FAULT_VARIABLE)
 
 
 func test_lights_with_one_picture_draw_it_once_even_while_it_is_animated():

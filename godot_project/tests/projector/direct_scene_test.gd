@@ -41,6 +41,10 @@ func test_3d_scaling_and_glow_keep_it_like_a_spot_light():
 	environment.tonemap_mode = Environment.TONE_MAPPER_ACES
 	add_mesh(square(9), Vector3(0, 0, 0.01), {albedo_color = Color(0.8, 0.5, 0.3), roughness = 0.5})
 	await check_like_a_spot_light("ACES", 4.0)
+	if renderer() == "gl_compatibility":
+		environment.ssao_enabled = true
+		await check_like_a_spot_light("SSAO, which only some versions draw here", 4.0)
+		environment.ssao_enabled = false
 	screen.scaling_3d_scale = 0.7
 	await check_like_a_spot_light("3D scaling", 3.0)
 	screen.scaling_3d_scale = 1.0

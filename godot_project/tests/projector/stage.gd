@@ -31,7 +31,6 @@ var light
 
 func before():
 	_keep_shaders()
-	ProjectSettings.set_setting(ATLAS_UPDATES, IN_PLACE_ON_ANY_VERSION)
 	screen = add_screen(Vector2i(160, 120), {positional_shadow_atlas_size = 512})
 	environment = Environment.new()
 	environment.background_mode = Environment.BG_COLOR

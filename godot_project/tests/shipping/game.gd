@@ -23,8 +23,7 @@ func _check_projector():
 	# After three frames that it could not write in place, it would have given up.
 	var has_atlas = RenderingServer.get_current_rendering_method() != "gl_compatibility"
 	var in_place = $Room/Projector.is_updated_in_place()
-	var is_checked = Engine.get_version_info().minor == 6
-	_report.check(in_place == (has_atlas and is_checked), "writing into the atlas in place is %s" % in_place)
+	_report.check(in_place == has_atlas, "writing into the atlas in place is %s" % in_place)
 
 
 func _check_film():

@@ -36,6 +36,10 @@ func lacks(type):
 	return not ClassDB.class_exists(type)
 
 
+func engine_is_at_least(major, minor):
+	return Engine.get_version_info().hex >= major << 16 | minor << 8
+
+
 func check(condition, what):
 	checks += 1
 	if not condition:

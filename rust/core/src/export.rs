@@ -1,5 +1,8 @@
 //! What would keep an exported game from loading the addon, and how to fix it.
 
+/// The sample's folders that the zip has inside the addon's.
+pub const SAMPLE_FOLDERS: [&str; 2] = ["demos/", "examples/"];
+
 /// What a preset exports for, in Godot's feature tags.
 pub struct Target {
     pub system: String,

@@ -9,6 +9,8 @@ use godot::classes::{
 use godot::prelude::*;
 use limelight_core::export::{Library, Target, WebOptions};
 
+use super::samples;
+
 const MANIFEST: &str = "/limelight.gdextension";
 /// The export dialog shows a plugin's warnings only for the plugin's own options.
 const OPTION: &str = "limelight/check_export";
@@ -24,7 +26,7 @@ const PROCESSOR_SWITCHES: [(&str, &str); 5] = [
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorExportPlugin)]
 pub struct LimelightExportCheck {
-    library_folder: String,
+    skipped_folders: Vec<String>,
     base: Base<EditorExportPlugin>,
 }
 
@@ -49,8 +51,16 @@ impl IEditorExportPlugin for LimelightExportCheck {
     }
 
     fn export_begin(&mut self, _: PackedStringArray, _: bool, _: GString, _: u32) {
+        let Some(addon) = extensions().0.map(|manifest| manifest.get_base_dir()) else { return };
+        // With a selection, a sample is exported only if the user has picked it or something that needs it.
+        let selections = [ExportFilter::EXPORT_SELECTED_SCENES, ExportFilter::EXPORT_SELECTED_RESOURCES];
+        let is_selection =
+            self.base().get_export_preset().is_some_and(|preset| selections.contains(&preset.get_export_filter()));
+        self.skipped_folders = if is_selection { Vec::new() } else { samples::unused_folders(&addon) };
+        // A filter such as `addons/limelight/*` would put the libraries into the pack, from where none can load.
+        self.skipped_folders.push(format!("{addon}/bin/"));
+
         let Some((export, mut platform)) = self.export().zip(self.base().get_export_platform()) else { return };
-        self.library_folder = format!("{}/bin/", export.manifest.get_base_dir());
         for fault in export.faults() {
             platform.add_message(ExportMessageType::ERROR, "Limelight", &fault);
         }
@@ -64,9 +74,8 @@ impl IEditorExportPlugin for LimelightExportCheck {
         }
     }
 
-    /// A filter such as `addons/limelight/*` would put the libraries into the pack, from where none can load.
     fn export_file(&mut self, path: GString, _: GString, _: PackedStringArray) {
-        if !self.library_folder.is_empty() && path.begins_with(&self.library_folder) {
+        if self.skipped_folders.iter().any(|folder| path.begins_with(folder)) {
             self.base_mut().skip();
         }
     }
@@ -89,11 +98,17 @@ impl LimelightExportCheck {
     fn export(&self) -> Option<Export> {
         let preset = self.base().get_export_preset().filter(|preset| preset.get(OPTION) != false.to_variant())?;
         let system = self.base().get_export_platform()?.get_os_name().to_lower().to_string();
-        let extensions = GDExtensionManager::singleton().get_loaded_extensions().to_vec();
-        let (ours, others): (Vec<_>, _) = extensions.into_iter().partition(|path| path.ends_with(MANIFEST));
-        let manifest = ours.into_iter().next()?;
+        let (manifest, others) = extensions();
+        let manifest = manifest?;
         Some(Export { target: target(&preset, system), libraries: libraries(&manifest), preset, manifest, others })
     }
+}
+
+/// Our manifest, and those of the project's other extensions.
+fn extensions() -> (Option<GString>, Vec<GString>) {
+    let loaded = GDExtensionManager::singleton().get_loaded_extensions().to_vec();
+    let (ours, others): (Vec<_>, _) = loaded.into_iter().partition(|path| path.ends_with(MANIFEST));
+    (ours.into_iter().next(), others)
 }
 
 struct Export {

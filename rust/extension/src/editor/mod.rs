@@ -3,6 +3,7 @@
 mod export;
 mod new_projector;
 mod projector_gizmo;
+mod samples;
 mod stock_picker;
 
 use export::LimelightExportCheck;

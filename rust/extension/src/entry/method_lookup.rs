@@ -103,7 +103,9 @@ unsafe extern "C" fn remember(
 ///
 /// # Safety
 /// `method` must come from `remember`.
-unsafe fn resolve(method: sys::GDExtensionMethodBindPtr) -> Option<(&'static Interface, sys::GDExtensionMethodBindPtr)> {
+unsafe fn resolve(
+    method: sys::GDExtensionMethodBindPtr,
+) -> Option<(&'static Interface, sys::GDExtensionMethodBindPtr)> {
     // SAFETY: a `Method` is never freed.
     let (interface, method) = (INTERFACE.get()?, unsafe { &*method.cast::<Method>() });
     let address = *method.address.get_or_init(|| {
@@ -140,7 +142,9 @@ unsafe extern "C" fn call_with_variants(
     // SAFETY: as in `call_typed`. gdext passes room for a result, which must be filled, and for an error.
     unsafe {
         match resolve(method) {
-            Some((interface, method)) => (interface.call_with_variants)(method, object, arguments, count, result, error),
+            Some((interface, method)) => {
+                (interface.call_with_variants)(method, object, arguments, count, result, error)
+            }
             None => {
                 sys::interface_fn!(variant_new_nil)(result);
                 (*error).error = sys::GDEXTENSION_CALL_ERROR_INVALID_METHOD;

@@ -8,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use godot::prelude::*;
 use godot::sys;
 
+use crate::focus::LimelightMotionProbe;
 use crate::projector::ProjectorSpotLight;
 
 struct Limelight;
@@ -45,6 +46,7 @@ unsafe extern "C" fn gdext_rust_init(
 unsafe extern "C" fn initialize(user_data: *mut c_void, level: sys::GDExtensionInitializationLevel) {
     if level == sys::GDEXTENSION_INITIALIZATION_SCENE && !has_3d() {
         leave_out::<ProjectorSpotLight>();
+        leave_out::<LimelightMotionProbe>();
     }
     let gdext_initialize = *GDEXT_INITIALIZE.lock().unwrap_or_else(PoisonError::into_inner);
     if let Some(gdext_initialize) = gdext_initialize {
@@ -53,9 +55,9 @@ unsafe extern "C" fn initialize(user_data: *mut c_void, level: sys::GDExtensionI
     }
 }
 
-/// Whether the engine has the class that ProjectorSpotLight extends.
+/// False in an engine that was built with `disable_3d`.
 pub fn has_3d() -> bool {
-    let class = StringName::from("SpotLight3D");
+    let class = StringName::from("Node3D");
     // SAFETY: the name is valid. ClassDB's own methods can't be called before gdext's first level has started.
     !unsafe { sys::interface_fn!(classdb_get_class_tag)(class.string_sys()) }.is_null()
 }

@@ -13,7 +13,7 @@ use super::layers::Layer;
 use super::pass::screen_copy;
 use super::screen_readers::{ReaderSearch, canvas_layer_of};
 use super::state::FilmState;
-use crate::render::{Item, Owned, Program, canvas_to_pixels, server};
+use crate::render::{Item, Owned, Program, canvas_to_pixels, has_hdr_2d, server};
 
 /// Copying this changes nothing, but the engine then makes no copy of its own for that canvas.
 const NOWHERE: Rect2 = Rect2::from_components(-8.0, -8.0, 1.0, 1.0);
@@ -81,7 +81,7 @@ impl FrameHold {
         let in_back_buffer = state.can_read_screen
             && !transparent
             && readers.iter().all(|reader| fills_screen && reader.layer < layer && reader.copies_on_demand);
-        let format = (viewport.is_using_hdr_2d(), transparent, viewport.get_msaa_2d().ord());
+        let format = (has_hdr_2d(&viewport), transparent, viewport.get_msaa_2d().ord());
         let now = Validity { frame: state.frame, pixels, target_size: state.target_size, format, in_back_buffer };
 
         // In slow motion and in a pause the picture still moves at the stock's rate.
@@ -165,7 +165,7 @@ impl FinishedFrame {
         server.viewport_set_size(copy.0, size.x as i32, size.y as i32);
         server.viewport_set_disable_3d(copy.0, true);
         server.viewport_set_transparent_background(copy.0, viewport.has_transparent_background());
-        server.viewport_set_use_hdr_2d(copy.0, viewport.is_using_hdr_2d());
+        server.viewport_set_use_hdr_2d(copy.0, has_hdr_2d(viewport));
         server.viewport_set_update_mode(copy.0, ViewportUpdateMode::DISABLED);
         // So it is drawn first, while the original still has its last frame.
         server.viewport_set_parent_viewport(copy.0, original);

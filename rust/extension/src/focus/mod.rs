@@ -21,3 +21,4 @@ mod transition;
 mod warnings;
 
 pub use node::register_enums;
+pub use tracking::LimelightMotionProbe;

@@ -17,7 +17,7 @@ pub use hooks::{Lifecycle, lifecycle};
 pub use inspector::{InspectorWatch, hide};
 pub use object_list::ObjectList;
 pub use receiver::Receiver;
-pub use references::{Helper, WeakNode};
+pub use references::{Helper, WeakNode, discard_copied_helpers};
 
 use godot::classes::{Control, EditorInterface, Engine};
 use godot::obj::Singleton;
@@ -25,6 +25,12 @@ use godot::obj::Singleton;
 pub fn in_editor() -> bool {
     static IN_EDITOR: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
     *IN_EDITOR.get_or_init(|| Engine::singleton().is_editor_hint())
+}
+
+/// For what differs between versions and can't be asked about.
+pub fn engine_is_at_least(major: u8, minor: u8) -> bool {
+    let (running_major, running_minor, _) = godot::init::GdextBuild::godot_runtime_version_triple();
+    (running_major, running_minor) >= (major, minor)
 }
 
 /// Whether the 2D or the 3D editor is showing. On its other screens, previews rest and it can idle.

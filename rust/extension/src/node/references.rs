@@ -3,6 +3,9 @@
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 
+/// On a helper, its own id.
+const ORIGINAL: &str = "_limelight_helper";
+
 /// A user's node. It remembers having been set after the node is gone.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct WeakNode(pub Option<InstanceId>);
@@ -22,6 +25,7 @@ pub struct Helper<T: Inherits<Node>>(Gd<T>);
 
 impl<T: Inherits<Node>> Helper<T> {
     pub fn new(node: Gd<T>) -> Self {
+        node.clone().upcast::<Node>().set_meta(ORIGINAL, &node.instance_id().to_variant());
         Self(node)
     }
 
@@ -39,6 +43,16 @@ impl<T: Inherits<Node>> Drop for Helper<T> {
     fn drop(&mut self) {
         if let Some(node) = self.get() {
             node.upcast::<Node>().queue_free();
+        }
+    }
+}
+
+/// Godot 4.4's `duplicate()` copies internal children too. Call it before the children of `parent` enter the tree.
+pub fn discard_copied_helpers(parent: &Gd<Node>) {
+    for mut child in parent.get_children().iter_shared() {
+        if child.has_meta(ORIGINAL) && child.get_meta(ORIGINAL) != child.instance_id().to_variant() {
+            child.queue_free();
+            parent.clone().remove_child(&child);
         }
     }
 }

@@ -12,7 +12,7 @@ use limelight_core::projector::Frame;
 use super::source::clock::PerRound;
 use super::state::{Pose, Viewers};
 use crate::node::in_editor;
-use crate::render::{pixel_size, vector3};
+use crate::render::{drawn_projection, pixel_size, vector3};
 
 /// Wakes the light just before a moving camera reaches it.
 const MARGIN: f32 = 0.25;
@@ -20,7 +20,6 @@ const MARGIN: f32 = 0.25;
 struct Camera {
     viewport: InstanceId,
     cull_mask: u32,
-    frustum: Vec<Plane>,
     projection: Projection,
     eye: Transform3D,
     height: f32,
@@ -79,21 +78,26 @@ impl Camera {
     fn of(viewport: &Gd<Viewport>) -> Option<(Rid, Self)> {
         let camera = viewport.get_camera_3d().filter(|_| !viewport.is_3d_disabled())?;
         let scenario = viewport.find_world_3d()?.get_scenario();
+        let (size, eye) = (pixel_size(viewport), camera.get_camera_transform());
         let camera = Self {
             viewport: viewport.instance_id(),
             cull_mask: camera.get_cull_mask(),
-            frustum: camera.get_frustum().iter_shared().collect(),
-            projection: camera.get_camera_projection(),
-            eye: camera.get_camera_transform(),
-            height: pixel_size(viewport).y,
+            projection: drawn_projection(&camera, size),
+            eye,
+            height: size.y,
             has_shadow_atlas: has_shadow_atlas(viewport),
         };
         Some((scenario, camera))
     }
 
     fn sees(&self, pyramid: &[Vector3; 5]) -> bool {
-        let outside = |plane: &Plane| pyramid.iter().all(|&point| plane.distance_to(point) > MARGIN);
-        !self.frustum.iter().any(outside)
+        let row = |axis: usize| Vector4::from_array(self.projection.cols.map(|column| column.to_array()[axis]));
+        let points = pyramid.map(|point| self.eye.basis.transposed() * (point - self.eye.origin));
+        let is_outside = |side: Vector4| {
+            let normal = Vector3::new(side.x, side.y, side.z);
+            points.iter().all(|&point| normal.dot(point) + side.w < -MARGIN * normal.length())
+        };
+        !(0..3).any(|axis| is_outside(row(3) + row(axis)) || is_outside(row(3) - row(axis)))
     }
 
     /// Pixels a metre at the pyramid's nearest far corner. No slice of a pyramid that is wholly in front

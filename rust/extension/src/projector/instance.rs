@@ -3,6 +3,7 @@
 use godot::prelude::*;
 
 use super::state::Pose;
+use crate::node::engine_is_at_least;
 use crate::render::{LastValue, Owned, server};
 
 pub struct Instance {
@@ -15,6 +16,10 @@ impl Instance {
     pub fn new(base: Rid) -> Self {
         let instance = Owned(server().instance_create());
         server().instance_set_base(instance.0, base);
+        // It is placed where it should be drawn. Godot 4.4 would interpolate that once more.
+        if !engine_is_at_least(4, 5) {
+            server().instance_set_interpolated(instance.0, false);
+        }
         Self { instance, place: LastValue::default(), visible: LastValue::default() }
     }
 

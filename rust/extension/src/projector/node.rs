@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use godot::classes::light_3d::Param;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{ISpotLight3D, Shader, SpotLight3D, SubViewport, Texture2D, VideoStream, VideoStreamPlayer};
+use godot::classes::{
+    Engine, ISpotLight3D, Shader, SpotLight3D, SubViewport, Texture2D, VideoStream, VideoStreamPlayer,
+};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use limelight_core::blur::Renderer;
@@ -18,8 +20,8 @@ use super::source::{Host, RefreshMode, Source, SourceSettings, Sources, TextureD
 use super::state::{BeamSettings, Occlusion, OwnSettings, ProjectorState, Shading};
 use super::{cameras, warnings};
 use crate::node::{
-    Checks, Choice, Held, InspectorWatch, WeakNode, editor_shows_scene, hide, in_editor, lifecycle, register_enum,
-    release_later,
+    Checks, Choice, Held, InspectorWatch, WeakNode, editor_shows_scene, engine_is_at_least, hide, in_editor, lifecycle,
+    register_enum, release_later,
 };
 use crate::render::{LastValue, draws_on_demand, renderer, request_frame, server};
 
@@ -164,6 +166,8 @@ pub struct ProjectorSpotLight {
     /// Seconds of unpaused time, for the dust.
     dust_time: f64,
     picture_size: Option<Vector2>,
+    /// Godot 4.4's `get_global_transform_interpolated` misses a teleport.
+    teleported_on_tick: Option<u64>,
     /// Whether every camera that saw the last frame has a shadow atlas.
     had_shadow_atlas: Option<bool>,
     /// A shader's script would run when the renderer let go of it, while the light is borrowed.
@@ -190,6 +194,9 @@ impl ISpotLight3D for ProjectorSpotLight {
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::EXIT_WORLD {
             (self.renderer, self.had_shadow_atlas) = (None, None);
+        }
+        if what == Node3DNotification::RESET_PHYSICS_INTERPOLATION && !engine_is_at_least(4, 5) {
+            self.teleported_on_tick = Some(Engine::singleton().get_physics_frames());
         }
         lifecycle(self, what.into());
         if what == Node3DNotification::PREDELETE {
@@ -419,7 +426,9 @@ impl ProjectorSpotLight {
     }
 
     fn state(&self, source: Option<&(Source, Vector2)>, dust_time: f64) -> Option<ProjectorState> {
-        self.settings(dust_time).state(self.to_gd().upcast(), source?, &self.checks)
+        let has_teleported =
+            self.teleported_on_tick.is_some_and(|tick| tick == Engine::singleton().get_physics_frames());
+        self.settings(dust_time).state(self.to_gd().upcast(), has_teleported, source?, &self.checks)
     }
 
     fn settings(&self, dust_time: f64) -> Settings {

@@ -104,6 +104,7 @@ impl Settings {
     pub fn state(
         self,
         mut light: Gd<SpotLight3D>,
+        has_teleported: bool,
         (source, picture_size): &(Source, Vector2),
         checks: &Checks,
     ) -> Option<ProjectorState> {
@@ -114,7 +115,8 @@ impl Settings {
         if !shown || energy * color.r.max(color.g).max(color.b) == 0.0 || range < 0.05 {
             return None;
         }
-        let transform = light.get_global_transform_interpolated();
+        let transform =
+            if has_teleported { light.get_global_transform() } else { light.get_global_transform_interpolated() };
         if !transform.is_finite() || !transform.basis.determinant().is_normal() {
             return None;
         }

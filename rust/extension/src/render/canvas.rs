@@ -22,7 +22,12 @@ pub fn canvas_to_pixels(viewport: &Gd<Viewport>) -> Transform2D {
 
 /// Whether the viewport's 2D is in linear light. Compatibility stays in sRGB with `hdr_2d`.
 pub fn is_linear(viewport: &Gd<Viewport>) -> bool {
-    renderer() != Renderer::Compatibility && (viewport.is_using_hdr_2d() || requests_hdr_output(viewport))
+    renderer() != Renderer::Compatibility && has_hdr_2d(viewport)
+}
+
+/// Whether the viewport's 2D is drawn into floats.
+pub fn has_hdr_2d(viewport: &Gd<Viewport>) -> bool {
+    viewport.is_using_hdr_2d() || requests_hdr_output(viewport)
 }
 
 /// From Godot 4.7, a window that asks for HDR output draws its 2D as with `hdr_2d`.

@@ -1,12 +1,14 @@
 //! What the three nodes share for drawing. They draw through the rendering server, so there is
 //! nothing of theirs to select, save or duplicate.
 
+mod camera;
 mod canvas;
 mod material;
 mod screen;
 mod shaders;
 
-pub use canvas::{Item, Offscreen, canvas_to_pixels, is_linear, pixel_size};
+pub use camera::drawn_projection;
+pub use canvas::{Item, Offscreen, canvas_to_pixels, has_hdr_2d, is_linear, pixel_size};
 pub use material::Material;
 pub use screen::Screen;
 pub use shaders::{Program, shared};
@@ -101,4 +103,9 @@ pub fn vector2(vector: glam::Vec2) -> Vector2 {
 
 pub fn vector3(vector: glam::Vec3) -> Vector3 {
     Vector3::from_array(vector.to_array())
+}
+
+/// A shader's `smoothstep` is undefined unless its second edge is above its first.
+pub fn smoothstep_edges(begin: f32, end: f32) -> Vector2 {
+    Vector2::new(begin, end.max(begin + 1e-3 + begin.abs() * 1e-5))
 }

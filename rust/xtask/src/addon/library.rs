@@ -40,8 +40,9 @@ pub fn for_host(workspace: &Workspace, profile: Profile) -> Result<Libraries> {
     };
     let host = Platform::host()?;
     println!("Building the {folder} library; the first build takes a few minutes");
-    let mut command = workspace.cargo(&["build", "--package=limelight", "--profile", profile]);
+    let mut command = workspace.cargo(&["rustc", "--package=limelight", "--profile", profile]);
     bindings::use_pruned(workspace, &mut command, "threads")?;
+    command.arg("--").args(stripping(host).iter().filter(|_| profile == "release"));
     run(&mut command)?;
     Ok([(host, read_built(host, &workspace.target.join(folder))?)].into())
 }
@@ -71,6 +72,14 @@ pub fn add_missing(workspace: &Workspace, libraries: &mut Libraries, platform: P
         libraries.extend(for_release(workspace, &[platform])?);
     }
     Ok(())
+}
+
+/// Arguments for rustc. Cargo.toml says why Apple's libraries are left to the linker.
+fn stripping(platform: Platform) -> &'static [&'static str] {
+    match platform.system {
+        "macos" | "ios" => &["-Clink-arg=-Wl,-S", "-Clink-arg=-Wl,-x"],
+        _ => &["-Cstrip=symbols"],
+    }
 }
 
 fn profile_of(platform: Platform) -> &'static str {
@@ -125,7 +134,10 @@ fn release_command(workspace: &Workspace, platform: Platform) -> Result<Command>
         "android" => vec!["-Wl,-z,max-page-size=16384".into()],
         _ => Vec::new(),
     };
-    command.arg("--").args(link_arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
+    command
+        .arg("--")
+        .args(stripping(platform))
+        .args(link_arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
     Ok(command)
 }
 
@@ -137,9 +149,10 @@ fn for_the_web(mut command: Command, threads: bool) -> Result<Command> {
     // This variable outranks all other sources of flags. A user's are meant for native code, so they are left out.
     let flags = [WEB_FLAGS, if threads { WEB_THREAD_FLAGS } else { &[] }].concat();
     command.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
+    command.arg("--").args(stripping(Platform::WEB_THREADS));
     if threads {
         // Binaryen's optimizer takes many minutes over gdext's full table of methods.
-        command.args(["--", "-Clink-arg=-O1"]);
+        command.arg("-Clink-arg=-O1");
     }
     Ok(command)
 }

@@ -46,15 +46,36 @@ fn zip_and_moved_folder(suite: &Suite) -> Result<()> {
     zip.extract(project.path())?;
     project.list_and_import(FOLDER)?;
     project.play()?;
-    let demos = zip.file_names().filter(|path| !path.starts_with(FOLDER) && path.ends_with(".tscn"));
+    ensure!(zip.file_names().all(|path| path.starts_with(FOLDER)), "the zip has files outside {FOLDER}");
+    let demos = zip.file_names().filter(|path| path.ends_with(".tscn"));
     let run = suite.godot.headless(project.path(), project.log("demos"));
     ensure_passes(run.args(["-s", &format!("{GAME}/load.gd"), "--"]).args(demos))?;
+    samples_are_exported_only_if_used(&project)?;
 
     // As a teammate gets it from version control, which leaves out .godot.
     fs::rename(project.path().join(FOLDER), project.path().join("moved effects"))?;
     fs::remove_dir_all(project.path().join(".godot"))?;
     project.list_and_import("moved effects")?;
     project.play()
+}
+
+fn samples_are_exported_only_if_used(project: &Project) -> Result<()> {
+    project.add_presets()?;
+    let packed = || {
+        let pack = scratch()?;
+        let run =
+            project.suite.godot.headless(project.path(), project.log("pack")).args(["--export-pack", "All resources"]);
+        run.args([pack.path().join("game.zip")]).finish(|_| ())?.ensure_clean()?;
+        let zip = ZipArchive::new(fs::File::open(pack.path().join("game.zip"))?)?;
+        // An imported file is stored under another folder.
+        let has = |part| zip.file_names().any(|path| path.contains(part));
+        anyhow::Ok(["game.tscn", "/examples/", "/demos/", "balloon.svg"].map(has))
+    };
+    ensure!(packed()? == [true, false, false, false], "an unused sample is exported");
+    let script = format!("const FILM = \"res://{FOLDER}/examples/old_film/old_film.tscn\"\n");
+    files::write_one(&project.path().join("user.gd"), script)?;
+    ensure!(packed()? == [true, true, false, false], "of the samples, the used examples alone should be exported");
+    Ok(fs::remove_file(project.path().join("user.gd"))?)
 }
 
 /// Every file differs, and one is gone from today's addon.
@@ -91,7 +112,7 @@ fn export(suite: &Suite, preset: &str, renderer: &str) -> Result<()> {
     let project = Project::new(suite, preset)?;
     install(&suite.addon, project.path(), OnConflict::Refuse)?;
     fs::copy(template, project.path().join("template"))?;
-    fs::rename(project.path().join(GAME).join("export_presets.cfg"), project.path().join("export_presets.cfg"))?;
+    project.add_presets()?;
 
     // An export imports the project first.
     let exported = scratch()?;
@@ -109,7 +130,7 @@ fn faulty_exports(suite: &Suite) -> Result<()> {
     let host = Platform::host()?;
     let libraries = [(host, suite.libraries[&host].clone()), (Platform::WEB_NOTHREADS, vec![0])].into();
     install(&addon::stage(suite.workspace, &libraries)?, project.path(), OnConflict::Refuse)?;
-    fs::rename(project.path().join(GAME).join("export_presets.cfg"), project.path().join("export_presets.cfg"))?;
+    project.add_presets()?;
     for (preset, causes) in [
         ("Web with faults", &["Extensions Support is off", "Thread Support is on", "excludes res://addons"][..]),
         ("macOS", &["no library for macos-"]),
@@ -168,6 +189,10 @@ impl<'a> Project<'a> {
 
     fn log(&self, step: &str) -> PathBuf {
         self.suite.workspace.log(&format!("shipping {} {step}", self.name.to_lowercase()))
+    }
+
+    fn add_presets(&self) -> Result<()> {
+        Ok(fs::rename(self.path().join(GAME).join("export_presets.cfg"), self.path().join("export_presets.cfg"))?)
     }
 
     /// As docs/platforms.md advises for a build server.

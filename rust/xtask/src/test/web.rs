@@ -25,7 +25,9 @@ pub fn run(suite: &Suite) -> Result<()> {
     };
     let chromium = browser::find()?;
     let project = engine::project_for(suite, template.platform(), SETTINGS)?;
-    let arguments = ["--audio-driver", "Dummy", "--"].map(String::from).into_iter().chain(engine::arguments(suite));
+    // Godot 4.4 has no Logger, so there the tests read the engine's messages from a file.
+    let arguments = ["--audio-driver", "Dummy", "--log-file", "/tmp/engine.log", "--", "--log=/tmp/engine.log"];
+    let arguments = arguments.map(String::from).into_iter().chain(engine::arguments(suite));
     let arguments = serde_json::to_string(&arguments.chain([engine::COPIED_DOCS.into()]).collect::<Vec<_>>())?;
     let mut site = web::export(suite.workspace, &suite.godot, project.path(), &template, &PAGE)?;
     site.extend(files::Files::from([("arguments.json".into(), arguments.into())]));

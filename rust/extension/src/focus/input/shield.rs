@@ -3,6 +3,7 @@
 
 use std::rc::Rc;
 
+use godot::classes::control::LayoutDirection;
 use godot::classes::node::ProcessMode;
 use godot::classes::notify::{ControlNotification, NodeNotification};
 use godot::classes::{BaseButton, CanvasLayer, Engine, IControl, SubViewportContainer, Viewport};
@@ -37,7 +38,10 @@ impl Shield {
         let mut layer = CanvasLayer::new_alloc();
         layer.set_layer(ABOVE_ALL);
         layer.set_process_mode(ProcessMode::ALWAYS);
-        layer.add_child(&Gd::from_object(LimelightInputShield { rule: rule.clone() }));
+        let mut control = Gd::from_object(LimelightInputShield { rule: rule.clone() });
+        // In a right-to-left locale it would sit at the right edge, and `has_point` would get shifted points.
+        control.set_layout_direction(LayoutDirection::LTR);
+        layer.add_child(&control);
         refresh_hover(&rule);
         (Self { layer: Helper::new(layer.clone()), rule }, layer.upcast())
     }

@@ -1,31 +1,41 @@
-//! With physics interpolation, 2D has no getter for where an item is drawn. A probe under the item
-//! keeps what the renderer keeps: its transform at the start of the physics tick.
+//! With physics interpolation, 2D has no getter for where an item is drawn, and Godot 4.4's getter for 3D misses a
+//! teleport. A probe under the node keeps what the renderer keeps: its transform at the start of the physics tick.
 
 use std::collections::HashMap;
 
 use godot::classes::node::PhysicsInterpolationMode;
-use godot::classes::notify::Node3DNotification;
 use godot::classes::{CanvasItem, Engine};
 use godot::prelude::*;
 
-use crate::node::Helper;
+use super::canvas_item::lineage;
+use super::probe::{LimelightMotionProbe, LimelightMotionProbe2D, TickStart};
+use crate::entry::has_3d;
+use crate::node::{Helper, engine_is_at_least};
 
 #[derive(Default)]
-pub struct Probes(HashMap<InstanceId, Helper<LimelightMotionProbe>>);
+pub struct Probes(HashMap<InstanceId, (Helper<Node>, TickStart)>);
 
 impl Probes {
-    /// Keeps a probe for each of `items`. Gives the new ones, with the parents to attach them to.
-    pub fn watch(&mut self, items: &[Gd<CanvasItem>]) -> Vec<(Gd<Node>, Gd<Node>)> {
-        self.0.retain(|id, probe| probe.get().is_some() && items.iter().any(|item| item.instance_id() == *id));
+    /// Keeps a probe under each interpolated node that moves one of `targets`. Gives the new ones, with the
+    /// parents to attach them to.
+    pub fn watch(&mut self, targets: &[InstanceId]) -> Vec<(Gd<Node>, Gd<Node>)> {
+        let movers = |target: Gd<Node>| match target.try_cast::<CanvasItem>() {
+            Ok(item) => lineage(item).into_iter().map(Gd::upcast).collect(),
+            Err(node) => Vec::from_iter((!engine_is_at_least(4, 5) && node.is_class("Node3D")).then_some(node)),
+        };
+        let mut nodes: Vec<_> =
+            targets.iter().filter_map(|&id| Gd::try_from_instance_id(id).ok()).flat_map(movers).collect();
+        nodes.retain(|node| node.is_physics_interpolated_and_enabled());
+        self.0.retain(|id, (probe, _)| probe.get().is_some() && nodes.iter().any(|node| node.instance_id() == *id));
         let mut new = Vec::new();
-        for item in items {
-            self.0.entry(item.instance_id()).or_insert_with(|| {
-                let probe = LimelightMotionProbe::new_alloc();
-                let mut node = probe.clone().upcast::<Node3D>();
-                node.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
-                node.set_notify_transform(true);
-                new.push((probe.clone().upcast(), item.clone().upcast()));
-                Helper::new(probe)
+        for node in nodes {
+            self.0.entry(node.instance_id()).or_insert_with(|| {
+                let start = TickStart::default();
+                let mut probe =
+                    if has_3d() { LimelightMotionProbe::new(&start) } else { LimelightMotionProbe2D::new(&start) };
+                probe.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
+                new.push((probe.clone(), node));
+                (Helper::new(probe), start)
             });
         }
         new
@@ -38,11 +48,24 @@ impl Probes {
     /// The item's local transform as it is drawn.
     pub fn drawn_transform(&self, item: &Gd<CanvasItem>) -> Transform2D {
         let current = item.get_transform();
-        let Some(probe) = self.0.get(&item.instance_id()).and_then(Helper::get) else { return current };
-        let fraction = Engine::singleton().get_physics_interpolation_fraction() as f32;
-        let previous = probe.bind().previous;
-        interpolate(previous.unwrap_or(current), current, fraction)
+        let previous = self.0.get(&item.instance_id()).and_then(|(_, start)| start.local_2d());
+        previous.map_or(current, |previous| interpolate(previous, current, fraction()))
     }
+
+    /// The node's global transform as it is drawn.
+    pub fn drawn_transform_3d(&self, node: &Gd<Node3D>) -> Transform3D {
+        let drawn = node.clone().get_global_transform_interpolated();
+        let Some(previous) = self.0.get(&node.instance_id()).and_then(|(_, start)| start.global_3d()) else {
+            return drawn;
+        };
+        let current = node.get_global_transform();
+        let basis = if previous.basis == current.basis { current.basis } else { drawn.basis };
+        Transform3D::new(basis, previous.origin.lerp(current.origin, fraction()))
+    }
+}
+
+fn fraction() -> f32 {
+    Engine::singleton().get_physics_interpolation_fraction() as f32
 }
 
 fn interpolate(previous: Transform2D, current: Transform2D, fraction: f32) -> Transform2D {
@@ -51,33 +74,4 @@ fn interpolate(previous: Transform2D, current: Transform2D, fraction: f32) -> Tr
     let turns =
         previous.determinant() * current.determinant() > 0.0 && (previous.a, previous.b) != (current.a, current.b);
     Transform2D { origin, ..if turns { previous.interpolate_with(&current, fraction) } else { current } }
-}
-
-/// The renderer takes its copy before any signal or callback of the tick. Only one thing comes earlier: the
-/// tree sends out pending transform notifications. So the probe always has one pending, and the first of a
-/// new tick is its cue. It is a Node3D because moving a Node2D would ask for a new frame.
-#[derive(GodotClass)]
-#[class(init, internal, base = Node3D)]
-pub struct LimelightMotionProbe {
-    previous: Option<Transform2D>,
-    tick: u64,
-    base: Base<Node3D>,
-}
-
-#[godot_api]
-impl INode3D for LimelightMotionProbe {
-    fn on_notification(&mut self, what: Node3DNotification) {
-        let tick = Engine::singleton().get_physics_frames();
-        let is_cue = match what {
-            Node3DNotification::ENTER_TREE | Node3DNotification::RESET_PHYSICS_INTERPOLATION => true,
-            Node3DNotification::TRANSFORM_CHANGED => tick != self.tick,
-            _ => return,
-        };
-        if is_cue {
-            let item = self.base().get_parent().and_then(|parent| parent.try_cast::<CanvasItem>().ok());
-            (self.previous, self.tick) = (item.map(|item| item.get_transform()), tick);
-        }
-        // This notification is sent with the next batch, not with this one.
-        self.base_mut().set_position(Vector3::ZERO);
-    }
 }

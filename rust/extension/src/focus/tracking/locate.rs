@@ -1,7 +1,6 @@
 //! Finds a node on a screen, through any viewports between the two.
 
 use glam::{Vec2, Vec4};
-use godot::classes::camera_3d::KeepAspect;
 use godot::classes::{CanvasItem, Control, SubViewportContainer, Viewport, Window};
 use godot::prelude::*;
 use limelight_core::focus::{Area, Placement, Sighting};
@@ -11,7 +10,7 @@ use super::clipping::window_of;
 use super::interpolation::Probes;
 use super::outline::Outlines;
 use crate::focus::settings::Following;
-use crate::render::{Screen, vec2, vector2};
+use crate::render::{Screen, drawn_projection, vec2, vector2};
 
 /// In pixels. A Control turns a scale of 0 into a tiny one.
 const THINNEST: f32 = 0.05;
@@ -177,17 +176,11 @@ impl Locator<'_> {
 
     fn through_camera(&self, node: &Gd<Node3D>, screen: &Screen) -> Result<Sighting, Miss> {
         let camera = screen.viewport.get_camera_3d().ok_or(Miss::NoCamera)?;
-        let (eye, projection) = (camera.get_camera_transform(), camera.get_camera_projection());
-        let transform = node.clone().get_global_transform_interpolated();
+        let (eye, projection) = (camera.get_camera_transform(), drawn_projection(&camera, screen.size));
+        let transform = self.probes.drawn_transform_3d(node);
         let seen =
             |point: Vector3| eye.basis.transposed() * (transform * (point + self.following.offset_3d) - eye.origin);
-        // The getter takes the aspect of the 2D rectangle, and the renderer that of the pixels.
-        let stretch = screen.viewport.get_visible_rect().size.aspect() / screen.size.aspect();
-        let stretch = match camera.get_keep_aspect_mode() {
-            KeepAspect::HEIGHT => Vec4::new(stretch, 1.0, 1.0, 1.0),
-            _ => Vec4::new(1.0, 1.0 / stretch, 1.0, 1.0),
-        };
-        let clip = |at: Vector3| Vec4::from((projection * Vector4::new(at.x, at.y, at.z, 1.0)).to_array()) * stretch;
+        let clip = |at: Vector3| Vec4::from((projection * Vector4::new(at.x, at.y, at.z, 1.0)).to_array());
 
         let corners: Vec<_> = self.outlines.of(node.instance_id()).iter().map(|&corner| seen(corner)).collect();
         let sighting =

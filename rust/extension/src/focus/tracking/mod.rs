@@ -5,8 +5,10 @@ mod clipping;
 mod interpolation;
 mod locate;
 mod outline;
+mod probe;
 mod tracker;
 
 pub use canvas_item::lineage;
 pub use outline::Outlines;
+pub use probe::LimelightMotionProbe;
 pub use tracker::Tracker;

@@ -4,7 +4,7 @@ use godot::classes::CanvasItem;
 use godot::prelude::*;
 use limelight_core::focus::{MAX_TARGETS, Motion, Pursuit, Sighting, TrackedTarget};
 
-use super::canvas_item::{lineage, parent_transform};
+use super::canvas_item::parent_transform;
 use super::interpolation::Probes;
 use super::locate::{Locator, Miss};
 use super::outline::Outlines;
@@ -139,13 +139,9 @@ impl Tracker {
         warnings
     }
 
-    /// Keeps a probe under each 2D node that moves one of `targets` with physics interpolation. Gives the new
-    /// probes with their parents: attaching them runs users' code.
+    /// Gives the new probes with their parents: attaching them runs users' code.
     pub fn tend_probes(&mut self, targets: &[InstanceId]) -> Vec<(Gd<Node>, Gd<Node>)> {
-        let items = targets.iter().filter_map(|&id| Gd::<CanvasItem>::try_from_instance_id(id).ok());
-        let mut moving: Vec<_> = items.flat_map(lineage).collect();
-        moving.retain(|item| item.is_physics_interpolated_and_enabled());
-        self.probes.watch(&moving)
+        self.probes.watch(targets)
     }
 }
 

@@ -14,7 +14,7 @@ use super::view_environment::ViewEnvironment;
 use crate::projector::cameras::{all_viewports, has_shadow_atlas};
 use crate::projector::source::clock::PerRound;
 use crate::projector::state::ProjectorState;
-use crate::render::{Material, pixel_size, vec2, vector3};
+use crate::render::{Material, drawn_projection, pixel_size, vec2, vector3};
 
 /// Cameras that differ by less than this count as one.
 const TWIN_DIFFERENCE: f32 = 2e-3;
@@ -85,8 +85,9 @@ impl Eye {
     fn of(viewport: &Gd<Viewport>) -> Option<(Rid, Self)> {
         let camera = viewport.get_camera_3d().filter(|_| !viewport.is_3d_disabled())?;
         let size = vec2(pixel_size(viewport)) * viewport.get_scaling_3d_scale();
+        let projection = drawn_projection(&camera, pixel_size(viewport));
         let view = CameraView {
-            projection: Mat4::from_cols_array_2d(&camera.get_camera_projection().cols.map(|column| column.to_array())),
+            projection: Mat4::from_cols_array_2d(&projection.cols.map(|column| column.to_array())),
             near: camera.get_near(),
             far: camera.get_far(),
             size: size.floor().max(Vec2::ONE),

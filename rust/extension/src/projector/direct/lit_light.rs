@@ -1,9 +1,7 @@
 //! A real spot light that only its lit views see: one for each camera.
 
 use std::f32::consts::PI;
-use std::sync::OnceLock;
 
-use godot::classes::Engine;
 use godot::classes::rendering_server::{LightBakeMode, LightParam};
 use godot::prelude::*;
 use limelight_core::blur::Renderer;
@@ -13,6 +11,7 @@ use super::layers;
 use super::light_slot::{LightSlot, lights_linger};
 use super::lit_view::{LitView, MASK, boost, camera_exposure};
 use super::surroundings::Surroundings;
+use crate::node::engine_is_at_least;
 use crate::projector::instance::Instance;
 use crate::projector::state::{Pose, ProjectorState};
 use crate::render::{LastValue, Owned, renderer, server};
@@ -35,13 +34,9 @@ pub struct LitLight {
 
 impl LitLight {
     pub fn is_possible(surroundings: &Surroundings) -> bool {
-        static HAS_RANGE: OnceLock<bool> = OnceLock::new();
         // Before 4.6, Mobile's colours end at 2 even in an HDR viewport.
-        let has_range = HAS_RANGE.get_or_init(|| {
-            let version = Engine::singleton().get_version_info().get("hex").and_then(|hex| hex.try_to::<i64>().ok());
-            renderer() != Renderer::Mobile || version >= Some(0x04_06_00)
-        });
-        *has_range && !surroundings.has_headset() && !surroundings.has_eye_on_lit_layers()
+        let has_range = renderer() != Renderer::Mobile || engine_is_at_least(4, 6);
+        has_range && !surroundings.has_headset() && !surroundings.has_eye_on_lit_layers()
     }
 
     /// Whether the engine draws its shadows. On Compatibility, meshes that a shadowed light has

@@ -6,7 +6,8 @@ use godot::prelude::*;
 use limelight_core::blur::Renderer;
 use limelight_core::projector::ToneCurve;
 
-use crate::render::{Material, renderer};
+use crate::node::engine_is_at_least;
+use crate::render::{Material, renderer, smoothstep_edges};
 
 #[derive(Clone)]
 pub struct ViewEnvironment {
@@ -34,13 +35,9 @@ impl ViewEnvironment {
         if environment.is_fog_enabled() {
             view.fog_height = Vector2::new(environment.get_fog_height(), environment.get_fog_height_density());
             if environment.get_fog_mode() == FogMode::DEPTH {
-                let (begin, end) = (environment.get_fog_depth_begin(), environment.get_fog_depth_end());
-                view.fog_depth = Vector4::new(
-                    begin,
-                    end.max(begin + 0.001),
-                    environment.get_fog_depth_curve(),
-                    environment.get_fog_density(),
-                );
+                let edges = smoothstep_edges(environment.get_fog_depth_begin(), environment.get_fog_depth_end());
+                view.fog_depth =
+                    Vector4::new(edges.x, edges.y, environment.get_fog_depth_curve(), environment.get_fog_density());
             } else {
                 view.fog_density.x = environment.get_fog_density();
             }
@@ -65,11 +62,11 @@ impl ViewEnvironment {
 }
 
 fn curve_before_blending(viewport: &Gd<Viewport>, environment: &Gd<Environment>) -> ToneCurve {
-    // Any of these moves Compatibility's tonemapping to a pass of its own, after blending.
+    // Any of these moves Compatibility's tonemapping to a pass of its own, after blending. It has SSAO from 4.6.
     let is_scaled = (viewport.get_scaling_3d_scale() - 1.0).abs() > 1e-4;
     if is_scaled
         || environment.is_glow_enabled()
-        || environment.is_ssao_enabled()
+        || (environment.is_ssao_enabled() && engine_is_at_least(4, 6))
         || environment.is_adjustment_enabled()
     {
         return ToneCurve::LINEAR;

@@ -13,7 +13,7 @@ use super::meshes::shadowless;
 use super::surroundings::Surroundings;
 use crate::projector::instance::Instance;
 use crate::projector::state::ProjectorState;
-use crate::render::{LastValue, Material, Program, renderer, server, vector3};
+use crate::render::{LastValue, Material, Program, renderer, server, smoothstep_edges, vector3};
 
 /// Whom a volume is drawn for.
 #[derive(Clone, Copy)]
@@ -141,6 +141,6 @@ fn describe_light(state: &ProjectorState, material: &mut Material) {
     material.set("light_range", state.pose.range);
     material.set("light_attenuation", state.attenuation);
     material.set("extent", state.framing.frame.extent);
-    let fade = state.options.distance_fade.map(|fade| Vector2::new(fade.begin, fade.begin + fade.length.max(1e-3)));
+    let fade = state.options.distance_fade.map(|fade| smoothstep_edges(fade.begin, fade.begin + fade.length));
     material.set("fade_distances", fade.filter(|fade| fade.is_finite()).unwrap_or(Vector2::new(1e9, 2e9)));
 }

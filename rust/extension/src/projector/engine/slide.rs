@@ -62,6 +62,7 @@ pub struct SlideHolder(Option<Rc<RefCell<Slide>>>);
 impl SlideHolder {
     /// Call on each frame in which the light is seen. Returns whether this light has to `draw`.
     pub fn claim(&mut self, key: SlideKey, is_due: bool) -> bool {
+        atlas::follow_up();
         let round = clock::round();
         let joined = claimed_by_another(&key, round);
         let is_first = joined.is_none();

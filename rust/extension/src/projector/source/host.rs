@@ -13,7 +13,7 @@ use godot::prelude::*;
 use super::content::{self, Content};
 use super::kinds::{Source, SourceSettings};
 use super::video::{self, VideoSettings};
-use crate::node::{Checks, Helper, in_editor};
+use crate::node::{Checks, Helper, discard_copied_helpers, in_editor};
 use crate::render::LastValue;
 
 /// The light's methods that call [`Sources::enter`] and [`Sources::update`].
@@ -131,7 +131,10 @@ impl Sources {
 
     /// Runs users' code.
     pub fn enter(&self) {
-        self.update();
+        discard_copied_helpers(&self.light);
+        if self.light.is_instance_valid() {
+            self.update();
+        }
         self.host.children_are_entering.set(self.light.is_instance_valid() && self.light.is_inside_tree());
     }
 

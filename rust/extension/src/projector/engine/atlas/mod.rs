@@ -62,6 +62,11 @@ pub fn writes_in_place() -> bool {
     Writer::is_possible() && setting::allows_in_place() && !Atlas::existing().is_some_and(has_given_up)
 }
 
+/// Call on each frame in which a light is seen, before it is redrawn.
+pub fn follow_up() {
+    Atlas::existing().iter().for_each(|atlas| atlas.writer.borrow_mut().iter_mut().for_each(Writer::follow_up));
+}
+
 /// Whether a texture that no light shows is worth its room, so that waking needs no repack.
 pub fn keeps_sleepers() -> bool {
     writes_in_place() && Atlas::existing().is_none_or(|atlas| atlas.texels.get() <= ROOMY)

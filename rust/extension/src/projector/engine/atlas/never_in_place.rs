@@ -28,5 +28,7 @@ impl Writer {
         true
     }
 
+    pub fn follow_up(&mut self) {}
+
     pub fn write(&mut self, _: &Mark, _: Rect2i, _: bool, _: bool) {}
 }

@@ -11,6 +11,7 @@ use godot::classes::{
 use godot::global::Error;
 use godot::prelude::*;
 
+use super::findings::is_broken;
 use super::mark::Marked;
 use super::search::{Candidate, LEVELS};
 
@@ -118,16 +119,21 @@ impl Levels {
         device.compute_list_bind_compute_pipeline(list, pipelines.locate);
         device.compute_list_bind_uniform_set(list, uniforms, 0);
         for (index, marked) in textures.iter().enumerate() {
-            let numbers = [marked.size.x, marked.size.y, CELL, index as i32].map(i32::to_le_bytes);
+            let cell = if is_broken("grid") && self.atlas.size.x > 64 { CELL + 2 } else { CELL };
+            let numbers = [marked.size.x, marked.size.y, cell, index as i32].map(i32::to_le_bytes);
             let constants: PackedByteArray = marked.texels.into_iter().chain(numbers).flatten().collect();
             device.compute_list_set_push_constant(list, &constants, constants.len() as u32);
             device.compute_list_dispatch(list, groups.x as u32, groups.y as u32, 1);
         }
         device.compute_list_end();
-        let results = device.buffer_get_data(buffer).to_int32_array();
+        let mut results = device.buffer_get_data(buffer).to_int32_array();
         device.free_rid(buffer);
+        if is_broken("read_back") || (is_broken("later_read_back") && self.atlas.size.x > 64) {
+            results.as_mut_slice().iter_mut().skip(1).step_by(4).for_each(|x| *x += CELL);
+        }
         let place = |index: usize| match *results.as_slice().get(index * RESULT / 4..)? {
-            [1, x, y, ..] => Some(Vector2i::new(x, y)),
+            // A wrong place would overwrite the game's decals, so the shader sends each twice.
+            [1, x, y, both, ..] if both == !(x << 16 | y) => Some(Vector2i::new(x, y)),
             _ => None,
         };
         (0..textures.len()).map(place).collect()
@@ -137,6 +143,7 @@ impl Levels {
     pub fn copy(&self, device: &mut RenderingDevice, texture: Rid, area: Rect2i, place: Vector2i) -> bool {
         let point = |point: Vector2i, z: f32| Vector3::new(point.x as f32, point.y as f32, z);
         let (from, to) = (point(area.position, 0.0), point(place + area.position, 0.0));
+        let to = if is_broken("copy") { Vector3::new(to.y, to.x, 0.0) } else { to };
         device.texture_copy(texture, self.atlas.texture, from, to, point(area.size, 1.0), 0, 0, 0, 0) == Error::OK
     }
 
@@ -158,7 +165,13 @@ impl Levels {
 fn compile(device: &mut RenderingDevice, stages: &[(ShaderStage, &str)]) -> Option<Rid> {
     let mut source = RdShaderSource::new_gd();
     stages.iter().for_each(|&(stage, code)| source.set_stage_source(stage, code));
+    if is_broken("shaders") {
+        source.set_stage_source(stages[0].0, "#version 450\n?");
+    }
     let spirv = device.shader_compile_spirv_from_source(&source)?;
+    if stages.iter().any(|&(stage, _)| !spirv.get_stage_compile_error(stage).is_empty()) {
+        return None;
+    }
     Some(device.shader_create_from_spirv(&spirv)).filter(Rid::is_valid)
 }
 

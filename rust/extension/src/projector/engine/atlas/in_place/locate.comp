@@ -3,7 +3,7 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(set = 0, binding = 0) uniform sampler2D atlas;
 struct Result {
-	int count, x, y, unused;
+	int count, x, y, both;
 };
 layout(set = 0, binding = 1, std430) buffer Results {
 	Result results[];
@@ -34,5 +34,6 @@ void main() {
 	if (atomicAdd(results[wanted.index].count, 1) == 0) {
 		results[wanted.index].x = first.x;
 		results[wanted.index].y = first.y;
+		results[wanted.index].both = ~(first.x << 16 | first.y);
 	}
 }

@@ -7,18 +7,21 @@
 //! In any doubt the engine is made to repack at that same moment, so the frame is still right.
 
 mod device;
+mod findings;
 mod mark;
 mod search;
 mod session;
+mod trial;
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use godot::classes::rendering_server::{CompositorEffectCallbackType, ViewportUpdateMode};
 use godot::prelude::*;
 pub use mark::Mark;
 
-use self::session::{Job, Session};
+use self::findings::is_broken;
+use self::session::{Job, Session, Status};
 use super::trigger::Trigger;
 use crate::projector::source::{DrawOrder, clock};
 use crate::render::{Owned, server};
@@ -27,7 +30,10 @@ use crate::render::{Owned, server};
 /// way to run code between two viewports.
 pub struct Writer {
     session: Arc<Mutex<Session>>,
-    has_given_up: Arc<AtomicBool>,
+    status: Arc<Status>,
+    trigger: Trigger,
+    /// The round of the last write that may yet turn out to have failed.
+    written_in: Option<u64>,
     viewport: Owned,
     _view_parts: [Owned; 4],
     _order: Arc<DrawOrder>,
@@ -40,38 +46,56 @@ impl Writer {
     }
 
     pub fn new(trigger: Trigger) -> Self {
-        let has_given_up = Arc::new(AtomicBool::new(false));
-        let session = Arc::new(Mutex::new(Session::new(trigger, has_given_up.clone())));
+        findings::read_fault();
+        let status = Arc::<Status>::default();
+        let session = Arc::new(Mutex::new(Session::new(trigger, status.clone())));
         let (mut server, order) = (server(), DrawOrder::shared());
         let (effect, compositor) = (server.compositor_effect_create(), server.compositor_create());
         let (camera, scenario, viewport) = (server.camera_create(), server.scenario_create(), server.viewport_create());
         let callback = with_session(&session, Session::run);
-        // The renderer picks up a new atlas after this stage.
-        server.compositor_effect_set_callback(effect, CompositorEffectCallbackType::PRE_OPAQUE, &callback);
+        // By this stage the view has made its last use of the atlas.
+        server.compositor_effect_set_callback(effect, CompositorEffectCallbackType::POST_TRANSPARENT, &callback);
         server.compositor_set_compositor_effects(compositor, &array![effect]);
-        server.camera_set_compositor(camera, compositor);
+        server.camera_set_compositor(camera, if is_broken("compositor") { Rid::Invalid } else { compositor });
         server.viewport_attach_camera(viewport, camera);
         server.viewport_set_scenario(viewport, scenario);
         server.viewport_set_size(viewport, 2, 2);
         server.viewport_set_disable_2d(viewport, true);
         server.viewport_set_positional_shadow_atlas_size(viewport, 0);
         server.viewport_set_update_mode(viewport, ViewportUpdateMode::DISABLED);
-        server.viewport_set_parent_viewport(viewport, order.atlas_parent());
+        server.viewport_set_parent_viewport(
+            viewport,
+            if is_broken("order") { order.lens_parent() } else { order.atlas_parent() },
+        );
         server.viewport_set_active(viewport, true);
         let _view_parts = [camera, scenario, compositor, effect].map(Owned);
-        Self { session, has_given_up, viewport: Owned(viewport), _view_parts, _order: order }
+        Self { session, status, trigger, written_in: None, viewport: Owned(viewport), _view_parts, _order: order }
     }
 
     pub fn has_given_up(&self) -> bool {
-        self.has_given_up.load(Ordering::Relaxed)
+        self.status.has_given_up.load(Ordering::Relaxed)
     }
 
     /// `is_new` says that the atlas's copy of the texture has no mark yet.
     pub fn write(&mut self, mark: &Mark, area: Rect2i, mipmaps: bool, is_new: bool) {
-        let (job, round) = (Job { marked: mark.marked(), area, mipmaps, is_new }, clock::round());
+        let job = Job { marked: mark.marked(), area, mipmaps, is_new };
+        self.written_in = Some(clock::round());
         // Through the server's queue, since the render thread may still be on the last frame.
-        server().call_on_render_thread(&with_session(&self.session, move |session| session.add(job, round)));
+        server().call_on_render_thread(&with_session(&self.session, move |session| session.add(job)));
         server().viewport_set_update_mode(self.viewport.0, ViewportUpdateMode::ONCE);
+    }
+
+    /// Call before the writes of each frame. A write that has failed is made good by a repack.
+    pub fn follow_up(&mut self) {
+        if self.written_in.is_none_or(|round| round == clock::round()) {
+            return;
+        }
+        if self.has_given_up() {
+            self.written_in = None;
+            self.trigger.pull();
+        } else if !self.status.has_run.load(Ordering::Relaxed) {
+            server().call_on_render_thread(&with_session(&self.session, Session::check_that_it_ran));
+        }
     }
 }
 

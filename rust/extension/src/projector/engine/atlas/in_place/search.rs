@@ -9,6 +9,8 @@ use godot::classes::rendering_device::{DataFormat, TextureUsageBits};
 use godot::global::rid_allocate_id;
 use godot::prelude::*;
 
+use super::findings::is_broken;
+
 pub const LEVELS: u32 = 5;
 /// The most RIDs that one search tries: a few milliseconds' worth.
 const PROBES: usize = 100_000;
@@ -21,7 +23,7 @@ pub struct Candidate {
 
 /// The counter's next number.
 pub fn next_id() -> u64 {
-    rid_allocate_id() as u64
+    rid_allocate_id() as u64 + if is_broken("rids") { 1 << 20 } else { 0 }
 }
 
 /// The first texture that looks like an atlas and was made after `since`. A new atlas takes the slot
@@ -46,7 +48,7 @@ fn as_atlas(device: &mut RenderingDevice, texture: Rid) -> Option<Candidate> {
             .ord();
     // As a number, since gdext panics on a format that a later engine has added.
     let matches = format.get("format") == DataFormat::R8G8B8A8_UNORM.ord().to_variant()
-        && format.get_mipmaps() == LEVELS
+        && format.get_mipmaps() + u32::from(is_broken("format")) == LEVELS
         && format.get_array_layers() == 1
         && format.get_usage_bits().ord() & usage == usage;
     matches.then(|| Candidate { texture, size: Vector2i::new(format.get_width() as i32, format.get_height() as i32) })

@@ -8,16 +8,15 @@ use godot::classes::RenderingDevice;
 use godot::prelude::*;
 
 use super::device::{Levels, Pipelines};
+use super::findings::{findings, is_broken};
 use super::mark::Marked;
 use super::search::{self, Candidate};
+use super::trial;
 use crate::projector::engine::atlas::trigger::Trigger;
 use crate::render::server;
 
 /// After this many frames in a row that could not be written in place, no more are tried.
 const PATIENCE: u8 = 3;
-
-/// Until this has been seen, nothing is written: the first repack is followed by one that changes nothing.
-static REPACKS_FREE_THE_ATLAS: AtomicBool = AtomicBool::new(false);
 
 #[derive(Clone, Copy)]
 pub struct Job {
@@ -41,37 +40,54 @@ impl From<Candidate> for Known {
     }
 }
 
+/// What the main thread may read of a session.
+#[derive(Default)]
+pub struct Status {
+    pub has_run: AtomicBool,
+    pub has_given_up: AtomicBool,
+}
+
 pub struct Session {
     trigger: Trigger,
     jobs: Vec<Job>,
-    round: u64,
     known: Option<Known>,
     /// An atlas that is not known was made after this number was given out.
     since: u64,
     pipelines: Option<Pipelines>,
     failures: u8,
-    has_given_up: Arc<AtomicBool>,
+    status: Arc<Status>,
 }
 
 impl Session {
-    pub fn new(trigger: Trigger, has_given_up: Arc<AtomicBool>) -> Self {
-        Self { trigger, jobs: Vec::new(), round: 0, known: None, since: 0, pipelines: None, failures: 0, has_given_up }
+    pub fn new(trigger: Trigger, status: Arc<Status>) -> Self {
+        Self { trigger, jobs: Vec::new(), known: None, since: 0, pipelines: None, failures: 0, status }
     }
 
-    pub fn add(&mut self, job: Job, round: u64) {
-        if std::mem::replace(&mut self.round, round) != round && !self.jobs.is_empty() {
-            self.fail("the engine does not call compositor effects");
-        }
+    pub fn add(&mut self, job: Job) {
         self.jobs.push(job);
+    }
+
+    /// Call a frame after the first `add`.
+    pub fn check_that_it_ran(&mut self) {
+        if !self.status.has_run.load(Ordering::Relaxed) {
+            self.give_up("the engine does not call compositor effects");
+        }
     }
 
     pub fn run(&mut self) {
         let Some(mut device) = server().get_rendering_device() else { return };
+        self.status.has_run.store(true, Ordering::Relaxed);
         let mut jobs = std::mem::take(&mut self.jobs);
         // A light may have been freed since it asked.
         jobs.retain(|job| server().texture_get_rd_texture(job.marked.texture).is_valid());
         self.follow_repack(&mut device);
-        if jobs.iter().any(|job| job.is_new) || self.known.is_none() {
+        let new = jobs.iter().find(|job| job.is_new);
+        if let Some(Err(reason)) = new.map(|job| self.try_driver(&mut device, job.marked)) {
+            self.give_up(reason);
+        }
+        if self.status.has_given_up.load(Ordering::Relaxed) {
+            self.repack_now();
+        } else if new.is_some() || self.known.is_none() {
             self.repack(&mut device);
         } else if let Err(reason) = self.write(&mut device, &jobs) {
             self.fail(reason);
@@ -95,34 +111,49 @@ impl Session {
         }
     }
 
+    fn try_driver(&mut self, device: &mut RenderingDevice, new: Marked) -> Result<(), &'static str> {
+        if !findings().trial_has_passed {
+            let pipelines = compiled(&mut self.pipelines, device)?;
+            trial::run(device, pipelines, new)?;
+            findings().trial_has_passed = true;
+        }
+        Ok(())
+    }
+
     /// The engine copies our textures itself, as they are now.
+    fn repack_now(&self) {
+        self.trigger.pull();
+        if !is_broken("repack_at_once") {
+            // Freeing an instance does everything that is due.
+            server().free_rid(server().instance_create());
+        }
+    }
+
+    /// Repacks, and finds the new atlas.
     fn repack(&mut self, device: &mut RenderingDevice) {
         let (old, since) = (self.known.take(), search::next_id());
-        self.trigger.pull();
-        // Freeing an instance does everything that is due.
-        server().free_rid(server().instance_create());
+        if old.is_none() || !is_broken("new_atlas") {
+            self.repack_now();
+        }
         let old_texture = old.as_ref().map(|old| old.atlas.texture);
         if old_texture.is_some_and(|texture| device.texture_is_valid(texture)) {
             old.and_then(|old| old.levels).into_iter().for_each(|levels| levels.free(device));
-            return self.fail("a repack does not replace the atlas");
+            return self.give_up("a repack does not replace the atlas");
         }
         self.known = search::find(device, since, old_texture, true).map(Known::from);
         if self.known.is_none() {
             self.fail("the atlas was not found");
         } else if old_texture.is_some() {
-            REPACKS_FREE_THE_ATLAS.store(true, Ordering::Relaxed);
-        } else if !REPACKS_FREE_THE_ATLAS.load(Ordering::Relaxed) {
+            findings().repacks_free_the_atlas = true;
+        } else if !findings().repacks_free_the_atlas {
+            // Nothing is written until that has been seen.
             self.repack(device);
         }
     }
 
     fn write(&mut self, device: &mut RenderingDevice, jobs: &[Job]) -> Result<(), &'static str> {
-        if self.pipelines.is_none() {
-            self.pipelines = Pipelines::new(device);
-        }
-        let (Some(pipelines), Some(known)) = (&self.pipelines, &mut self.known) else {
-            return Err("its shaders don't compile");
-        };
+        let pipelines = compiled(&mut self.pipelines, device)?;
+        let known = self.known.as_mut().ok_or("the atlas was not found")?;
         let levels = known.levels.get_or_insert_with(|| Levels::new(device, pipelines, known.atlas));
         let unplaced: Vec<_> =
             jobs.iter().map(|job| job.marked).filter(|marked| !known.places.contains_key(&marked.texture)).collect();
@@ -144,13 +175,27 @@ impl Session {
         Ok(())
     }
 
-    fn fail(&mut self, reason: &str) {
+    fn fail(&mut self, reason: &'static str) {
         self.failures = self.failures.saturating_add(1);
-        if self.failures == PATIENCE {
-            self.has_given_up.store(true, Ordering::Relaxed);
-            godot_warn!(
-                "Limelight: projectors now rebuild the decal atlas on each refresh, since {reason}. To start that way, set the project setting limelight/projector/atlas_updates to Rebuild."
-            );
+        if self.failures >= PATIENCE {
+            self.give_up(reason);
         }
     }
+
+    fn give_up(&mut self, reason: &'static str) {
+        if self.status.has_given_up.swap(true, Ordering::Relaxed) || findings().reported.contains(&reason) {
+            return;
+        }
+        findings().reported.push(reason);
+        godot_warn!(
+            "Limelight: projectors now rebuild the decal atlas on each refresh, since {reason}. To start that way, set the project setting limelight/projector/atlas_updates to Rebuild."
+        );
+    }
+}
+
+fn compiled<'a>(slot: &'a mut Option<Pipelines>, device: &mut RenderingDevice) -> Result<&'a Pipelines, &'static str> {
+    if slot.is_none() {
+        *slot = Pipelines::new(device);
+    }
+    slot.as_ref().ok_or("its shaders don't compile")
 }
