@@ -6,6 +6,10 @@ render_mode unshaded;
 #include "focus_linear.gdshaderinc"
 
 void fragment() {
-	vec4 shade = vec4(FOCUS_SRGB(color).rgb, color.a * shade_at(pixel));
+	vec2 shown = shade_and_outline_at(pixel);
+	vec4 shade = vec4(FOCUS_SRGB(color).rgb, mix(color.a * shown.x, 1.0, shown.y));
+	if (shown.y > 0.0) {
+		shade.rgb = mix(shade.rgb, FOCUS_SRGB(outline_color).rgb, shown.y / shade.a);
+	}
 	COLOR = FOCUS_BLENDED(shade);
 }

@@ -3,6 +3,7 @@ render_mode unshaded;
 
 #include "focus.gdshaderinc"
 #include "focus_linear.gdshaderinc"
+#include "focus_wipe_blocks.gdshaderinc"
 
 uniform vec4 color : source_color;
 uniform vec4 border_color : source_color;
@@ -16,8 +17,8 @@ uniform float border;
 uniform bool shut;
 
 void fragment() {
-	float level = 0.5 + gradient_sign * textureLod(gradient, pixel / screen_size, 0.0).r;
-	float pixel_width = clamp(fwidth(level), 1e-4, 0.01);
+	float level = 0.5 + gradient_sign * textureLod(gradient, block_center(pixel) / screen_size, 0.0).r;
+	float pixel_width = pixel_size > 0.0 ? 1e-7 : clamp(fwidth(level), 1e-4, 0.01);
 	float behind = shut ? 1e3 : front - level;
 	float rim = clamp((softness + border - behind) / pixel_width + 1.0, 0.0, min(border / pixel_width, 1.0));
 	vec4 cover = mix(FOCUS_SRGB(color), FOCUS_SRGB(border_color), rim);

@@ -4,7 +4,7 @@
 pub const SAMPLE_FOLDERS: [&str; 2] = ["demos/", "examples/"];
 
 /// What a preset exports for, in Godot's feature tags.
-pub struct Target {
+pub struct ExportTarget {
     pub system: String,
     pub processors: Vec<String>,
     pub web: Option<WebOptions>,
@@ -33,7 +33,7 @@ const BUILT: [&str; 8] = [
     "ios-arm64",
 ];
 
-impl Target {
+impl ExportTarget {
     /// The libraries that the game needs, each once.
     pub fn libraries<'a>(&self, all: &'a [Library]) -> Vec<&'a Library> {
         let threads = self.web.as_ref().is_some_and(|web| web.threads);
@@ -100,12 +100,16 @@ mod tests {
             .collect()
     }
 
-    fn native(system: &str, processors: &[&str]) -> Target {
-        Target { system: system.into(), processors: processors.iter().map(|&one| one.into()).collect(), web: None }
+    fn native(system: &str, processors: &[&str]) -> ExportTarget {
+        ExportTarget {
+            system: system.into(),
+            processors: processors.iter().map(|&one| one.into()).collect(),
+            web: None,
+        }
     }
 
-    fn web(extensions: bool, threads: bool) -> Target {
-        Target { web: Some(WebOptions { extensions, threads }), ..native("web", &["wasm32"]) }
+    fn web(extensions: bool, threads: bool) -> ExportTarget {
+        ExportTarget { web: Some(WebOptions { extensions, threads }), ..native("web", &["wasm32"]) }
     }
 
     #[test]

@@ -1,32 +1,31 @@
 //! Drives the transition's state machine as the extension does, with handlers that do anything at any depth.
 
-use limelight_core::focus::transition::{Action, ChangeId, Easing, Event, Machine, Outcome, Pace, Plan, Report};
+use limelight_core::focus::transition::{
+    Action, ChangeId, Demand, Easing, Event, GameState, Goal, LONG_HOLD, Machine, Outcome, Pace, Plan, Report,
+    SharedPause,
+};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
 const FRAME: f64 = 1.0 / 60.0;
 const DEEPEST_NESTING: u32 = 4;
 
-#[derive(Clone, Copy, Debug)]
-struct Overshoot;
+fn pace(seconds: f32) -> Pace {
+    Pace { seconds, easing: Easing(|progress, _| progress * (4.0 - 3.0 * progress), [0; 2]) }
+}
 
-impl Easing for Overshoot {
-    fn at(self, progress: f32) -> f32 {
-        progress * (4.0 - 3.0 * progress)
+fn plan(seconds: f32) -> Plan {
+    Plan {
+        pace: pace(seconds),
+        skips_needless_closing: false,
+        loads_under_cover: false,
+        loading_screen_delay: Some(0.1),
     }
-}
-
-fn pace(seconds: f32) -> Pace<Overshoot> {
-    Pace { seconds, easing: Overshoot }
-}
-
-fn plan(seconds: f32) -> Plan<Overshoot> {
-    Plan { pace: pace(seconds), closing_seconds: seconds, loads_under_cover: false, loading_screen_delay: Some(0.1) }
 }
 
 /// A game, and what it has seen.
 struct Game {
-    machine: Machine<Overshoot>,
+    machine: Machine,
     random: Pcg32,
     /// Whether handlers act, and loads and swaps fail.
     is_wild: bool,
@@ -43,6 +42,15 @@ struct Game {
     reports: Vec<Report>,
     /// Where the last command to take effect leaves the screen.
     wanted: f32,
+    frame: u64,
+    scene: u64,
+    is_swapping: bool,
+    pause: SharedPause,
+    demand: Demand,
+    is_paused: bool,
+    /// The game's last change of the switch.
+    wants_pause: bool,
+    long_holds: usize,
 }
 
 impl Game {
@@ -64,6 +72,14 @@ impl Game {
             changes: 0,
             reports: Vec::new(),
             wanted: 0.0,
+            frame: 0,
+            scene: 0,
+            is_swapping: false,
+            pause: SharedPause::UNUSED,
+            demand: Demand::Nothing,
+            is_paused: false,
+            wants_pause: false,
+            long_holds: 0,
         }
     }
 
@@ -71,22 +87,43 @@ impl Game {
         self.reports.iter().filter(|report| is_counted(report)).count()
     }
 
-    fn send(&mut self, event: Event<Overshoot>) {
-        let could_begin_opening = !self.machine.is_fading() && matches!(event, Event::Tick { .. } | Event::Swapped(..));
+    fn send(&mut self, event: Event) {
+        let is_shut = |machine: &Machine| !machine.is_fading() && machine.intensity() == 1.0;
+        let could_open = is_shut(&self.machine) && matches!(event, Event::Tick { .. } | Event::Swapped(..));
         self.machine.handle(event);
+        self.fades += usize::from(could_open && !is_shut(&self.machine));
         let mut actions = 0;
-        // An opening of no length begins and ends in one tick.
-        let mut began_opening = could_begin_opening && self.machine.is_fading();
-        self.fades += usize::from(began_opening);
-        while let Some(action) = self.machine.next_action() {
-            if action == Action::Report(Report::FadeCompleted) && could_begin_opening && !began_opening {
-                (self.fades, began_opening) = (self.fades + 1, true);
-            }
+        while let Some(action) = self.next_action() {
             actions += 1;
             assert!(actions < 1000, "the actions never end");
             self.act(action);
         }
         assert!((0.0..=1.0).contains(&self.machine.intensity()));
+    }
+
+    fn next_action(&mut self) -> Option<Action> {
+        let demand = self.machine.pause_demand(true);
+        self.pause.replace(std::mem::replace(&mut self.demand, demand), demand);
+        let state = self.pause.settle(self.is_paused);
+        self.is_paused = state == GameState::Paused;
+        let covers = self.machine.is_in_tree() && self.machine.covers();
+        assert_eq!(state == GameState::Running, !covers && !self.wants_pause);
+        assert!(self.is_paused || !self.wants_pause, "the game's own pause was lifted");
+        self.machine.next_action()
+    }
+
+    /// A new scene's `_ready`, which may be the one to pause.
+    fn arrive(&mut self) {
+        if self.is_wild && self.machine.is_arriving() && self.random.random_ratio(1, 8) {
+            assert_eq!(self.is_paused, self.wants_pause, "a scene's pause would go unnoticed");
+            (self.is_paused, self.wants_pause) = (true, true);
+        }
+    }
+
+    /// By other means than the machine, and with whoever was holding.
+    fn lose_scene(&mut self) {
+        self.scene += 1;
+        (self.holds, self.fresh_holds) = (0, (None, 0));
     }
 
     fn act(&mut self, action: Action) {
@@ -100,6 +137,7 @@ impl Game {
                 }
                 self.reports.push(report);
                 self.run_users_code();
+                self.machine.handle(Event::Reported);
             }
             Action::Load(id) => {
                 assert_eq!((self.machine.intensity(), self.machine.change()), (1.0, Some(id)));
@@ -111,11 +149,17 @@ impl Game {
                 assert!(self.loaded.contains(&id) && self.covered.contains(&id) && !self.swapped.contains(&id));
                 assert!(self.fresh_holds.0 != Some(id) || self.fresh_holds.1 == 0, "a held change was swapped");
                 self.swapped.push(id);
+                self.is_swapping = true;
                 self.run_users_code();
                 let result = self.result();
-                self.send(Event::Swapped(id, result));
+                (self.is_swapping, self.scene) = (false, self.scene + u64::from(result.is_ok()));
+                self.send(Event::Swapped(id, result.map(|()| false)));
+                self.send(Event::Scene(Some(self.scene)));
+                self.arrive();
             }
             Action::Aim => assert!(self.machine.change().is_some_and(|id| self.swapped.contains(&id))),
+            Action::WarnOfLongHold => self.long_holds += 1,
+            Action::FreeNode | Action::WarnOfRecursion => panic!("nothing here calls for {action:?}"),
         }
     }
 
@@ -138,18 +182,21 @@ impl Game {
     }
 
     fn tick(&mut self) {
-        let has_scene = !self.is_wild || self.random.random();
+        self.frame += 1;
         if self.machine.is_in_tree() {
-            self.send(Event::Tick { seconds: FRAME, has_scene });
+            self.machine.handle(Event::Scene(Some(self.scene)));
+            self.send(Event::Tick { seconds: FRAME, physics_frame: self.frame / 2 });
         }
     }
 
-    fn change(&mut self, plan: Plan<Overshoot>) {
+    fn change(&mut self, plan: Plan) {
         if !self.machine.is_busy() {
             self.send(Event::Interrupt);
         }
         let begins = self.machine.is_in_tree() && !self.machine.is_busy();
+        self.machine.handle(Event::Scene(Some(self.scene)));
         self.machine.handle(Event::Change(plan));
+        self.machine.handle(Event::Scene(Some(self.scene)));
         self.wanted = 0.0;
         if begins {
             (self.fades, self.changes) = (self.fades + 1, self.changes + 1);
@@ -161,11 +208,12 @@ impl Game {
         let change = self.machine.change();
         self.fresh_holds = (change, if self.fresh_holds.0 == change { self.fresh_holds.1 + 1 } else { 1 });
         self.holds += 1;
+        self.machine.handle(Event::Scene(Some(self.scene)));
         self.send(Event::Hold);
     }
 
     fn release(&mut self) {
-        assert_eq!(self.machine.has_holds(), self.holds > 0);
+        assert!(self.machine.has_holds() || self.holds == 0);
         (self.holds, self.fresh_holds.1) = (self.holds.saturating_sub(1), self.fresh_holds.1.saturating_sub(1));
         self.send(Event::Release);
     }
@@ -174,7 +222,7 @@ impl Game {
         let seconds = [0.0, 0.02, 0.1][self.random.random_range(0..3)];
         let level = [0.0, 0.4, 1.0][self.random.random_range(0..3)];
         let flag = self.random.random();
-        match self.random.random_range(0..16) {
+        match self.random.random_range(0..18) {
             0 => {
                 self.wanted = level;
                 self.send(Event::Set(level));
@@ -182,7 +230,7 @@ impl Game {
             1 => {
                 self.send(Event::Interrupt);
                 (self.fades, self.wanted) = (self.fades + 1, level);
-                self.send(Event::Fade { goal: level, pace: pace(seconds) });
+                self.send(Event::Fade { goal: Goal::Intensity(level), pace: pace(seconds) });
             }
             2..=4 => self.change(Plan { loads_under_cover: flag, ..plan(seconds) }),
             5 if !self.machine.is_busy() => {
@@ -192,6 +240,10 @@ impl Game {
                 }
                 self.fades += usize::from(flag && self.machine.is_in_tree() && !self.machine.is_busy());
                 self.changes += 1;
+                // Whoever held this change gives up.
+                if self.machine.change().is_none() {
+                    self.holds = 0;
+                }
                 self.send(Event::Refuse { error: 7, reopen: flag.then_some(pace(seconds)) });
             }
             6 => self.hold(),
@@ -203,6 +255,14 @@ impl Game {
             14 if self.machine.change().is_none() => {
                 self.wanted = level;
                 self.send(Event::MoveGoal(level));
+            }
+            15 if !self.is_swapping => self.lose_scene(),
+            16 => {
+                // The wipe looks at the switch on every step, so no two changes cancel out unseen.
+                self.send(Event::Scene(Some(self.scene)));
+                self.is_paused = !self.is_paused;
+                self.wants_pause = self.is_paused;
+                self.send(Event::Scene(Some(self.scene)));
             }
             _ => self.finish_background_loads(),
         }
@@ -232,17 +292,20 @@ fn any_order_of_events_ends_as_the_user_left_it_and_reports_everything_once() {
         game.is_wild = false;
         (0..game.holds).for_each(|_| game.release());
         game.finish_background_loads();
-        game.ticks(60);
+        game.ticks(90);
 
+        assert!(game.machine.covers() || game.is_paused == game.wants_pause, "seed {seed}");
         assert!(game.machine.is_idle() && game.machine.loading_screen().is_none(), "seed {seed}");
         assert_eq!(game.machine.intensity(), game.wanted, "seed {seed}");
         assert_eq!(game.machine.covers(), game.wanted > 0.0, "seed {seed}");
         assert_eq!(game.count(|report| *report == Report::FadeFinished), game.fades, "seed {seed}");
         assert!(game.count(|report| *report == Report::FadeCompleted) <= game.fades, "seed {seed}");
-        assert_eq!(game.count(|report| matches!(report, Report::ChangeFinished(_))), game.changes, "seed {seed}");
-        assert!(game.count(|report| *report == Report::ChangeFinished(Outcome::Changed)) <= game.swapped.len());
+        assert_eq!(game.count(|report| matches!(report, Report::ChangeFinished(..))), game.changes, "seed {seed}");
+        assert!(
+            game.count(|report| matches!(report, Report::ChangeFinished(_, Outcome::Changed))) <= game.swapped.len()
+        );
         swaps += game.swapped.len();
-        failures += game.count(|report| matches!(report, Report::ChangeFinished(Outcome::Failed(_))));
+        failures += game.count(|report| matches!(report, Report::ChangeFinished(_, Outcome::Failed(_))));
     }
     assert!(swaps > 1000 && failures > 1000, "the games reach too little: {swaps} swaps and {failures} failures");
 }
@@ -254,14 +317,14 @@ fn a_change_reports_in_order() {
     game.change(Plan { loads_under_cover: true, ..plan(0.1) });
     game.ticks(30);
     let closing = [FadeCompleted, FadeFinished, Covered, LoadProgress(0.0), LoadProgress(1.0)];
-    let opening = [FadeCompleted, FadeFinished, ChangeFinished(Outcome::Changed)];
+    let opening = [FadeCompleted, FadeFinished, ChangeFinished(game.machine.last_change(), Outcome::Changed)];
     assert_eq!(game.reports, [closing.as_slice(), &opening].concat());
 }
 
 #[test]
 fn a_second_takes_sixty_frames_after_the_first() {
     let mut game = Game::new(0, false);
-    game.send(Event::Fade { goal: 1.0, pace: pace(1.0) });
+    game.send(Event::Fade { goal: Goal::Intensity(1.0), pace: pace(1.0) });
     game.ticks(60);
     assert!(game.machine.is_fading());
     game.tick();
@@ -296,4 +359,32 @@ fn a_hold_on_an_abandoned_change_does_not_stop_the_next() {
     game.finish_background_loads();
     game.ticks(10);
     assert_eq!((game.swapped.len(), game.machine.has_holds()), (1, true));
+}
+
+#[test]
+fn a_long_hold_gets_one_warning_and_keeps_its_cover() {
+    let mut game = Game::new(0, false);
+    game.change(plan(0.0));
+    game.hold();
+    game.finish_background_loads();
+    game.ticks((LONG_HOLD * 0.9 / FRAME) as usize);
+    assert_eq!(game.long_holds, 0);
+    game.ticks((LONG_HOLD * 3.0 / FRAME) as usize);
+    assert_eq!((game.long_holds, game.machine.intensity()), (1, 1.0));
+}
+
+#[test]
+fn a_loading_screen_fades_in_and_out_under_cover() {
+    let mut game = Game::new(0, false);
+    game.change(plan(0.1));
+    let mut opacities = vec![0.0];
+    for frame in 0..120 {
+        if frame == 50 {
+            game.finish_background_loads();
+        }
+        game.tick();
+        opacities.push(game.machine.loading_screen().map_or(0.0, |screen| screen.opacity));
+        assert!(game.machine.loading_screen().is_none() || game.machine.intensity() == 1.0);
+    }
+    assert!(opacities.contains(&1.0) && opacities.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.12));
 }

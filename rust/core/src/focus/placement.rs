@@ -20,12 +20,13 @@ pub struct Placement {
 impl Placement {
     /// `None` where a broken transform gives no place at all.
     pub fn flat(uv: Vec2) -> Option<Self> {
-        let clamped = uv.clamp(Vec2::ZERO, Vec2::ONE);
+        let (clamped, reach) = (uv.clamp(Vec2::ZERO, Vec2::ONE), (uv - CENTER).abs().max_element());
         uv.is_finite().then(|| Self {
-            uv: uv.clamp(Vec2::splat(-FARTHEST), Vec2::splat(FARTHEST)),
+            // Both axes shrink alike, so that it stays in the same direction.
+            uv: if reach > FARTHEST { CENTER + (uv - CENTER) * (FARTHEST / reach) } else { uv },
             clamped,
             on_screen: clamped == uv,
-            bearing: (uv - CENTER) / (uv - CENTER).abs().max_element().max(1.0),
+            bearing: (uv - CENTER) / reach.max(1.0),
         })
     }
 
@@ -92,6 +93,17 @@ mod tests {
             assert!((placement.clamped.x - 0.5) * point.x >= 0.0);
             assert!(last.is_none_or(|last| last.distance(placement.clamped) < 0.02));
             last = Some(placement.clamped);
+        }
+    }
+
+    #[test]
+    fn the_bearing_holds_however_far_away_or_side_on_the_target_is() {
+        let way = Vec2::new(3.0, -1.0).normalize();
+        for reach in [2.0, 90.0, 150.0, 1e6] {
+            let projected = Placement::projected(Vec4::new(way.x, -way.y, 0.0, 1.0 / reach), true);
+            for placement in [Placement::flat(CENTER + way * reach), projected] {
+                assert!(placement.unwrap().mapped(|uv| uv).unwrap().bearing.angle_to(way).abs() < 1e-3);
+            }
         }
     }
 

@@ -46,8 +46,13 @@ impl Sighting {
         }
         let area = Area::around(points.into_iter().map(|point| Vec2::new(point.x, -point.y) / point.w * 0.5 + 0.5))?;
         let limits = Area::centered(Vec2::splat(0.5), Vec2::splat(100.0));
-        let area = if area.reaches_into(Area::SCREEN) { area.held_to(limits) } else { area };
-        Self::sized(Placement::flat(area.center())?, area.size())
+        if area.reaches_into(Area::SCREEN) {
+            return Self::sized(Placement::flat(area.held_to(limits).center())?, area.held_to(limits).size());
+        }
+        // Cutting a box at the near plane would swing its rectangle round as the camera passes it.
+        let middle = corners.iter().sum::<Vec4>() / corners.len() as f32;
+        let is_whole = corners.iter().all(|&corner| past_near_plane(corner) > 0.0);
+        Self::sized(Placement::projected(middle, middle.w > 0.0)?, if is_whole { area.size() } else { Vec2::ZERO })
     }
 
     /// The same on another screen that shows this one.

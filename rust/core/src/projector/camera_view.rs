@@ -25,6 +25,25 @@ pub struct Crop {
 }
 
 impl CameraView {
+    /// False if the points, in the camera's space, are all more than `margin` outside one side of its view.
+    pub fn may_see(&self, points: &[Vec3], margin: f32) -> bool {
+        let is_outside = |side: glam::Vec4| {
+            points.iter().all(|point| side.dot(point.extend(1.0)) < -margin * side.truncate().length())
+        };
+        let row = |axis| self.projection.row(axis);
+        !(0..3).any(|axis| is_outside(row(3) + row(axis)) || is_outside(row(3) - row(axis)))
+    }
+
+    /// Pixels a metre at the nearest far corner of a pyramid whose tip comes first. No slice of a pyramid that is
+    /// wholly in front of the camera looks larger than its base does there.
+    pub fn magnification(&self, pyramid: &[Vec3; 5]) -> f32 {
+        let depths = pyramid.map(|point| self.projection.row(3).dot(point.extend(1.0)));
+        if depths.iter().any(|&depth| depth < 0.0) {
+            return f32::INFINITY;
+        }
+        self.projection.y_axis.y * self.size.y / 2.0 / depths[1..].iter().copied().fold(f32::MAX, f32::min)
+    }
+
     pub fn is_orthogonal(&self) -> bool {
         self.projection.w_axis.w == 1.0
     }

@@ -7,7 +7,7 @@ use godot::classes::{
     IEditorExportPlugin, ProjectSettings,
 };
 use godot::prelude::*;
-use limelight_core::export::{Library, Target, WebOptions};
+use limelight_core::export::{ExportTarget, Library, WebOptions};
 
 use super::samples;
 
@@ -113,7 +113,7 @@ fn extensions() -> (Option<GString>, Vec<GString>) {
 
 struct Export {
     preset: Gd<EditorExportPreset>,
-    target: Target,
+    target: ExportTarget,
     manifest: GString,
     libraries: Vec<Library>,
     /// The project's other extensions.
@@ -181,7 +181,7 @@ fn is_removed(preset: &Gd<EditorExportPreset>, path: &GString) -> bool {
     nearest.is_some_and(|(_, mode)| mode == "remove")
 }
 
-fn target(preset: &Gd<EditorExportPreset>, system: String) -> Target {
+fn target(preset: &Gd<EditorExportPreset>, system: String) -> ExportTarget {
     let is_on = |option: &str| preset.get(option).booleanize();
     let web = (system == "web").then(|| WebOptions {
         extensions: is_on("variant/extensions_support"),
@@ -193,7 +193,7 @@ fn target(preset: &Gd<EditorExportPreset>, system: String) -> Target {
         Ok(processor) => vec![processor],
         Err(_) => PROCESSOR_SWITCHES.iter().filter(|(option, _)| is_on(option)).map(|&(_, tag)| tag.into()).collect(),
     };
-    Target { system, processors, web }
+    ExportTarget { system, processors, web }
 }
 
 fn libraries(manifest: &GString) -> Vec<Library> {

@@ -3,7 +3,7 @@
 mod method_lookup;
 
 use std::ffi::c_void;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use godot::prelude::*;
 use godot::sys;
@@ -57,9 +57,12 @@ unsafe extern "C" fn initialize(user_data: *mut c_void, level: sys::GDExtensionI
 
 /// False in an engine that was built with `disable_3d`.
 pub fn has_3d() -> bool {
-    let class = StringName::from("Node3D");
-    // SAFETY: the name is valid. ClassDB's own methods can't be called before gdext's first level has started.
-    !unsafe { sys::interface_fn!(classdb_get_class_tag)(class.string_sys()) }.is_null()
+    static HAS_3D: OnceLock<bool> = OnceLock::new();
+    *HAS_3D.get_or_init(|| {
+        let class = StringName::from("Node3D");
+        // SAFETY: the name is valid. ClassDB's own methods can't be called before gdext's first level has started.
+        !unsafe { sys::interface_fn!(classdb_get_class_tag)(class.string_sys()) }.is_null()
+    })
 }
 
 /// gdext's list of what to register shows an entry's class only in its `Debug` form.

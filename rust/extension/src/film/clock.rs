@@ -8,9 +8,9 @@ use limelight_core::film::{Cue, Schedule};
 const MAX_CUES: usize = 256;
 
 #[derive(Default)]
-pub struct Clock {
+pub struct FilmClock {
     time: f64,
-    source: Source,
+    last_move: LastMove,
     /// Where the last tick left it.
     ticked: f64,
     /// The editor's own clock, so that previewing changes no property.
@@ -19,7 +19,7 @@ pub struct Clock {
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Source {
+enum LastMove {
     /// Set and not drawn yet: a seek shows exactly the time that was asked for.
     Seek,
     #[default]
@@ -27,7 +27,7 @@ enum Source {
     Playback,
 }
 
-impl Clock {
+impl FilmClock {
     pub fn time(&self) -> f64 {
         self.time
     }
@@ -37,16 +37,16 @@ impl Clock {
     }
 
     pub fn was_reached_by_playing(&self) -> bool {
-        self.source == Source::Playback
+        self.last_move == LastMove::Playback
     }
 
     pub fn seek(&mut self, seconds: f64) {
-        (self.time, self.preview, self.source) = (seconds, 0.0, Source::Seek);
+        (self.time, self.preview, self.last_move) = (seconds, 0.0, LastMove::Seek);
     }
 
     pub fn note_drawn(&mut self) {
-        if self.source == Source::Seek {
-            self.source = Source::DrawnSeek;
+        if self.last_move == LastMove::Seek {
+            self.last_move = LastMove::DrawnSeek;
         }
     }
 
@@ -59,13 +59,13 @@ impl Clock {
     pub fn tick(&mut self, delta: Option<f64>, schedule: &Schedule) -> bool {
         // An AnimationPlayer moves by seeking. A seek past the whole burn shows none of it.
         let mut burned = schedule.burn_through(self.ticked, self.time).is_some_and(|(_, end)| self.time < end);
-        if self.source == Source::Seek {
-            self.source = Source::DrawnSeek;
+        if self.last_move == LastMove::Seek {
+            self.last_move = LastMove::DrawnSeek;
         } else if let Some(delta) = delta.filter(|delta| (self.time + delta).is_finite()) {
             // However long the frame, it stops on the white, where the scene can change unseen.
             let white = schedule.burn_through(self.time, self.time + delta).map(|(white, _)| white);
             burned |= white.is_some();
-            (self.time, self.source) = (white.unwrap_or(self.time + delta), Source::Playback);
+            (self.time, self.last_move) = (white.unwrap_or(self.time + delta), LastMove::Playback);
         }
         self.ticked = self.time;
         burned

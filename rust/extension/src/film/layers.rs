@@ -58,13 +58,12 @@ pub fn draw_marks(layer: &mut Layer, marks: &[&DamageMark], mask: &Gd<Texture>, 
         .uvs(&uvs.into())
         .done();
 
-    let each = |value: fn(&DamageMark) -> [f32; 4]| -> PackedVector4Array {
-        marks.iter().map(|mark| Vector4::from_array(value(mark))).collect()
+    let each = |value: fn(&DamageMark) -> [f32; 4]| -> Vec<glam::Vec4> {
+        marks.iter().map(|mark| glam::Vec4::from_array(value(mark))).collect()
     };
     material.set("marks", each(|mark| [f32::from(mark.shape as u8), mark.opacity, mark.variation.x, mark.variation.y]));
     material.set("mark_axes", each(|mark| mark.axes().inverse().to_cols_array()));
-    material
-        .set("mark_centers", marks.iter().map(|mark| vector2(middle + mark.center)).collect::<PackedVector2Array>());
+    material.set("mark_centers", marks.iter().map(|mark| middle + mark.center).collect::<Vec<_>>());
     material.set("picture_height", size.y);
     material.set("art_pixel", state.view.art_pixel.unwrap_or(0.0));
     material.set("damage_mask", mask.to_variant());

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use limelight_core::film::{Cue, Event, Schedule};
 
-use super::clock::Clock;
+use super::clock::FilmClock;
 use super::renderer::FilmRenderer;
 use super::settings::{Blend, FilmEvent, Settings};
 use super::state::FilmState;
@@ -98,7 +98,7 @@ pub struct FilmGrainRect {
 
     /// The stock that a new node would have too, and that a scene can leave out.
     default_stock: Option<InstanceId>,
-    clock: Clock,
+    clock: FilmClock,
     entered_unsized: bool,
     renderer: Option<FilmRenderer>,
     checks: Checks,
@@ -134,7 +134,7 @@ impl IControl for FilmGrainRect {
             burn_times: PackedFloat64Array::new(),
             burn_duration: 2.0,
             shader_override: Held::default(),
-            clock: Clock::default(),
+            clock: FilmClock::default(),
             entered_unsized: false,
             renderer: None,
             checks: Checks::of_node("FilmGrainRect", &base),

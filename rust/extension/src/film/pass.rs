@@ -123,5 +123,5 @@ fn set_stray_light(material: &mut Material, frame: &FilmFrame, grade: &Grade, st
     material.set("halation_sigma", sigma);
     material.set("halation_level", level);
     material.set("halation_arms", Vector4::new(first.x, first.y, second.x, second.y));
-    material.set_blur(&plan);
+    material.set_all(crate::render::blur_uniforms(&plan));
 }

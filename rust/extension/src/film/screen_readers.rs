@@ -1,11 +1,14 @@
 //! Finds what else uses the viewport's back buffer.
 
+use std::collections::HashMap;
+
 use godot::classes::back_buffer_copy::CopyMode;
 use godot::classes::{BackBufferCopy, CanvasItem, CanvasLayer, ClassDb, Control, Shader, ShaderMaterial, Viewport};
 use godot::prelude::*;
 
 use super::placement::is_group;
-use crate::render::is_linear;
+use crate::node::TreeSearch;
+use crate::render::{ScreenReader, may_read_screen};
 
 /// A larger tree is searched over several frames.
 const NODES_A_FRAME: usize = 256;
@@ -47,95 +50,59 @@ pub struct Reader {
 /// Goes round and round a viewport's nodes.
 #[derive(Default)]
 pub struct ReaderSearch {
-    pending: Vec<InstanceId>,
+    nodes: TreeSearch,
     /// Also those that are hidden or idle, so that they count from the frame on which they wake.
     found: Vec<InstanceId>,
-    /// Whether each shader that was met on this round reads the screen.
-    shaders: Vec<(InstanceId, bool)>,
+    shaders: Shaders,
 }
 
 impl ReaderSearch {
     /// The readers that are drawn now, of those that are known so far.
     pub fn search(&mut self, viewport: &Gd<Viewport>, film: InstanceId) -> Vec<Reader> {
-        if self.pending.is_empty() {
-            self.shaders.clear();
-            self.push_children(viewport.upcast_ref());
+        let Self { nodes, found, shaders } = self;
+        if nodes.is_done() {
+            (*nodes, *shaders) = (TreeSearch::under(&viewport.clone().upcast()), Shaders::default());
         }
-        for _ in 0..NODES_A_FRAME {
-            let Some(id) = self.pending.pop() else { break };
-            let Ok(node) = Gd::<Node>::try_from_instance_id(id) else { continue };
-            if node.clone().try_cast::<Viewport>().is_ok() {
-                continue;
+        nodes.advance(NODES_A_FRAME, |node| {
+            let id = node.instance_id();
+            if id != film && !found.contains(&id) && usage(node, shaders).is_some() {
+                found.push(id);
             }
-            self.push_children(&node);
-            if id != film && !self.found.contains(&id) && self.usage(&node, viewport).is_some() {
-                self.found.push(id);
-            }
-        }
+            node.clone().try_cast::<Viewport>().is_err()
+        });
 
-        let mut readers = Vec::new();
-        for id in std::mem::take(&mut self.found) {
+        let overlay = Reader { canvas: Rid::Invalid, layer: 0, copies_on_demand: false };
+        let mut readers = Vec::from_iter(ScreenReader::any_reads(viewport.instance_id()).then_some(overlay));
+        found.retain(|&id| {
             let node = Gd::<Node>::try_from_instance_id(id).ok();
             let node = node.filter(|node| node.get_viewport().as_ref() == Some(viewport));
-            if let Some(reader) = node.and_then(|node| self.usage(&node, viewport)) {
-                self.found.push(id);
-                readers.extend(reader);
-            }
-        }
+            node.and_then(|node| usage(&node, shaders)).map(|reader| readers.extend(reader)).is_some()
+        });
         readers
     }
+}
 
-    fn push_children(&mut self, node: &Node) {
-        let children = node.get_children_ex().include_internal(true).done();
-        self.pending.extend(children.iter_shared().map(|child| child.instance_id()));
-    }
+/// Whether each shader that was met on this round reads the screen.
+type Shaders = HashMap<InstanceId, bool>;
 
-    /// `None` for a node that is no reader, and `Some(None)` for one that is at rest.
-    fn usage(&mut self, node: &Gd<Node>, viewport: &Gd<Viewport>) -> Option<Option<Reader>> {
-        // Past any script, which `get` would run.
-        let property = |name: &str| ClassDb::singleton().class_get_property(node, name);
-        let is_on = || property("intensity").try_to::<f64>().is_ok_and(|intensity| intensity > 0.0);
-        let Ok(item) = node.clone().try_cast::<CanvasItem>() else {
-            const FOCUS: &str = "ScreenFocusController";
-            if node.clone().try_cast::<Node3D>().is_ok() || !node.is_class(FOCUS) {
-                return None;
-            }
-            let is_effect =
-                |name| property("effect") == ClassDb::singleton().class_get_integer_constant(FOCUS, name).to_variant();
-            let reads = ["EFFECT_BLUR", "EFFECT_SPOTLIGHT"].into_iter().any(is_effect)
-                || is_linear(viewport)
-                || property("shader_override").try_to().is_ok_and(|shader| self.reads_screen(&shader));
-            return Some((reads && is_on()).then_some(Reader {
-                canvas: Rid::Invalid,
-                layer: 0,
-                copies_on_demand: false,
-            }));
-        };
-
-        let is_film = item.clone().try_cast::<Control>().is_ok() && item.is_class("FilmGrainRect");
-        let copy = item.clone().try_cast::<BackBufferCopy>().ok();
-        let asks_for_copy =
-            is_film || is_group(&item) || copy.is_some_and(|copy| copy.get_copy_mode() != CopyMode::DISABLED);
-        let shader = item.get_material().and_then(|material| material.try_cast::<ShaderMaterial>().ok()?.get_shader());
-        (asks_for_copy || shader.is_some_and(|shader| self.reads_screen(&shader))).then(|| {
-            (item.is_visible_in_tree() && (!is_film || is_on())).then(|| Reader {
-                canvas: item.get_canvas(),
-                layer: canvas_layer_of(&item),
-                copies_on_demand: !asks_for_copy,
-            })
+/// `None` for a node that is no reader, and `Some(None)` for one that is at rest.
+fn usage(node: &Gd<Node>, shaders: &mut Shaders) -> Option<Option<Reader>> {
+    let item = node.clone().try_cast::<CanvasItem>().ok()?;
+    // Past any script, which `get` would run.
+    let is_on = || ClassDb::singleton().class_get_property(node, "intensity").try_to::<f64>().is_ok_and(|it| it > 0.0);
+    let is_film = item.clone().try_cast::<Control>().is_ok() && item.is_class("FilmGrainRect");
+    let copy = item.clone().try_cast::<BackBufferCopy>().ok();
+    let asks_for_copy =
+        is_film || is_group(&item) || copy.is_some_and(|copy| copy.get_copy_mode() != CopyMode::DISABLED);
+    let shader = item.get_material().and_then(|material| material.try_cast::<ShaderMaterial>().ok()?.get_shader());
+    let reads = |shader: Gd<Shader>| *shaders.entry(shader.instance_id()).or_insert_with(|| may_read_screen(&shader));
+    (asks_for_copy || shader.is_some_and(reads)).then(|| {
+        (item.is_visible_in_tree() && (!is_film || is_on())).then(|| Reader {
+            canvas: item.get_canvas(),
+            layer: canvas_layer_of(&item),
+            copies_on_demand: !asks_for_copy,
         })
-    }
-
-    fn reads_screen(&mut self, shader: &Gd<Shader>) -> bool {
-        let id = shader.instance_id();
-        self.shaders.iter().find(|(known, _)| *known == id).map(|&(_, reads)| reads).unwrap_or_else(|| {
-            // The engine does not say, and an included file might.
-            let code = shader.get_code();
-            let reads = code.contains("hint_screen_texture") || code.contains("#include");
-            self.shaders.push((id, reads));
-            reads
-        })
-    }
+    })
 }
 
 pub fn canvas_layer_of<T: Inherits<CanvasItem>>(item: &Gd<T>) -> i32 {

@@ -1,24 +1,12 @@
-//! ScreenFocusController. `tracking` finds the targets, one of `effects` describes the picture as a
-//! `FocusState`, and the `FocusRenderer` draws what changed. `transition` moves the intensity and
-//! changes scenes, and `input` keeps the player from what is covered.
+//! The focus classes. Each in `nodes` puts together some of the other modules, which own their state and are
+//! handed their settings as values.
 
-mod callout;
-mod change_watch;
-mod effects;
+mod guide;
 mod input;
-mod material_feed;
-mod node;
-mod readings;
-mod renderer;
-mod scrolling;
-mod settings;
-mod smoothing_clock;
-mod state;
-mod target;
-mod textures;
+mod nodes;
+mod overlay;
 mod tracking;
 mod transition;
-mod warnings;
 
-pub use node::register_enums;
+pub use nodes::register_enums;
 pub use tracking::LimelightMotionProbe;

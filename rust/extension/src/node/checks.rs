@@ -25,6 +25,11 @@ impl Checks {
         Self { node: Some(base.to_init_gd().instance_id()), ..Self::new(class) }
     }
 
+    /// For messages that may come after the node has gone.
+    pub fn signer(&self) -> Self {
+        Self { node: self.node, ..Self::new(self.class) }
+    }
+
     /// The message after its sender, as in `FilmGrainRect: "/root/Level/Film": ...`.
     pub fn signed(&self, message: &str) -> String {
         let node = self.node.and_then(|id| Gd::<Node>::try_from_instance_id(id).ok());
@@ -53,6 +58,15 @@ impl Checks {
         let used = if value.is_nan() { 0.0 } else { value }.clamp(min, max);
         self.warn_once(name, || format!("{name} is {value:?}, so {used} is used. Set it from {min} to {max}."));
         used
+    }
+
+    /// The length of a fade. An endless one would leave the game covered, so it counts as none.
+    pub fn duration(&self, name: &'static str, seconds: f32) -> f32 {
+        if (0.0..=3600.0).contains(&seconds) {
+            return seconds;
+        }
+        self.warn_once(name, || format!("{name} is {seconds:?}, so 0 is used. Set it from 0 to 3600."));
+        0.0
     }
 
     /// An easing may overshoot 0 and 1, so that is no fault.

@@ -23,6 +23,18 @@ impl<T: GodotClass> Default for Held<T> {
     }
 }
 
+impl<T: GodotClass> Clone for Held<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T: GodotClass> From<Held<T>> for Option<Gd<T>> {
+    fn from(held: Held<T>) -> Self {
+        held.0
+    }
+}
+
 impl<T: GodotClass> GodotConvert for Held<T> {
     type Via = Option<Gd<T>>;
 

@@ -41,3 +41,8 @@ pub fn hide(property: &mut PropertyInfo, prefixes: &[&str]) {
         property.usage = PropertyUsageFlags::from_ord(property.usage.ord() & !PropertyUsageFlags::EDITOR.ord());
     }
 }
+
+/// The prefixes whose properties don't apply.
+pub fn inapplicable(fields: &[(&'static str, bool)]) -> Vec<&'static str> {
+    fields.iter().filter(|(_, applies)| !applies).map(|(prefix, _)| *prefix).collect()
+}

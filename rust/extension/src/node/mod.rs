@@ -1,23 +1,35 @@
-//! What the three nodes share as nodes.
+//! What the nodes share as nodes.
 
+mod change_watch;
 mod checks;
 mod class_enum;
+mod deferred_task;
 mod held;
 mod hooks;
 mod inspector;
 mod object_list;
+mod properties_argument;
 mod receiver;
 mod references;
+mod tree_search;
+mod unscaled_clock;
+mod user_calls;
 
+pub use change_watch::ChangeWatch;
 pub use checks::Checks;
 pub(crate) use class_enum::class_enum;
 pub use class_enum::{Choice, ClassEnum, register_enum};
+pub use deferred_task::{run_on, run_until_done, scene_tree};
 pub use held::{Held, release_later};
 pub use hooks::{Lifecycle, lifecycle};
-pub use inspector::{InspectorWatch, hide};
+pub use inspector::{InspectorWatch, hide, inapplicable};
 pub use object_list::ObjectList;
+pub use properties_argument::PropertiesArgument;
 pub use receiver::Receiver;
 pub use references::{Helper, WeakNode, discard_copied_helpers};
+pub use tree_search::TreeSearch;
+pub use unscaled_clock::UnscaledClock;
+pub use user_calls::{UserCalls, step};
 
 use godot::classes::{Control, EditorInterface, Engine};
 use godot::obj::Singleton;

@@ -33,6 +33,23 @@ impl<T: GodotClass> ObjectList<T> {
         }
     }
 
+    /// Takes out the freed objects that `keeps` doesn't ask for, so that a list that is only added to stays short.
+    /// `keeps` is given an object's place among those that stay.
+    pub fn drop_freed(&mut self, mut keeps: impl FnMut(usize, InstanceId) -> bool) {
+        let (ids, mut kept) = (self.ids(), Vec::new());
+        ids.iter().for_each(|&id| kept.extend((id.lookup_validity() || keeps(kept.len(), id)).then_some(id)));
+        if kept.len() < ids.len() {
+            let objects: VarArray =
+                kept.iter().map(|&id| Gd::<T>::try_from_instance_id(id).ok().to_variant()).collect();
+            self.slots.to_variant().call("assign", &[objects.to_variant()]);
+            *self.freed.get_mut() = kept.into_iter().enumerate().filter(|(_, id)| !id.lookup_validity()).collect();
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.slots.len()
+    }
+
     /// `Node.duplicate()` crashes on an array that holds a freed object.
     fn empty_freed_slots(&self) {
         for (index, item) in AnyArray::iter_shared(&self.slots).enumerate() {

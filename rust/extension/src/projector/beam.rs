@@ -4,8 +4,8 @@ use std::f64::consts::TAU;
 
 use godot::prelude::*;
 
-use super::direct::{LensView, Look, Surroundings, Viewer, Volumes, pyramid_mesh, quads_mesh};
-use super::gate::{Gate, GatePlan};
+use super::direct::{LensView, Surroundings, Viewer, VolumeInputs, Volumes, pyramid_mesh, quads_mesh};
+use super::framed_picture::{FramedPicture, FramingPlan};
 use super::source::Picture;
 use super::state::{BeamSettings, ProjectorState};
 use crate::render::Program;
@@ -19,16 +19,16 @@ const FULL_DENSITY: f32 = 0.6;
 pub struct Beam {
     shafts: Volumes,
     motes: Volumes,
-    gate: Option<Gate>,
+    framed: Option<FramedPicture>,
 }
 
 impl Beam {
     pub fn new() -> Self {
-        Self { shafts: Volumes::new(pyramid_mesh()), motes: Volumes::new(quads_mesh("motes", MOTES)), gate: None }
+        Self { shafts: Volumes::new(pyramid_mesh()), motes: Volumes::new(quads_mesh("motes", MOTES)), framed: None }
     }
 
     pub fn draw_picture(&mut self, state: &ProjectorState, picture: Picture, parent: Rid) {
-        Gate::draw(&mut self.gate, &GatePlan::beam(&state.framing), &state.framing, picture, parent);
+        FramedPicture::draw(&mut self.framed, &FramingPlan::beam(&state.framing), &state.framing, picture, parent);
     }
 
     pub fn hide(&mut self) {
@@ -44,15 +44,15 @@ impl Beam {
         lens: Option<&LensView>,
     ) {
         // Air that gives no light has none to take away.
-        let Some(gate) = self.gate.as_ref().filter(|_| !state.options.negative) else { return self.hide() };
+        let Some(framed) = self.framed.as_ref().filter(|_| !state.options.negative) else { return self.hide() };
         let viewers = Viewer::all(state, surroundings);
         let priority = if surroundings.has_screen_reader() { 127 } else { 0 };
         let parts = [(&mut self.shafts, "projector_beam.gdshader"), (&mut self.motes, "projector_dust.gdshader")];
         for (volumes, file) in parts {
-            let look = Look { program: Program(file), priority, picture: gate.texture(), lens };
+            let inputs = VolumeInputs { program: Program(file), priority, picture: framed.texture(), lens };
             volumes.keep_showing(viewers.len());
             for (index, &viewer) in viewers.iter().enumerate() {
-                let material = volumes.show(index, viewer, state, surroundings, &look);
+                let material = volumes.show(index, viewer, state, surroundings, &inputs);
                 material.set("density", settings.density * FULL_DENSITY);
                 material.set("dust", settings.dust);
                 material.set("drift", (settings.time / DRIFT_PERIOD).fract() * TAU);

@@ -4,9 +4,11 @@
 
 mod beam;
 mod cameras;
+mod class;
 mod direct;
 mod engine;
-mod gate;
+mod eyes;
+mod framed_picture;
 mod instance;
 mod light_2d;
 mod node;
@@ -14,6 +16,7 @@ mod renderer;
 mod settings;
 mod source;
 mod state;
+mod view_environment;
 mod warnings;
 
 pub use engine::atlas::register_setting;

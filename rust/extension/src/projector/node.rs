@@ -15,7 +15,7 @@ use limelight_core::projector::{Refresh, sane_delta};
 use super::engine::atlas;
 use super::renderer::ProjectorRenderer;
 use super::settings::{Backend, FrameFilter, FrameShape, Settings, engine_fault};
-use super::source::clock::Attendance;
+use super::source::rounds::RoundCounter;
 use super::source::{Host, RefreshMode, Source, SourceSettings, Sources, TextureDraw, VideoSettings};
 use super::state::{BeamSettings, Occlusion, OwnSettings, ProjectorState, Shading};
 use super::{cameras, warnings};
@@ -23,6 +23,7 @@ use crate::node::{
     Checks, Choice, Held, InspectorWatch, WeakNode, editor_shows_scene, engine_is_at_least, hide, in_editor, lifecycle,
     register_enum, release_later,
 };
+use crate::projector::class::projector_class;
 use crate::render::{LastValue, draws_on_demand, renderer, request_frame, server};
 
 pub fn register_enums() {
@@ -34,150 +35,169 @@ pub fn register_enums() {
     register_enum::<ProjectorSpotLight, FrameFilter>();
 }
 
-/// A spot light that projects a live picture: a SubViewport, a scene, a video or any texture.
-///
-/// The whole picture shows at its own aspect, with its corners on the light's cone. Transparent
-/// and black parts give no light. Shadows and the viewport's update mode are taken care of.
-#[derive(GodotClass)]
-#[class(tool, init, base = SpotLight3D)]
-pub struct ProjectorSpotLight {
-    /// The viewport to project. If no source is set, the first SubViewport child is used.
-    #[export]
-    #[var(get, set)]
-    source_viewport: PhantomVar<Option<Gd<SubViewport>>>,
-    /// A scene to project, which the light hosts in a viewport of its own; see `get_content()`. Used when `source_viewport` is empty.
-    #[export]
-    #[var(set)]
-    content_scene: Option<Gd<PackedScene>>,
-    /// The size of the viewport that hosts `content_scene`: from 2 to 4096 on each side.
-    #[export]
-    #[var(set, hint = NONE, hint_string = "suffix:px")]
-    #[init(val = Vector2i::new(1024, 576))]
-    content_size: Vector2i,
-    /// A texture to project, still or animated. Used when `source_viewport` and `content_scene` are empty.
-    #[export]
-    source_texture: Held<Texture2D>,
-    /// A video to project, with its sound; see `get_video_player()`. Used when the three sources above are empty.
-    #[export]
-    #[var(set)]
-    source_video: Option<Gd<VideoStream>>,
-    /// Starts `source_video` again when it ends.
-    #[export]
-    #[init(val = true)]
-    source_video_loop: bool,
-    /// Plays `source_video` when it is set, and when the light enters the tree.
-    #[export]
-    #[init(val = true)]
-    source_video_autoplay: bool,
+projector_class! {
+    /// A spot light that projects a live picture: a SubViewport, a scene, a video or any texture.
+    ///
+    /// The whole picture shows at its own aspect, with its corners on the light's cone. Transparent
+    /// and black parts give no light. Shadows and the viewport's update mode are taken care of.
+    pub struct ProjectorSpotLight: SpotLight3D, on_init = take_over_light, content_size = Vector2i::new(1024, 576), {
+        /// How the light is drawn.
+        #[export_group(name = "Rendering")]
+        #[export]
+        #[var(get)]
+        backend: Choice<Backend>,
+        /// How the direct back end shades surfaces. It is matte unless [member occlusion_mode] is live, and for all but four lights in view.
+        #[export]
+        #[var(get)]
+        direct_shading: Choice<Shading>,
+        /// How the direct back end and the beam find shadows and surface colours.
+        #[export]
+        #[var(get)]
+        occlusion_mode: Choice<Occlusion>,
+        /// The view from the lens has at most as many pixels as a square with this side. More gives sharper shadows and surface colours.
+        #[export(range = (64.0, 2048.0, 1.0, suffix = "px"))]
+        #[init(val = 384)]
+        occlusion_resolution: i64,
+        /// A `canvas_item` shader that replaces `projector_gate.gdshader`, which frames the picture.
+        #[export]
+        #[var(set)]
+        shader_override: Option<Gd<Shader>>,
 
-    /// When the picture is redrawn. Nothing is redrawn while no camera can see the light.
-    #[export]
-    #[var(get)]
-    refresh_mode: Choice<RefreshMode>,
-    /// Redraws per second of game time, with `REFRESH_FIXED_RATE`.
-    #[export(range = (0.1, 240.0, 0.1, suffix = "fps"))]
-    #[init(val = 24.0)]
-    refresh_rate: f32,
-    /// Calls `refresh()`, and in the editor loads `content_scene` again.
-    #[export_tool_button(fn = Self::press_refresh, name = "Refresh", icon = "Reload")]
-    refresh_button: PhantomVar<Callable>,
-    /// Keeps the picture live in the editor. When off, the editor shows a still and can idle.
-    #[export]
-    #[init(val = true)]
-    editor_preview: bool,
+        /// The outline of the light.
+        #[export_group(name = "Frame", prefix = "frame_")]
+        #[export]
+        #[var(get)]
+        frame_shape: Choice<FrameShape>,
+        /// How the picture is enlarged.
+        #[export]
+        #[var(get)]
+        frame_filter: Choice<FrameFilter>,
+        /// How far the edge fades inwards: 0 is crisp, and 1 reaches the middle.
+        #[export(range = (0.0, 1.0, 0.001))]
+        #[init(val = 0.02)]
+        frame_softness: f32,
+        /// Blurs the picture like a lens out of focus: 0 is sharp.
+        #[export(range = (0.0, 1.0, 0.001))]
+        frame_defocus: f32,
+        /// Skews the frame, from -1 to 1. Positive x widens the top; positive y makes the right side taller.
+        #[export]
+        #[var(hint = RANGE, hint_string = "-1,1,0.001")]
+        frame_keystone: Vector2,
+        /// Mirrors the picture left to right, for rear projection.
+        #[export]
+        frame_flip_h: bool,
+        /// Turns the picture upside down.
+        #[export]
+        frame_flip_v: bool,
+        /// The longest side of the texture that holds the framed picture. Up to 992 it fits a decal atlas a quarter of the size that more needs.
+        #[export(range = (64.0, 4064.0, 1.0, suffix = "px"))]
+        #[init(val = 992)]
+        frame_resolution: i64,
 
-    /// How the light is drawn.
-    #[export_group(name = "Rendering")]
-    #[export]
-    #[var(get)]
-    backend: Choice<Backend>,
-    /// How the direct back end shades surfaces. It is matte unless [member occlusion_mode] is live, and for all but four lights in view.
-    #[export]
-    #[var(get)]
-    direct_shading: Choice<Shading>,
-    /// How the direct back end and the beam find shadows and surface colours.
-    #[export]
-    #[var(get)]
-    occlusion_mode: Choice<Occlusion>,
-    /// The view from the lens has at most as many pixels as a square with this side. More gives sharper shadows and surface colours.
-    #[export(range = (64.0, 2048.0, 1.0, suffix = "px"))]
-    #[init(val = 384)]
-    occlusion_resolution: i64,
-    /// A `canvas_item` shader that replaces `projector_gate.gdshader`, which frames the picture.
-    #[export]
-    #[var(set)]
-    shader_override: Option<Gd<Shader>>,
+        /// Shows the light in the air, as shafts in the picture's colours.
+        #[export_group(name = "Beam", prefix = "beam_")]
+        #[export]
+        beam_enabled: bool,
+        /// How much light the air catches: 0 is none.
+        #[export(range = (0.0, 1.0, 0.001))]
+        #[init(val = 0.25)]
+        beam_density: f32,
+        /// The amount of drifting haze and motes: 0 is clean air.
+        #[export(range = (0.0, 1.0, 0.01))]
+        #[init(val = 0.5)]
+        beam_dust: f32,
+        /// Samples along each ray. More is smoother and slower.
+        #[export(range = (4.0, 64.0))]
+        #[init(val = 16)]
+        beam_steps: i64,
 
-    /// The outline of the light.
-    #[export_group(name = "Frame", prefix = "frame_")]
-    #[export]
-    #[var(get)]
-    frame_shape: Choice<FrameShape>,
-    /// How the picture is enlarged.
-    #[export]
-    #[var(get)]
-    frame_filter: Choice<FrameFilter>,
-    /// How far the edge fades inwards: 0 is crisp, and 1 reaches the middle.
-    #[export(range = (0.0, 1.0, 0.001))]
-    #[init(val = 0.02)]
-    frame_softness: f32,
-    /// Blurs the picture like a lens out of focus: 0 is sharp.
-    #[export(range = (0.0, 1.0, 0.001))]
-    frame_defocus: f32,
-    /// Skews the frame, from -1 to 1. Positive x widens the top; positive y makes the right side taller.
-    #[export]
-    #[var(hint = RANGE, hint_string = "-1,1,0.001")]
-    frame_keystone: Vector2,
-    /// Mirrors the picture left to right, for rear projection.
-    #[export]
-    frame_flip_h: bool,
-    /// Turns the picture upside down.
-    #[export]
-    frame_flip_v: bool,
-    /// The longest side of the texture that holds the framed picture. Up to 992 it fits a decal atlas a quarter of the size that more needs.
-    #[export(range = (64.0, 4064.0, 1.0, suffix = "px"))]
-    #[init(val = 992)]
-    frame_resolution: i64,
+        renderer: Option<ProjectorRenderer>,
+        /// Seconds of unpaused time, for the dust.
+        dust_time: f64,
+        picture_size: Option<Vector2>,
+        /// Godot 4.4's `get_global_transform_interpolated` misses a teleport.
+        teleported_on_tick: Option<u64>,
+        /// Whether every camera that saw the last frame has a shadow atlas.
+        had_shadow_atlas: Option<bool>,
+        /// A shader's script would run when the renderer let go of it, while the light is borrowed.
+        scripted_shaders: Vec<Gd<Shader>>,
+        own_settings: LastValue<Option<OwnSettings>>,
+        outline: LastValue<Vec<Vector3>>,
+    }
 
-    /// Shows the light in the air, as shafts in the picture's colours.
-    #[export_group(name = "Beam", prefix = "beam_")]
-    #[export]
-    beam_enabled: bool,
-    /// How much light the air catches: 0 is none.
-    #[export(range = (0.0, 1.0, 0.001))]
-    #[init(val = 0.25)]
-    beam_density: f32,
-    /// The amount of drifting haze and motes: 0 is clean air.
-    #[export(range = (0.0, 1.0, 0.01))]
-    #[init(val = 0.5)]
-    beam_dust: f32,
-    /// Samples along each ray. More is smoother and slower.
-    #[export(range = (4.0, 64.0))]
-    #[init(val = 16)]
-    beam_steps: i64,
+    impl {
+        /// The back end that draws: `BACKEND_ENGINE` or `BACKEND_DIRECT`.
+        #[func]
+        fn get_active_backend(&self) -> Choice<Backend> {
+            if self.is_direct() { Backend::Direct } else { Backend::Engine }.into()
+        }
 
-    source: WeakNode,
-    #[init(val = Host::new(Checks::of_node("ProjectorSpotLight", &base)))]
-    host: Rc<Host>,
-    #[init(val = Checks::of_node("ProjectorSpotLight", &base))]
-    checks: Checks,
-    renderer: Option<ProjectorRenderer>,
-    attendance: Attendance,
-    /// Seconds of unpaused time, for the dust.
-    dust_time: f64,
-    picture_size: Option<Vector2>,
-    /// Godot 4.4's `get_global_transform_interpolated` misses a teleport.
-    teleported_on_tick: Option<u64>,
-    /// Whether every camera that saw the last frame has a shadow atlas.
-    had_shadow_atlas: Option<bool>,
-    /// A shader's script would run when the renderer let go of it, while the light is borrowed.
-    scripted_shaders: Vec<Gd<Shader>>,
-    own_settings: LastValue<Option<OwnSettings>>,
-    outline: LastValue<Vec<Vector3>>,
-    watch: InspectorWatch,
-    #[init(val = take_over_light(base.to_init_gd()))]
-    _light_taken_over: (),
-    base: Base<SpotLight3D>,
+        /// Whether the engine back end draws, and writes each redraw straight into the decal atlas. If it doesn't, a redraw rebuilds the atlas and shows a frame late.
+        #[func]
+        fn is_updated_in_place(&self) -> bool {
+            !self.is_direct() && atlas::writes_in_place()
+        }
+
+        /// The warnings that the editor shows on this node.
+        #[func]
+        fn get_setup_warnings(&self) -> PackedStringArray {
+            let fault = self.engine_fault().filter(|_| self.backend == Backend::Engine.into());
+            let rebuilds_atlas =
+                !self.is_direct() && !atlas::writes_in_place() && self.refresh_mode != RefreshMode::Manual.into();
+            let own = warnings::warnings(&self.base(), fault, rebuilds_atlas);
+            self.sources().warnings().iter().chain(&own).map(GString::from).collect()
+        }
+
+        #[func]
+        fn set_shader_override(&mut self, shader_override: Option<Gd<Shader>>) {
+            let old = std::mem::replace(&mut self.shader_override, shader_override);
+            let old = old.filter(|old| old.get_script().is_some() && !self.scripted_shaders.contains(old));
+            self.scripted_shaders.extend(old);
+        }
+
+        #[func]
+        fn get_backend(&self) -> Choice<Backend> {
+            self.backend
+        }
+
+        #[func]
+        fn get_direct_shading(&self) -> Choice<Shading> {
+            self.direct_shading
+        }
+
+        #[func]
+        fn get_occlusion_mode(&self) -> Choice<Occlusion> {
+            self.occlusion_mode
+        }
+
+        #[func]
+        fn get_frame_shape(&self) -> Choice<FrameShape> {
+            self.frame_shape
+        }
+
+        #[func]
+        fn get_frame_filter(&self) -> Choice<FrameFilter> {
+            self.frame_filter
+        }
+
+        #[func(gd_self)]
+        fn _limelight_tick(mut this: Gd<Self>) {
+            Self::sources_of(&this).update();
+            let source = (draws_on_demand() && this.is_instance_valid()).then(|| Self::sources_of(&this).measure());
+            if this.is_instance_valid() && this.is_inside_tree() {
+                this.bind_mut().tick(source.as_ref().and_then(Option::as_ref));
+            }
+        }
+
+        #[func(gd_self)]
+        fn _limelight_pre_draw(mut this: Gd<Self>) {
+            let source = Self::sources_of(&this).measure();
+            if this.is_instance_valid() && this.is_inside_tree() {
+                let texture_draw = this.bind_mut().draw(source.as_ref());
+                texture_draw.into_iter().for_each(TextureDraw::run);
+            }
+        }
+    }
 }
 
 fn take_over_light(mut light: Gd<SpotLight3D>) {
@@ -200,7 +220,8 @@ impl ISpotLight3D for ProjectorSpotLight {
         }
         lifecycle(self, what.into());
         if what == Node3DNotification::PREDELETE {
-            self.release_resources();
+            let shaders = (self.shader_override.take(), std::mem::take(&mut self.scripted_shaders));
+            self.release_resources(shaders);
         }
         self.host.notify(what.into(), || self.to_gd().upcast());
     }
@@ -214,150 +235,6 @@ impl ISpotLight3D for ProjectorSpotLight {
     }
 }
 
-#[godot_api]
-impl ProjectorSpotLight {
-    /// Redraws the picture, and static occlusion, on the next frame in which the light is seen.
-    #[func]
-    fn refresh(&self) {
-        self.host.refresh();
-    }
-
-    /// The root of the hosted `content_scene`, or null.
-    #[func(gd_self)]
-    fn get_content(this: Gd<Self>) -> Option<Gd<Node>> {
-        Self::sources_of(&this).content()
-    }
-
-    /// The hidden player of `source_video`, or null. Use it to pause, to seek and to set the volume.
-    #[func(gd_self)]
-    fn get_video_player(this: Gd<Self>) -> Option<Gd<VideoStreamPlayer>> {
-        Self::sources_of(&this).video_player()
-    }
-
-    /// The back end that draws: `BACKEND_ENGINE` or `BACKEND_DIRECT`.
-    #[func]
-    fn get_active_backend(&self) -> Choice<Backend> {
-        if self.is_direct() { Backend::Direct } else { Backend::Engine }.into()
-    }
-
-    /// Whether the engine back end draws, and writes each redraw straight into the decal atlas. If it doesn't, a redraw rebuilds the atlas and shows a frame late.
-    #[func]
-    fn is_updated_in_place(&self) -> bool {
-        !self.is_direct() && atlas::writes_in_place()
-    }
-
-    /// The warnings that the editor shows on this node.
-    #[func]
-    fn get_setup_warnings(&self) -> PackedStringArray {
-        let fault = self.engine_fault().filter(|_| self.backend == Backend::Engine.into());
-        let rebuilds_atlas =
-            !self.is_direct() && !atlas::writes_in_place() && self.refresh_mode != RefreshMode::Manual.into();
-        let own = warnings::warnings(&self.base(), fault, rebuilds_atlas);
-        self.sources().warnings().iter().chain(&own).map(GString::from).collect()
-    }
-
-    #[func]
-    fn get_source_viewport(&self) -> Option<Gd<SubViewport>> {
-        self.source.get()
-    }
-
-    #[func]
-    fn set_source_viewport(&mut self, viewport: Option<Gd<SubViewport>>) {
-        self.source = WeakNode::new(viewport.as_ref());
-        if viewport.is_some() {
-            self.host.note_source();
-        }
-    }
-
-    #[func]
-    fn set_content_scene(&mut self, scene: Option<Gd<PackedScene>>) {
-        if scene != self.content_scene {
-            self.host.reload_content();
-            release_later(std::mem::replace(&mut self.content_scene, scene).to_variant());
-            self.host.changed(self.to_gd().upcast());
-        }
-    }
-
-    #[func]
-    fn set_content_size(&mut self, size: Vector2i) {
-        if size != self.content_size && self.host.accepts_size(size) {
-            self.content_size = size;
-            self.host.changed(self.to_gd().upcast());
-        }
-    }
-
-    #[func]
-    fn set_source_video(&mut self, source_video: Option<Gd<VideoStream>>) {
-        release_later(std::mem::replace(&mut self.source_video, source_video).to_variant());
-        self.host.changed(self.to_gd().upcast());
-    }
-
-    #[func]
-    fn set_shader_override(&mut self, shader_override: Option<Gd<Shader>>) {
-        let old = std::mem::replace(&mut self.shader_override, shader_override);
-        let old = old.filter(|old| old.get_script().is_some() && !self.scripted_shaders.contains(old));
-        self.scripted_shaders.extend(old);
-    }
-
-    #[func]
-    fn get_refresh_mode(&self) -> Choice<RefreshMode> {
-        self.refresh_mode
-    }
-
-    #[func]
-    fn get_backend(&self) -> Choice<Backend> {
-        self.backend
-    }
-
-    #[func]
-    fn get_direct_shading(&self) -> Choice<Shading> {
-        self.direct_shading
-    }
-
-    #[func]
-    fn get_occlusion_mode(&self) -> Choice<Occlusion> {
-        self.occlusion_mode
-    }
-
-    #[func]
-    fn get_frame_shape(&self) -> Choice<FrameShape> {
-        self.frame_shape
-    }
-
-    #[func]
-    fn get_frame_filter(&self) -> Choice<FrameFilter> {
-        self.frame_filter
-    }
-
-    #[func(gd_self)]
-    fn _limelight_entered(this: Gd<Self>) {
-        Self::sources_of(&this).enter();
-    }
-
-    #[func(gd_self)]
-    fn _limelight_sources_changed(this: Gd<Self>) {
-        Self::sources_of(&this).update();
-    }
-
-    #[func(gd_self)]
-    fn _limelight_tick(mut this: Gd<Self>) {
-        Self::sources_of(&this).update();
-        let source = (draws_on_demand() && this.is_instance_valid()).then(|| Self::sources_of(&this).measure());
-        if this.is_instance_valid() && this.is_inside_tree() {
-            this.bind_mut().tick(source.as_ref().and_then(Option::as_ref));
-        }
-    }
-
-    #[func(gd_self)]
-    fn _limelight_pre_draw(mut this: Gd<Self>) {
-        let source = Self::sources_of(&this).measure();
-        if this.is_instance_valid() && this.is_inside_tree() {
-            let texture_draw = this.bind_mut().draw(source.as_ref());
-            texture_draw.into_iter().for_each(TextureDraw::run);
-        }
-    }
-}
-
 impl ProjectorSpotLight {
     /// The edges of the frame's pyramid in the light's space, as pairs of points.
     pub fn outline(&self) -> Vec<Vector3> {
@@ -365,26 +242,10 @@ impl ProjectorSpotLight {
         self.settings(0.0).outline(&self.base(), size, &self.checks)
     }
 
-    /// Their scripts may call the light, so they must go while it is still whole.
-    fn release_resources(&mut self) {
-        let host = std::mem::replace(&mut self.host, Host::new(Checks::new("ProjectorSpotLight")));
-        let sources = (host, self.content_scene.take(), self.source_texture.0.take(), self.source_video.take());
-        let shaders = (self.shader_override.take(), std::mem::take(&mut self.scripted_shaders));
-        let _reentrant = self.base_mut();
-        drop((sources, shaders));
-    }
-
-    fn press_refresh(&mut self) {
-        if in_editor() {
-            self.host.reload_content();
-        }
-        self.refresh();
-    }
-
     fn tick(&mut self, source: Option<&(Source, Vector2)>) {
         let live = self.is_live();
         let delta = self.base().get_process_delta_time();
-        self.attendance.tick(delta);
+        self.round_counter.tick(delta);
         if live && self.base().can_process() {
             self.dust_time += sane_delta(delta);
         }
@@ -397,9 +258,7 @@ impl ProjectorSpotLight {
             request_frame();
         }
         if in_editor() {
-            let (node, hidden) = (self.to_gd().upcast(), self.hidden_properties());
-            let warnings = self.watch.warnings_are_due().then(|| self.get_setup_warnings());
-            self.watch.update(node, hidden, warnings);
+            self.update_inspector();
             self.picture_size = source.map(|&(_, size)| size);
             let outline = self.outline();
             if self.outline.changes_to(&outline) {
@@ -409,7 +268,7 @@ impl ProjectorSpotLight {
     }
 
     fn draw(&mut self, source: Option<&(Source, Vector2)>) -> Option<TextureDraw> {
-        self.attendance.pre_draw();
+        self.round_counter.pre_draw();
         self.pass_on_refresh();
         let (state, id) = (self.state(source, self.dust_time), self.base().instance_id());
         self.had_shadow_atlas = state.as_ref().and_then(|state| Some(state.viewers.as_ref()?.all_have_shadow_atlas));
@@ -417,12 +276,6 @@ impl ProjectorSpotLight {
         renderer.hold(source.map(|(source, _)| source), id);
         renderer.draw(state.as_ref());
         renderer.take_texture_draw()
-    }
-
-    fn pass_on_refresh(&mut self) {
-        if self.host.take_refresh() {
-            self.renderer.iter_mut().for_each(ProjectorRenderer::refresh);
-        }
     }
 
     fn state(&self, source: Option<&(Source, Vector2)>, dust_time: f64) -> Option<ProjectorState> {
@@ -463,31 +316,12 @@ impl ProjectorSpotLight {
         }
     }
 
-    /// Ends its borrow before the sources are used.
-    fn sources_of(this: &Gd<Self>) -> Sources {
-        this.bind().sources()
+    fn fallback_texture(&self) -> Option<Gd<Texture2D>> {
+        self.base().get_projector()
     }
 
-    fn sources(&self) -> Sources {
-        let settings = SourceSettings {
-            viewport: self.source,
-            scene: self.content_scene.clone(),
-            content_size: self.content_size,
-            texture: self.source_texture.0.clone(),
-            video: VideoSettings {
-                stream: self.source_video.clone(),
-                looping: self.source_video_loop,
-                autoplay: self.source_video_autoplay,
-            },
-            last_resort: self.base().get_projector(),
-            nearest: self.frame_filter == FrameFilter::Nearest.into(),
-            live: self.is_live(),
-        };
-        Sources::new(self.to_gd().upcast(), &self.host, settings)
-    }
-
-    fn is_live(&self) -> bool {
-        !in_editor() || (self.editor_preview && editor_shows_scene())
+    fn is_pixel_art(&self) -> bool {
+        self.frame_filter == FrameFilter::Nearest.into()
     }
 
     fn engine_fault(&self) -> Option<&'static str> {
@@ -506,9 +340,6 @@ impl ProjectorSpotLight {
         let rules: &[(bool, &[&str])] = &[
             (true, &["shadow_enabled", "spot_angle_attenuation"]),
             (self.base().get_projector().is_none(), &["light_projector"]),
-            (self.content_scene.is_none(), &["content_size"]),
-            (self.source_video.is_none(), &["source_video_"]),
-            (self.refresh_mode != RefreshMode::FixedRate.into(), &["refresh_rate"]),
             (!self.beam_enabled, &["beam_density", "beam_dust", "beam_steps"]),
             (!direct && !self.beam_enabled, &["occlusion_"]),
             (self.occlusion_mode == Occlusion::Off.into(), &["occlusion_resolution"]),
@@ -527,6 +358,12 @@ impl ProjectorSpotLight {
             ),
             (direct, &["light_indirect_energy", "light_volumetric_fog_energy"]),
         ];
-        rules.iter().filter(|(hidden, _)| *hidden).flat_map(|(_, names)| *names).copied().collect()
+        rules
+            .iter()
+            .filter(|(hidden, _)| *hidden)
+            .flat_map(|(_, names)| *names)
+            .copied()
+            .chain(self.hidden_source_properties())
+            .collect()
     }
 }

@@ -8,7 +8,7 @@ use limelight_core::projector::{Pacer, Refresh};
 use super::beam::Beam;
 use super::direct::{DirectLight, LensUse, LensView, SharedScene, Surroundings};
 use super::engine::EngineLight;
-use super::source::{DrawOrder, Feed, Source, TextureDraw, clock};
+use super::source::{DrawOrder, Feed, Source, TextureDraw, rounds};
 use super::state::{Framing, Occlusion, ProjectorState};
 use crate::render::LastValue;
 
@@ -63,7 +63,7 @@ impl ProjectorRenderer {
     pub fn rest(&mut self) -> bool {
         self.feed.rest();
         self.seen
-            && (self.pacer.is_due(self.refresh, clock::now())
+            && (self.pacer.is_due(self.refresh, rounds::now())
                 || self.engine.as_ref().is_some_and(EngineLight::needs_frame))
     }
 
@@ -92,7 +92,7 @@ impl ProjectorRenderer {
         }
         let seen = state.and_then(|state| Some((state, state.viewers.as_ref()?)));
         self.seen = seen.is_some();
-        let redraws = self.pacer.redraws(self.refresh, clock::now(), self.seen);
+        let redraws = self.pacer.redraws(self.refresh, rounds::now(), self.seen);
         if seen.is_none_or(|(state, _)| state.beam.is_none()) {
             self.beam.iter_mut().for_each(Beam::hide);
         }
@@ -102,7 +102,7 @@ impl ProjectorRenderer {
             self.lens.take_if(LensView::rest);
             return;
         };
-        let parent = self.order.gate_parent();
+        let parent = self.order.framed_parent();
         let uses_shaders = state.direct || state.beam.is_some();
         keep(&mut self.engine, !state.direct, EngineLight::new);
         keep(&mut self.direct, state.direct, DirectLight::new);

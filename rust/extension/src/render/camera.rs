@@ -1,12 +1,45 @@
-//! A 3D camera as the renderer uses it.
+//! The viewports of the game, and their 3D cameras as the renderer uses them.
 
-use godot::classes::Camera3D;
 use godot::classes::camera_3d::{KeepAspect, ProjectionType};
+use godot::classes::{Camera3D, Viewport};
 use godot::prelude::*;
+
+use super::pixel_size;
+
+/// Every viewport in the tree that `one` is in. The engine keeps them in a group.
+pub fn all_viewports(one: &Gd<Viewport>) -> Vec<Gd<Viewport>> {
+    one.get_tree().get_nodes_in_group("_viewports").iter_shared().filter_map(|node| node.try_cast().ok()).collect()
+}
+
+/// A viewport's current camera.
+pub struct Camera {
+    pub node: Gd<Camera3D>,
+    pub scenario: Rid,
+    pub transform: Transform3D,
+    pub projection: Projection,
+}
+
+impl Camera {
+    pub fn of(viewport: &Gd<Viewport>) -> Option<Self> {
+        let node = crate::entry::has_3d().then(|| viewport.get_camera_3d())??;
+        let (scenario, transform) = (viewport.find_world_3d()?.get_scenario(), node.get_camera_transform());
+        Some(Self { projection: projection(&node, pixel_size(viewport)), node, scenario, transform })
+    }
+
+    /// From the world to the camera's own space.
+    pub fn seen(&self, point: Vector3) -> Vector3 {
+        self.transform.basis.transposed() * (point - self.transform.origin)
+    }
+
+    /// From the camera's own space to clip space.
+    pub fn clip(&self, seen: Vector3) -> glam::Vec4 {
+        (self.projection * Vector4::new(seen.x, seen.y, seen.z, 1.0)).to_array().into()
+    }
+}
 
 /// For a render target of `size` pixels. The camera's own getter takes the aspect of the viewport's 2D rectangle,
 /// and ignores `KEEP_WIDTH` in a frustum camera.
-pub fn drawn_projection(camera: &Gd<Camera3D>, size: Vector2) -> Projection {
+fn projection(camera: &Gd<Camera3D>, size: Vector2) -> Projection {
     let (aspect, near, far) = (size.x / size.y, camera.get_near(), camera.get_far());
     let keeps_width = camera.get_keep_aspect_mode() == KeepAspect::WIDTH;
     match camera.get_projection() {

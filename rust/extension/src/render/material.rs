@@ -2,18 +2,17 @@
 
 use std::collections::HashMap;
 
-use glam::{Mat2, Mat3, Vec2, Vec3};
 use godot::classes::{Shader, ShaderMaterial};
 use godot::prelude::*;
 use limelight_core::blur::BlurPlan;
 
-use super::{Program, vector2, vector3};
+use super::{Program, Uniform, Uniforms};
 
 /// The default has no shader until `choose`.
 #[derive(Default)]
 pub struct Material {
     material: Gd<ShaderMaterial>,
-    uniforms: HashMap<&'static str, (StringName, Variant)>,
+    uniforms: HashMap<&'static str, (StringName, Uniform)>,
     chosen: Option<(Program, Option<Gd<Shader>>)>,
 }
 
@@ -40,61 +39,27 @@ impl Material {
         }
     }
 
-    pub fn set(&mut self, name: &'static str, value: impl ToUniform) {
-        let value = value.to_uniform();
-        let (name, sent) = self.uniforms.entry(name).or_insert_with(|| (name.into(), Variant::nil()));
+    pub fn set(&mut self, name: &'static str, value: impl Into<Uniform>) {
+        let value = value.into();
+        let (name, sent) = self.uniforms.entry(name).or_insert_with(|| (name.into(), Variant::nil().into()));
         if *sent != value {
-            self.material.set_shader_parameter(&*name, &value);
+            self.material.set_shader_parameter(&*name, &value.to_variant());
             *sent = value;
         }
     }
 
-    /// The uniforms of `screen_blur.gdshaderinc`.
-    pub fn set_blur(&mut self, plan: &BlurPlan) {
-        self.set("level_variance", plan.level_variance);
-        self.set("max_level", plan.max_level);
-        self.set("mipmap_share", plan.mipmap_share);
-        self.set("blur_arms", plan.arms.iter().copied().map(vector2).collect::<PackedVector2Array>());
-        self.set("blur_arm_count", plan.arms.len() as i32);
+    pub fn set_all(&mut self, uniforms: Uniforms) {
+        uniforms.into_iter().for_each(|(name, value)| self.set(name, value));
     }
 }
 
-pub trait ToUniform {
-    fn to_uniform(self) -> Variant;
-}
-
-macro_rules! uniforms_as_they_are {
-    ($($type:ty),*) => {$(
-        impl ToUniform for $type {
-            fn to_uniform(self) -> Variant {
-                self.to_variant()
-            }
-        }
-    )*};
-}
-uniforms_as_they_are!(bool, i32, f32, f64, Rid, Color, Vector2, Vector3, Vector4, Variant);
-uniforms_as_they_are!(PackedFloat32Array, PackedVector2Array, PackedVector3Array, PackedVector4Array);
-
-impl ToUniform for Vec2 {
-    fn to_uniform(self) -> Variant {
-        vector2(self).to_variant()
-    }
-}
-
-impl ToUniform for Vec3 {
-    fn to_uniform(self) -> Variant {
-        vector3(self).to_variant()
-    }
-}
-
-impl ToUniform for Mat2 {
-    fn to_uniform(self) -> Variant {
-        Transform2D::from_cols(vector2(self.x_axis), vector2(self.y_axis), Vector2::ZERO).to_variant()
-    }
-}
-
-impl ToUniform for Mat3 {
-    fn to_uniform(self) -> Variant {
-        Basis::from_cols(vector3(self.x_axis), vector3(self.y_axis), vector3(self.z_axis)).to_variant()
-    }
+/// The uniforms of `screen_blur.gdshaderinc`.
+pub fn blur_uniforms(plan: &BlurPlan) -> Uniforms {
+    vec![
+        ("level_variance", plan.level_variance.into()),
+        ("max_level", plan.max_level.into()),
+        ("mipmap_share", plan.mipmap_share.into()),
+        ("blur_arms", plan.arms.clone().into()),
+        ("blur_arm_count", (plan.arms.len() as i32).into()),
+    ]
 }

@@ -1,17 +1,21 @@
-//! What the three nodes share for drawing. They draw through the rendering server, so there is
+//! What the nodes share for drawing. They draw through the rendering server, so there is
 //! nothing of theirs to select, save or duplicate.
 
 mod camera;
 mod canvas;
 mod material;
 mod screen;
+mod screen_readers;
 mod shaders;
+mod uniform;
 
-pub use camera::drawn_projection;
+pub use camera::{Camera, all_viewports};
 pub use canvas::{Item, Offscreen, canvas_to_pixels, has_hdr_2d, is_linear, pixel_size};
-pub use material::Material;
+pub use material::{Material, blur_uniforms};
 pub use screen::Screen;
-pub use shaders::{Program, shared};
+pub use screen_readers::ScreenReader;
+pub use shaders::{Program, may_read_screen, shared};
+pub use uniform::{Uniform, Uniforms};
 
 use godot::classes::{Image, Os, RenderingServer, Texture2D};
 use godot::prelude::*;

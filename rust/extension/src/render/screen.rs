@@ -33,6 +33,12 @@ impl Screen {
         Self { viewport, size: Vector2::from_array(size), to_pixels: Transform2D::IDENTITY, is_2d_editor }
     }
 
+    /// `None` for one that has no pixels, or whose 2D is scaled to nothing.
+    pub fn with_area(viewport: Gd<Viewport>) -> Option<Self> {
+        Some(Self::of(viewport))
+            .filter(|screen| screen.size.x.min(screen.size.y) >= 1.0 && screen.to_pixels.determinant().is_normal())
+    }
+
     /// Pixels of the render target to one of this screen: the 2D editor's zoom, and 1 elsewhere.
     pub fn zoom(&self) -> f32 {
         if self.is_2d_editor { canvas_to_pixels(&self.viewport).a.length() } else { 1.0 }

@@ -40,3 +40,9 @@ pub fn shared<T: Inherits<Resource>>(key: &'static str, create: impl FnOnce() ->
     live.insert(key, resource.instance_id());
     resource
 }
+
+/// The engine does not say, and an included file might.
+pub fn may_read_screen(shader: &Gd<Shader>) -> bool {
+    let code = shader.get_code();
+    code.contains("hint_screen_texture") || code.contains("#include")
+}

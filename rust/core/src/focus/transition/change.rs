@@ -5,8 +5,11 @@ use super::{ChangeId, Outcome, Plan};
 
 /// A loading screen that went at once would be a flash.
 const SHORTEST_LOADING_SCREEN: f64 = 0.4;
+const LOADING_SCREEN_FADE: f64 = 0.15;
 /// A scene may free itself, or pass on to another that arrives a frame later.
 const FRAMES_TO_WAIT_FOR_A_SCENE: u8 = 3;
+/// Physics interpolation draws between the last two ticks.
+const HEAD_START_TICKS: u64 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
@@ -40,19 +43,29 @@ pub enum Move {
     End,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LoadingScreen {
+    pub progress: f32,
+    pub opacity: f32,
+}
+
 #[derive(Debug)]
-pub struct Change<E> {
+pub struct Change {
     pub id: ChangeId,
-    pub pace: Pace<E>,
+    pub pace: Pace,
     pub step: Step,
     pub load: Load,
     progress: Option<f32>,
     /// Seconds until the loading screen, and below zero since it appeared.
     loading_screen_in: Option<f64>,
+    loading_screen_opacity: f64,
+    /// The new scene runs until this physics tick, and for the frame after it.
+    head_start: Option<u64>,
+    is_on_last_frame_of_head_start: bool,
 }
 
-impl<E: Copy> Change<E> {
-    pub fn new(id: ChangeId, plan: Plan<E>) -> Self {
+impl Change {
+    pub fn new(id: ChangeId, plan: Plan) -> Self {
         Self {
             id,
             pace: plan.pace,
@@ -60,6 +73,9 @@ impl<E: Copy> Change<E> {
             load: if plan.loads_under_cover { Load::WaitingForCover } else { Load::Running },
             progress: None,
             loading_screen_in: plan.loading_screen_delay.map(f64::from),
+            loading_screen_opacity: 0.0,
+            head_start: None,
+            is_on_last_frame_of_head_start: false,
         }
     }
 
@@ -67,7 +83,8 @@ impl<E: Copy> Change<E> {
     pub fn tick(&mut self, seconds: f64, has_scene: bool, is_held: bool) -> Move {
         match (self.step, self.load) {
             (Step::Opening(_), _) => Move::End,
-            (_, Load::Done(Err(error))) => Move::Open(Outcome::Failed(error)),
+            (_, Load::Done(Err(error))) if self.fade_out_loading_screen(seconds) => Move::Open(Outcome::Failed(error)),
+            (_, Load::Done(Err(_))) | (Step::SwapDue | Step::Swapping, _) => Move::Stay,
             (Step::Closing, _) => {
                 self.step = Step::Covered;
                 Move::AnnounceCover
@@ -84,17 +101,33 @@ impl<E: Copy> Change<E> {
                 }
                 Move::Stay
             }
-            (Step::SwapDue | Step::Swapping, _) => Move::Stay,
             (Step::Arriving { frames, .. }, _) => {
                 self.step = Step::Arriving { frames: frames.saturating_add(1), has_entered: true };
                 if is_held || self.is_loading_screen_new() {
                     self.wait(seconds);
-                } else if has_scene || frames >= FRAMES_TO_WAIT_FOR_A_SCENE {
+                } else if self.fade_out_loading_screen(seconds) && (has_scene || frames >= FRAMES_TO_WAIT_FOR_A_SCENE) {
                     return Move::Arrive;
                 }
                 Move::Stay
             }
         }
+    }
+
+    pub fn begin_head_start(&mut self, physics_frame: u64) {
+        self.head_start = Some(physics_frame + HEAD_START_TICKS);
+    }
+
+    /// Call on each tick.
+    pub fn count_head_start(&mut self, physics_frame: u64) {
+        let has_had_its_ticks = self.head_start.is_some_and(|last| physics_frame >= last);
+        if std::mem::replace(&mut self.is_on_last_frame_of_head_start, has_had_its_ticks) {
+            self.head_start = None;
+        }
+    }
+
+    /// Whether the new scene is being made ready, or has its head start.
+    pub fn runs_new_scene(&self) -> bool {
+        self.head_start.is_some() || matches!(self.step, Step::Arriving { frames: 0, .. })
     }
 
     /// The ratio to report, if it is news. It never falls.
@@ -103,16 +136,18 @@ impl<E: Copy> Change<E> {
         self.progress.is_none_or(|last| ratio > last).then(|| *self.progress.insert(ratio))
     }
 
-    pub fn progress(&self) -> f32 {
-        self.progress.unwrap_or(0.0)
-    }
-
     pub fn is_before_arrival(&self) -> bool {
         !matches!(self.step, Step::Arriving { has_entered: true, .. } | Step::Opening(_))
     }
 
-    pub fn shows_loading_screen(&self) -> bool {
-        self.loading_screen_in.is_some_and(|seconds| seconds < 0.0) && !matches!(self.step, Step::Opening(_))
+    pub fn is_opening(&self) -> bool {
+        matches!(self.step, Step::Opening(_))
+    }
+
+    pub fn loading_screen(&self) -> Option<LoadingScreen> {
+        let screen =
+            LoadingScreen { progress: self.progress.unwrap_or(0.0), opacity: self.loading_screen_opacity as f32 };
+        (self.loading_screen_in? < 0.0 && !self.is_opening()).then_some(screen)
     }
 
     /// If it ended now.
@@ -130,5 +165,14 @@ impl<E: Copy> Change<E> {
 
     fn wait(&mut self, seconds: f64) {
         self.loading_screen_in = self.loading_screen_in.map(|left| left - seconds);
+        if self.loading_screen().is_some() {
+            self.loading_screen_opacity = (self.loading_screen_opacity + seconds / LOADING_SCREEN_FADE).min(1.0);
+        }
+    }
+
+    /// Returns whether nothing of it is left.
+    fn fade_out_loading_screen(&mut self, seconds: f64) -> bool {
+        self.loading_screen_opacity = (self.loading_screen_opacity - seconds / LOADING_SCREEN_FADE).max(0.0);
+        self.loading_screen_opacity == 0.0
     }
 }

@@ -1,30 +1,29 @@
 //! One eased move of the intensity.
 
-/// A curve from (0, 0) to (1, 1). It may overshoot.
-pub trait Easing: Copy {
-    fn at(self, progress: f32) -> f32;
-}
+/// A curve from (0, 0) to (1, 1), which may overshoot: a function of the progress, and which of its curves to use.
+#[derive(Clone, Copy, Debug)]
+pub struct Easing(pub fn(f32, [i32; 2]) -> f32, pub [i32; 2]);
 
 #[derive(Clone, Copy, Debug)]
-pub struct Pace<E> {
+pub struct Pace {
     pub seconds: f32,
-    pub easing: E,
+    pub easing: Easing,
 }
 
 /// So that 60 steps of 1/60 make a second.
 const ROUNDING: f64 = 1e-6;
 
 #[derive(Debug)]
-pub struct Fade<E> {
+pub struct Fade {
     pub goal: f32,
     start: f32,
-    pace: Pace<E>,
+    pace: Pace,
     /// `None` before the first tick, whose time passed before the fade began.
     elapsed: Option<f64>,
 }
 
-impl<E: Easing> Fade<E> {
-    pub fn new(start: f32, goal: f32, pace: Pace<E>) -> Self {
+impl Fade {
+    pub fn new(start: f32, goal: f32, pace: Pace) -> Self {
         Self { goal, start: if start > 0.0 { start.min(1.0) } else { 0.0 }, pace, elapsed: None }
     }
 
@@ -41,7 +40,8 @@ impl<E: Easing> Fade<E> {
             _ if self.is_over() => self.goal,
             None => self.start,
             Some(elapsed) => {
-                let eased = self.pace.easing.at(elapsed as f32 / self.pace.seconds);
+                let Easing(curve, kind) = self.pace.easing;
+                let eased = curve(elapsed as f32 / self.pace.seconds, kind);
                 (self.start + (self.goal - self.start) * eased).clamp(0.0, 1.0)
             }
         }

@@ -2,51 +2,52 @@
 
 use std::collections::VecDeque;
 
-use super::change::{Change, Load, Move, Step};
-use super::fade::{Easing, Fade, Pace};
-use super::{Action, ChangeId, Event, Outcome, Plan, Report};
+use super::change::{Change, Load, LoadingScreen, Move, Step};
+use super::fade::{Fade, Pace};
+use super::holds::Holds;
+use super::{Action, ChangeId, Demand, Event, Goal, Outcome, Plan, Report};
 
-#[derive(Debug)]
-pub struct Machine<E> {
+/// Handlers that cut short the fades that they start would recurse without end.
+const DEEPEST_HANDLER: u32 = 16;
+const MOST_NESTED_REPORTS: u32 = 1000;
+
+#[derive(Debug, Default)]
+pub struct Machine {
     intensity: f32,
     is_in_tree: bool,
-    fade: Option<Fade<E>>,
-    change: Option<Change<E>>,
+    fade: Option<Fade>,
+    /// Of the user's last fade, until anything else moves the intensity.
+    goal: Option<Goal>,
+    change: Option<Change>,
     last_change: ChangeId,
-    holds: u32,
-    /// Holds on a change that ended early. They may be released, but stop no later change.
-    spent_holds: u32,
+    holds: Holds,
+    scene: Option<u64>,
+    /// It outlasts a change that is interrupted in the middle of its swap.
+    is_swapping: bool,
+    has_outlived_its_scene: bool,
     actions: VecDeque<Action>,
+    running_handlers: u32,
+    nested_reports: u32,
     /// Fades that a handler began and the running one replaced. They report when it ends, so as
     /// not to release its waiters early.
     replaced_fades: usize,
     /// Changes that report on the next tick, since their caller has yet to await them.
-    ended_changes: Vec<Outcome>,
+    ended_changes: Vec<Report>,
 }
 
-impl<E: Easing> Machine<E> {
+impl Machine {
     pub fn new(intensity: f32) -> Self {
-        Self {
-            intensity,
-            is_in_tree: false,
-            fade: None,
-            change: None,
-            last_change: ChangeId::default(),
-            holds: 0,
-            spent_holds: 0,
-            actions: VecDeque::new(),
-            replaced_fades: 0,
-            ended_changes: Vec::new(),
-        }
+        Self { intensity, ..Self::default() }
     }
 
-    pub fn handle(&mut self, event: Event<E>) {
+    pub fn handle(&mut self, event: Event) {
         match event {
-            Event::Tick { seconds, has_scene } => self.tick(seconds, has_scene),
+            Event::Tick { seconds, physics_frame } => self.tick(seconds, physics_frame),
+            Event::Scene(scene) => self.follow_scene(scene),
             Event::Interrupt => self.interrupt(),
             Event::Set(intensity) => {
                 self.interrupt();
-                self.intensity = intensity;
+                (self.intensity, self.goal) = (intensity, None);
             }
             Event::Fade { goal, pace } => {
                 self.replace_change();
@@ -55,9 +56,8 @@ impl<E: Easing> Machine<E> {
             Event::MoveGoal(goal) => self.move_goal(goal),
             Event::Change(plan) => self.start_change(plan),
             Event::Refuse { error, reopen } => self.refuse(error, reopen),
-            Event::Hold => self.holds = self.holds.saturating_add(1),
-            Event::Release if self.holds > 0 => self.holds -= 1,
-            Event::Release => self.spent_holds = self.spent_holds.saturating_sub(1),
+            Event::Hold => self.holds.take(),
+            Event::Release => self.holds.release(),
             Event::Progress(id, ratio) => self.progress(id, ratio),
             Event::Loaded(id, result) => self.loaded(id, result),
             Event::Swapped(id, result) => self.swapped(id, result),
@@ -66,9 +66,11 @@ impl<E: Easing> Machine<E> {
                     *has_entered = true;
                 }
             }
+            Event::Reported => self.running_handlers = self.running_handlers.saturating_sub(1),
             Event::EnteredTree => self.is_in_tree = true,
-            Event::LeftTree => {
-                self.is_in_tree = false;
+            Event::LeftTree if self.is_swapping => {}
+            Event::LeftTree | Event::Freed => {
+                (self.is_in_tree, self.has_outlived_its_scene) = (false, false);
                 self.intensity = if self.change.is_some() { 0.0 } else { self.heading() };
                 self.interrupt();
             }
@@ -77,11 +79,29 @@ impl<E: Easing> Machine<E> {
 
     /// Take these until there are none, after every event.
     pub fn next_action(&mut self) -> Option<Action> {
-        self.actions.pop_front().or_else(|| {
-            let change = self.change.as_mut().filter(|change| change.step == Step::SwapDue)?;
-            change.step = if self.holds == 0 { Step::Swapping } else { Step::Covered };
-            (self.holds == 0).then_some(Action::Swap(change.id))
-        })
+        match self.actions.pop_front() {
+            Some(Action::Report(report)) => Some(self.begin_report(report)),
+            None => self.next_swap(),
+            action => action,
+        }
+    }
+
+    /// Counts the handlers that are about to run. `next_action` does so by itself.
+    pub fn begin_report(&mut self, report: Report) -> Action {
+        self.nested_reports = match self.running_handlers {
+            0 => 0,
+            1 => self.nested_reports,
+            _ => self.nested_reports.saturating_add(1),
+        };
+        if self.is_in_tree && (!self.has_room_for_handlers() || self.nested_reports > MOST_NESTED_REPORTS) {
+            return Action::WarnOfRecursion;
+        }
+        self.running_handlers += 1;
+        Action::Report(report)
+    }
+
+    pub fn has_room_for_handlers(&self) -> bool {
+        self.running_handlers < DEEPEST_HANDLER
     }
 
     pub fn intensity(&self) -> f32 {
@@ -91,6 +111,11 @@ impl<E: Easing> Machine<E> {
     /// The intensity once the running fade is over.
     pub fn heading(&self) -> f32 {
         self.fade.as_ref().map_or(self.intensity, |fade| fade.goal)
+    }
+
+    /// The size of hole that a fade is making or has made.
+    pub fn held_radius(&self) -> Option<f32> {
+        if let Some(Goal::Radius(radius)) = self.goal { Some(radius) } else { None }
     }
 
     pub fn is_in_tree(&self) -> bool {
@@ -103,7 +128,7 @@ impl<E: Easing> Machine<E> {
 
     /// Whether a tick would do nothing.
     pub fn is_idle(&self) -> bool {
-        self.fade.is_none() && self.change.is_none() && self.ended_changes.is_empty() && self.actions.is_empty()
+        !self.is_at_work() && !self.has_outlived_its_scene
     }
 
     /// Whether a wipe would cover any of the screen, or is about to.
@@ -111,8 +136,22 @@ impl<E: Easing> Machine<E> {
         self.intensity > 0.0 || self.fade.is_some()
     }
 
+    /// `pauses` is whether the game is to be paused while the wipe covers any of it.
+    pub fn pause_demand(&self, pauses: bool) -> Demand {
+        match pauses && self.is_in_tree && self.covers() {
+            false => Demand::Nothing,
+            true if self.change.as_ref().is_some_and(Change::runs_new_scene) => Demand::RunSilently,
+            true => Demand::Pause,
+        }
+    }
+
     pub fn change(&self) -> Option<ChangeId> {
         self.change.as_ref().map(|change| change.id)
+    }
+
+    /// Of the last change that began or was refused.
+    pub fn last_change(&self) -> ChangeId {
+        self.last_change
     }
 
     /// Whether another change must be turned down: the running one has yet to bring in its scene.
@@ -130,24 +169,51 @@ impl<E: Easing> Machine<E> {
         matches!(self.change, Some(Change { step: Step::Covered, load: Load::Running, .. }))
     }
 
-    /// The progress to show on the loading screen, while there should be one.
-    pub fn loading_screen(&self) -> Option<f32> {
-        self.change.as_ref().filter(|change| change.shows_loading_screen()).map(Change::progress)
+    pub fn loading_screen(&self) -> Option<LoadingScreen> {
+        self.change.as_ref()?.loading_screen()
     }
 
     /// Whether a `Release` would have a `Hold` to answer.
     pub fn has_holds(&self) -> bool {
-        self.holds > 0 || self.spent_holds > 0
+        self.holds.can_be_released()
+    }
+
+    fn is_at_work(&self) -> bool {
+        self.fade.is_some() || self.change.is_some() || !self.ended_changes.is_empty() || !self.actions.is_empty()
     }
 
     fn report(&mut self, report: Report) {
         self.actions.push_back(Action::Report(report));
     }
 
-    fn tick(&mut self, seconds: f64, has_scene: bool) {
+    fn next_swap(&mut self) -> Option<Action> {
+        let change = self.change.as_mut().filter(|change| change.step == Step::SwapDue)?;
+        if self.holds.are_active() {
+            change.step = Step::Covered;
+            return None;
+        }
+        (change.step, self.is_swapping) = (Step::Swapping, true);
+        Some(Action::Swap(change.id))
+    }
+
+    /// Whoever held the change has probably gone with a scene that leaves by other means than our swap.
+    fn follow_scene(&mut self, scene: Option<u64>) {
+        if std::mem::replace(&mut self.scene, scene).is_some_and(|last| Some(last) != scene) && !self.is_swapping {
+            self.holds.lapse();
+        }
+    }
+
+    fn tick(&mut self, seconds: f64, physics_frame: u64) {
+        if !self.is_at_work() && std::mem::take(&mut self.has_outlived_its_scene) {
+            self.actions.push_back(Action::FreeNode);
+        }
         self.report_ended_changes();
+        self.change.iter_mut().for_each(|change| change.count_head_start(physics_frame));
         if let Some(change) = self.change.as_mut().filter(|_| self.fade.is_none()) {
-            match change.tick(seconds, has_scene, self.holds > 0) {
+            if self.holds.wait(seconds) {
+                self.actions.push_back(Action::WarnOfLongHold);
+            }
+            match change.tick(seconds, self.scene.is_some(), self.holds.are_active()) {
                 Move::Stay => {}
                 Move::AnnounceCover => self.report(Report::Covered),
                 Move::Load => {
@@ -156,6 +222,7 @@ impl<E: Easing> Machine<E> {
                     self.actions.push_back(Action::Load(id));
                 }
                 Move::Arrive => {
+                    change.begin_head_start(physics_frame);
                     self.actions.push_front(Action::Aim);
                     self.open(Outcome::Changed);
                 }
@@ -167,8 +234,7 @@ impl<E: Easing> Machine<E> {
         fade.advance(seconds);
         self.intensity = fade.intensity();
         if fade.is_over() {
-            self.report(Report::FadeCompleted);
-            self.end_fade();
+            self.complete_fade();
         }
     }
 
@@ -177,14 +243,18 @@ impl<E: Easing> Machine<E> {
         self.end_change();
     }
 
-    fn start_fade(&mut self, goal: f32, pace: Pace<E>) {
-        let fade = Fade::new(self.intensity, goal, pace);
-        self.intensity = fade.intensity();
+    fn start_fade(&mut self, goal: Goal, pace: Pace) {
+        let level = match goal {
+            Goal::Intensity(level) => level,
+            Goal::Radius(_) => 0.0,
+            Goal::Cover => 1.0,
+        };
+        let fade = Fade::new(self.intensity, level, pace);
+        (self.intensity, self.goal) = (fade.intensity(), Some(goal));
         self.replaced_fades += usize::from(self.fade.replace(fade).is_some());
         if !self.is_in_tree {
-            self.intensity = goal;
-            self.report(Report::FadeCompleted);
-            self.end_fade();
+            self.intensity = level;
+            self.complete_fade();
         }
     }
 
@@ -197,6 +267,14 @@ impl<E: Easing> Machine<E> {
         }
     }
 
+    fn complete_fade(&mut self) {
+        self.report(Report::FadeCompleted);
+        if self.goal == Some(Goal::Cover) {
+            self.report(Report::Covered);
+        }
+        self.end_fade();
+    }
+
     fn end_fade(&mut self) {
         if self.fade.take().is_some() {
             for _ in 0..=std::mem::take(&mut self.replaced_fades) {
@@ -205,35 +283,44 @@ impl<E: Easing> Machine<E> {
         }
     }
 
-    fn start_change(&mut self, plan: Plan<E>) {
+    fn start_change(&mut self, plan: Plan) {
         if !self.is_in_tree {
             self.intensity = 0.0;
         } else if !self.is_busy() {
+            let is_shut = plan.skips_needless_closing && self.intensity >= 1.0;
             self.replace_change();
-            self.start_fade(1.0, Pace { seconds: plan.closing_seconds, ..plan.pace });
+            self.start_fade(
+                Goal::Intensity(1.0),
+                Pace { seconds: if is_shut { 0.0 } else { plan.pace.seconds }, ..plan.pace },
+            );
             self.last_change.0 += 1;
-            self.change = Some(Change::new(self.last_change, plan));
+            (self.change, self.scene) = (Some(Change::new(self.last_change, plan)), None);
         }
     }
 
-    fn refuse(&mut self, error: i32, reopen: Option<Pace<E>>) {
+    fn refuse(&mut self, error: i32, reopen: Option<Pace>) {
+        self.last_change.0 += 1;
+        let failure = Report::ChangeFinished(self.last_change, Outcome::Failed(error));
+        if self.change.as_ref().is_none_or(Change::is_opening) {
+            self.holds.lapse();
+        }
         match reopen.filter(|_| self.is_in_tree && !self.is_busy()) {
             Some(pace) => {
                 self.replace_change();
-                self.last_change.0 += 1;
-                let plan = Plan { pace, closing_seconds: 0.0, loads_under_cover: true, loading_screen_delay: None };
+                let plan =
+                    Plan { pace, skips_needless_closing: true, loads_under_cover: true, loading_screen_delay: None };
                 self.change = Some(Change::new(self.last_change, plan));
                 self.open(Outcome::Failed(error));
             }
-            None if self.is_in_tree => self.ended_changes.push(Outcome::Failed(error)),
+            None if self.is_in_tree => self.ended_changes.push(failure),
             None => {
                 self.intensity = if reopen.is_some() { 0.0 } else { self.intensity };
-                self.report(Report::ChangeFinished(Outcome::Failed(error)));
+                self.report(failure);
             }
         }
     }
 
-    fn running(&mut self, id: ChangeId) -> Option<&mut Change<E>> {
+    fn running(&mut self, id: ChangeId) -> Option<&mut Change> {
         self.change.as_mut().filter(|change| change.id == id)
     }
 
@@ -253,10 +340,12 @@ impl<E: Easing> Machine<E> {
         }
     }
 
-    fn swapped(&mut self, id: ChangeId, result: Result<(), i32>) {
+    fn swapped(&mut self, id: ChangeId, result: Result<bool, i32>) {
+        (self.is_swapping, self.scene) = (false, None);
+        self.has_outlived_its_scene |= result == Ok(true);
         let Some(change) = self.running(id).filter(|change| change.step == Step::Swapping) else { return };
         match result {
-            Ok(()) => change.step = Step::Arriving { frames: 0, has_entered: false },
+            Ok(_) => change.step = Step::Arriving { frames: 0, has_entered: false },
             Err(error) => self.open(Outcome::Failed(error)),
         }
     }
@@ -265,24 +354,20 @@ impl<E: Easing> Machine<E> {
         let Some(change) = &mut self.change else { return };
         change.step = Step::Opening(outcome);
         let pace = change.pace;
-        self.spend_holds();
-        self.start_fade(0.0, pace);
-    }
-
-    fn spend_holds(&mut self) {
-        self.spent_holds = self.spent_holds.saturating_add(std::mem::take(&mut self.holds));
+        self.holds.lapse();
+        self.start_fade(Goal::Intensity(0.0), pace);
     }
 
     fn replace_change(&mut self) {
         let Some(change) = self.change.take() else { return };
-        if !matches!(change.step, Step::Opening(_)) {
-            self.spend_holds();
+        if !change.is_opening() {
+            self.holds.lapse();
         }
         // Its loading and its cover are no longer news.
         self.actions.retain(|action| {
             !matches!(action, Action::Load(_) | Action::Report(Report::Covered | Report::LoadProgress(_)))
         });
-        self.ended_changes.push(change.outcome());
+        self.ended_changes.push(Report::ChangeFinished(change.id, change.outcome()));
     }
 
     fn end_change(&mut self) {
@@ -291,7 +376,6 @@ impl<E: Easing> Machine<E> {
     }
 
     fn report_ended_changes(&mut self) {
-        let reports = self.ended_changes.drain(..).map(|outcome| Action::Report(Report::ChangeFinished(outcome)));
-        self.actions.extend(reports);
+        self.actions.extend(self.ended_changes.drain(..).map(Action::Report));
     }
 }

@@ -1,72 +1,96 @@
 //! Fades and scene changes, as one state machine: events in, actions out.
 //!
-//! Whatever the order of events, the screen ends open unless the user closed it, and each fade and
-//! each change reports exactly once. Actions are taken one at a time, since each may run users'
-//! code, which may send more events.
+//! Whatever the order of events, the screen ends open unless the user closed it, the game ends as paused as it
+//! asked to be, and each fade and each change reports exactly once. Actions are taken one at a time, since each
+//! may run users' code, which may send more events.
 
 mod change;
 mod fade;
 mod hitch_filter;
+mod holds;
 mod machine;
+mod pause;
 
+pub use change::LoadingScreen;
 pub use fade::{Easing, Pace};
 pub use hitch_filter::HitchFilter;
+pub use holds::LONG_HOLD;
 pub use machine::Machine;
+pub use pause::{Demand, GameState, SharedPause};
 
 /// Tells a late answer about an old change from one about the running change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ChangeId(u64);
 
 #[derive(Clone, Copy, Debug)]
-pub struct Plan<E> {
-    /// Of the opening.
-    pub pace: Pace<E>,
-    pub closing_seconds: f32,
+pub struct Plan {
+    /// Of each half.
+    pub pace: Pace,
+    /// Whether a wipe that is shut already goes straight on.
+    pub skips_needless_closing: bool,
     /// Otherwise the load is already running, and `Action::Load` never comes.
     pub loads_under_cover: bool,
     /// How long a wait under cover must be to get a loading screen.
     pub loading_screen_delay: Option<f32>,
 }
 
+/// Where a fade ends.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Goal {
+    Intensity(f32),
+    /// A hole of this radius, whose intensity comes by `Event::MoveGoal` as its target moves.
+    Radius(f32),
+    /// An intensity of 1, which is reported as `Report::Covered`.
+    Cover,
+}
+
 /// Errors are the host's own codes.
 #[derive(Clone, Copy, Debug)]
-pub enum Event<E> {
-    /// A frame begins. `has_scene` is whether the tree has a current scene.
+pub enum Event {
+    /// A frame begins. `physics_frame` is the engine's count of physics ticks.
     Tick {
         seconds: f64,
-        has_scene: bool,
+        physics_frame: u64,
     },
+    /// The id of the scene in play, if there is one. Send it before `Tick`, `Hold` and `Change`.
+    Scene(Option<u64>),
     /// Ends what is running. Send it, and take the actions, before `Fade`, `Change` or a `Refuse`
     /// that reopens: the old waiters must go first, as they wait on the same signal as the new.
     Interrupt,
     /// The user set the intensity.
     Set(f32),
     Fade {
-        goal: f32,
-        pace: Pace<E>,
+        goal: Goal,
+        pace: Pace,
     },
-    /// The goal of the running fade, or of the last, stands for something that moves.
+    /// Gives the running fade, or the last, another goal.
     MoveGoal(f32),
     /// Ignored while `Machine::is_busy`. Outside the tree it only opens the wipe.
-    Change(Plan<E>),
-    /// A change can't begin. With `reopen`, the wipe opens; without, nothing but the report happens.
+    Change(Plan),
+    /// A change can't begin. With `reopen`, the wipe opens.
     Refuse {
         error: i32,
-        reopen: Option<Pace<E>>,
+        reopen: Option<Pace>,
     },
     Hold,
     Release,
     Progress(ChangeId, f32),
     Loaded(ChangeId, Result<(), i32>),
-    Swapped(ChangeId, Result<(), i32>),
+    /// `Ok(true)` if the node was part of the old scene.
+    Swapped(ChangeId, Result<bool, i32>),
     /// The new scene's root has entered the tree.
     SceneEntered,
+    /// The handlers of the last `Action::Report` have returned.
+    Reported,
     EnteredTree,
+    /// Ignored during a swap, which moves a node out of the old scene.
     LeftTree,
+    Freed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
+    /// Answer with `Reported`.
     Report(Report),
     /// Load the scene now, and answer with `Loaded`.
     Load(ChangeId),
@@ -74,6 +98,11 @@ pub enum Action {
     Swap(ChangeId),
     /// Find the target in the new scene.
     Aim,
+    /// The node has outlived its scene, and its work is done.
+    FreeNode,
+    WarnOfLongHold,
+    /// Stands in for a report that handlers nest too deeply for.
+    WarnOfRecursion,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -82,7 +111,7 @@ pub enum Report {
     FadeFinished,
     LoadProgress(f32),
     Covered,
-    ChangeFinished(Outcome),
+    ChangeFinished(ChangeId, Outcome),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

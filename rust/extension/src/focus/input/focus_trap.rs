@@ -1,12 +1,17 @@
 //! Keeps the keyboard's and the gamepad's focus on what a modal spotlight lets the player reach.
 
+use std::collections::HashSet;
+use std::rc::Rc;
+
 use godot::builtin::Side;
 use godot::classes::control::FocusMode;
 use godot::classes::{Control, InputEvent, InputMap, Viewport};
 use godot::prelude::*;
 
-use super::opening::Opening;
-use crate::node::WeakNode;
+use super::opening::{Opening, controls_under};
+use super::rule::Rule;
+use crate::node::{TreeSearch, UserCalls, WeakNode};
+use crate::render::all_viewports;
 
 /// Each with whether it goes forwards.
 const MOVES: [(&str, Option<Side>, bool); 6] = [
@@ -18,82 +23,100 @@ const MOVES: [(&str, Option<Side>, bool); 6] = [
     ("ui_down", Some(Side::BOTTOM), true),
 ];
 
-pub enum FocusMove {
-    To(Gd<Control>),
-    AwayFrom(Gd<Control>),
-}
-
-impl FocusMove {
-    /// Runs users' code.
-    pub fn carry_out(self) {
-        match self {
-            Self::To(mut control) if control.is_instance_valid() && can_take_focus(&control) => control.grab_focus(),
-            Self::AwayFrom(mut control) if control.is_instance_valid() && control.has_focus() => {
-                control.release_focus()
-            }
-            _ => {}
-        }
-    }
-}
+const NODES_A_FRAME: usize = 128;
 
 pub struct FocusTrap {
     had_focus: WeakNode,
+    search: TreeSearch,
 }
 
 impl FocusTrap {
     pub fn new(viewport: &Gd<Viewport>) -> Self {
-        Self { had_focus: WeakNode::new(viewport.gui_get_focus_owner().as_ref()) }
+        Self { had_focus: WeakNode::new(viewport.gui_get_focus_owner().as_ref()), search: TreeSearch::default() }
+    }
+
+    /// Call once a frame.
+    pub fn update(&mut self, viewport: &Gd<Viewport>, rule: &Rc<Rule>, calls: &mut UserCalls) {
+        let Some(opening) = rule.opening() else { return };
+        if self.search.is_done() {
+            self.search = TreeSearch::under(&viewport.clone().upcast());
+        }
+        let counts = |control: Gd<Control>| {
+            can_take_focus(&control) && opening.surrounds(&control, viewport) && !opening.owns(&control)
+        };
+        let mut in_light = rule.in_light.borrow_mut();
+        in_light.retain(|&id| Gd::try_from_instance_id(id).is_ok_and(counts));
+        self.search.advance(NODES_A_FRAME, |node| {
+            if node.clone().try_cast().is_ok_and(counts) && !in_light.contains(&node.instance_id()) {
+                in_light.push(node.instance_id());
+            }
+            true
+        });
+        let rule = rule.clone();
+        calls.on(viewport, move |viewport| recall(&viewport, &rule, &opening));
     }
 
     /// A gamepad can do nothing in a menu where nothing has the focus.
-    pub fn give_back(self, viewport: &Gd<Viewport>) -> Option<FocusMove> {
-        self.had_focus.get().filter(|_| viewport.gui_get_focus_owner().is_none()).map(FocusMove::To)
+    pub fn give_back(self, viewport: &Gd<Viewport>, calls: &mut UserCalls) {
+        if let Some(control) = self.had_focus.get().filter(|_| viewport.gui_get_focus_owner().is_none()) {
+            calls.on(&control, |mut control: Gd<Control>| {
+                can_take_focus(&control).then(|| control.grab_focus()).unwrap_or_default()
+            });
+        }
     }
 }
 
-/// Brings back a focus that is in the dark. To look in SubViewports too, it must walk the whole tree.
-pub fn recall(viewport: &Gd<Viewport>, opening: &Opening, in_sub_viewports: bool) -> Option<FocusMove> {
-    let in_sub_viewport = || {
-        let inner =
-            in_sub_viewports.then(|| viewport.find_children_ex("*").type_("SubViewport").owned(false).done())?;
-        inner.iter_shared().find_map(|inner| inner.try_cast::<Viewport>().ok()?.gui_get_focus_owner())
-    };
-    let stray =
-        viewport.gui_get_focus_owner().or_else(in_sub_viewport).filter(|owner| !opening.admits(owner, viewport))?;
-    Some(reachable(viewport, opening).into_iter().next().map_or(FocusMove::AwayFrom(stray), FocusMove::To))
+/// In the viewport, or in a SubViewport of it.
+pub fn focus_owner(viewport: &Gd<Viewport>) -> Option<Gd<Control>> {
+    let is_inner = |inner: &Gd<Viewport>| inner.is_class("SubViewport") && viewport.is_ancestor_of(inner);
+    let in_sub_viewport =
+        || all_viewports(viewport).into_iter().filter(is_inner).find_map(|inner| inner.gui_get_focus_owner());
+    viewport.is_inside_tree().then(|| viewport.gui_get_focus_owner().or_else(in_sub_viewport))?
+}
+
+/// Brings back a focus that is in the dark. Runs users' code.
+fn recall(viewport: &Gd<Viewport>, rule: &Rule, opening: &Opening) {
+    if let Some(mut stray) = focus_owner(viewport).filter(|owner| !opening.admits(owner, viewport)) {
+        match reachable(rule, opening).first_mut() {
+            Some(first) => first.grab_focus(),
+            None => stray.release_focus(),
+        }
+    }
 }
 
 /// Makes the move that the event asks for, if the engine's would end in the dark. Returns whether
 /// the event is spent. Runs users' code.
-pub fn steer(viewport: &Gd<Viewport>, opening: &Opening, event: &Gd<InputEvent>) -> bool {
+pub fn steer(viewport: &Gd<Viewport>, rule: &Rule, opening: &Opening, event: &Gd<InputEvent>) -> bool {
     let Some(&(_, side, forwards)) = MOVES.iter().find(|(action, ..)| asks_for(event, action)) else {
-        recall(viewport, opening, asks_for(event, "ui_accept")).into_iter().for_each(FocusMove::carry_out);
+        recall(viewport, rule, opening);
         return false;
     };
-    let mut reachable = reachable(viewport, opening);
-    if !forwards {
-        reachable.reverse();
-    }
-    let place = reachable.iter().position(|control| control.has_focus());
-    if let Some(owner) = place.map(|place| &reachable[place]) {
-        let engines_choice = match side {
+    let owner = focus_owner(viewport).filter(|owner| opening.admits(owner, viewport));
+    if let Some(owner) = &owner {
+        let engines_choice = || match side {
             Some(side) => owner.find_valid_focus_neighbor(side),
             None if forwards => owner.find_next_valid_focus(),
             None => owner.find_prev_valid_focus(),
         };
         if uses_key_itself(owner, side)
-            || engines_choice.is_some_and(|next| next != *owner && reachable.contains(&next))
+            || engines_choice().is_some_and(|next| next != *owner && opening.admits(&next, viewport))
         {
             return false;
         }
     }
-    let next = reachable.get(place.map_or(0, |place| (place + 1) % reachable.len()));
-    match next.cloned() {
-        Some(next) => FocusMove::To(next).carry_out(),
+    let mut reachable = reachable(rule, opening);
+    if reachable.is_empty() {
         // With nothing to focus, the arrow keys are the game's.
-        None => recall(viewport, opening, true).into_iter().for_each(FocusMove::carry_out),
+        recall(viewport, rule, opening);
+        return false;
     }
-    next.is_some()
+    if !forwards {
+        reachable.reverse();
+    }
+    let place = reachable.iter().position(|control| Some(control) == owner.as_ref());
+    let next = place.map_or(0, |place| (place + 1) % reachable.len());
+    reachable[next].grab_focus();
+    true
 }
 
 /// A stick sends a stream of events, of which the engine also takes only the first.
@@ -117,20 +140,14 @@ fn uses_key_itself(control: &Gd<Control>, side: Option<Side>) -> bool {
 }
 
 /// In the order of the targets, then the callout, then whatever else is in the light.
-fn reachable(viewport: &Gd<Viewport>, opening: &Opening) -> Vec<Gd<Control>> {
-    let mut found = Vec::new();
-    for root in opening.owners().chain([viewport.clone().upcast()]) {
-        let descendants = root.find_children_ex("*").type_("Control").owned(false).done();
-        for control in [root].into_iter().chain(descendants.iter_shared()).filter_map(|node| node.try_cast().ok()) {
-            if can_take_focus(&control) && !found.contains(&control) && opening.admits(&control, viewport) {
-                found.push(control);
-            }
-        }
-    }
-    found
+fn reachable(rule: &Rule, opening: &Opening) -> Vec<Gd<Control>> {
+    let (in_light, mut seen) = (rule.in_light.borrow(), HashSet::new());
+    let owned = opening.owners().flat_map(|owner| controls_under(&owner));
+    let all = owned.chain(in_light.iter().filter_map(|&id| Gd::try_from_instance_id(id).ok()));
+    all.filter(|control| can_take_focus(control) && seen.insert(control.instance_id())).collect()
 }
 
-fn can_take_focus(control: &Gd<Control>) -> bool {
+pub fn can_take_focus(control: &Gd<Control>) -> bool {
     // Since Godot 4.5 a parent can switch it off, and there is a mode on which the typed getter would panic.
     let getter = ["get_focus_mode_with_override", "get_focus_mode"].into_iter().find(|name| control.has_method(*name));
     control.is_inside_tree()

@@ -1,17 +1,16 @@
 //! Watches the pointer, and keeps input from what a wipe covers or a modal spotlight leaves dark.
 //!
 //! The engine hands out input in three places, so there are three helpers: `tap` for events,
-//! `shield` for hover and tooltips, and `veil` for embedded windows.
+//! `hover_blocker` for hover and tooltips, and `dialog_blocker` for embedded windows.
 
+mod dialog_blocker;
+mod filter;
 mod focus_trap;
-mod gate;
+mod hover_blocker;
 mod opening;
 mod rule;
-mod shield;
 mod tap;
-mod veil;
 
-pub use focus_trap::FocusMove;
-pub use gate::InputGate;
-pub use opening::Opening;
+pub use filter::InputFilter;
+pub use opening::{Light, Opening};
 pub use rule::is_shown;

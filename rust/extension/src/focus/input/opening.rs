@@ -1,11 +1,37 @@
 //! What a modal spotlight lets the player reach.
 
+use glam::{Vec2, Vec3};
+use godot::classes::control::MouseFilter;
 use godot::classes::{Control, Viewport};
 use godot::prelude::*;
 
+use crate::node::TreeSearch;
+use crate::render::vec2;
+
+/// How many nodes are looked at under one target or panel.
+const MOST_NODES: usize = 4096;
+
+/// In the screen's pixels. A shape is half a size, and a corner radius.
+pub struct Light {
+    pub center: Vec2,
+    pub shape: Vec3,
+    /// The target's own part of it, without the padding.
+    pub own_shape: Vec3,
+}
+
+/// What is under a point.
+#[derive(PartialEq)]
+pub enum Hit {
+    Dark,
+    /// It can be seen, but whatever would take a press there is dimmed.
+    Nothing,
+    Target,
+    /// A Control of the callout's or an exception's.
+    Panel,
+}
+
 pub struct Opening {
-    /// Each lit shape's centre, and its half size and corner radius, in the screen's pixels.
-    lights: Vec<(glam::Vec2, glam::Vec3)>,
+    lights: Vec<Light>,
     /// From the viewport's 2D units.
     to_pixels: Transform2D,
     targets: Vec<InstanceId>,
@@ -16,7 +42,7 @@ pub struct Opening {
 impl Opening {
     /// `None` if there is nothing to reach, since the game must not be left deaf.
     pub fn new(
-        lights: Vec<(glam::Vec2, glam::Vec3)>,
+        lights: Vec<Light>,
         to_pixels: Transform2D,
         targets: Vec<InstanceId>,
         callout: Option<InstanceId>,
@@ -30,12 +56,24 @@ impl Opening {
     }
 
     /// `point` is in the viewport's 2D units.
-    pub fn contains(&self, point: Vector2) -> bool {
-        let pixel = crate::render::vec2(self.to_pixels * point);
-        let is_lit = |&(center, shape): &(glam::Vec2, glam::Vec3)| {
-            ((pixel - center).abs() - shape.truncate() + shape.z).max(glam::Vec2::ZERO).length() <= shape.z
+    pub fn hit(&self, point: Vector2, viewport: &Gd<Viewport>) -> Hit {
+        let takes_it = |control: &Gd<Control>| {
+            control.get_mouse_filter() != MouseFilter::IGNORE
+                && control.get_viewport().as_ref() == Some(viewport)
+                && rect_of(control).contains_point(point)
         };
-        self.lights.iter().any(is_lit) || self.panels().any(|panel| rect_of(&panel).contains_point(point))
+        let has_receiver = |root: Gd<Node>| controls_under(&root).iter().any(takes_it);
+        let mut panels = self.panels().filter(|panel| rect_of(panel).contains_point(point)).peekable();
+        let (is_on_panel, is_lit) = (panels.peek().is_some(), self.covers(point, |light| light.shape));
+        if panels.any(|panel| has_receiver(panel.upcast())) {
+            Hit::Panel
+        } else if self.covers(point, |light| light.own_shape) || (is_lit && self.targets().any(has_receiver)) {
+            Hit::Target
+        } else if is_on_panel || is_lit {
+            Hit::Nothing
+        } else {
+            Hit::Dark
+        }
     }
 
     /// The targets and then the panels: all that is under them may have the focus.
@@ -43,30 +81,53 @@ impl Opening {
         self.targets().chain(self.panels().map(Gd::upcast))
     }
 
-    /// Whether it is under an owner, or stands in the light as a whole.
+    pub fn owns(&self, control: &Gd<Control>) -> bool {
+        self.owners().any(|owner| owner.instance_id() == control.instance_id() || owner.is_ancestor_of(control))
+    }
+
+    /// Whether it is under an owner, or wholly within a target's own shape.
     pub fn admits(&self, control: &Gd<Control>, viewport: &Gd<Viewport>) -> bool {
-        let node = control.clone().upcast::<Node>();
-        if self.owners().any(|owner| owner == node || owner.is_ancestor_of(&node)) {
-            return true;
-        }
+        self.owns(control) || self.surrounds(control, viewport)
+    }
+
+    pub fn surrounds(&self, control: &Gd<Control>, viewport: &Gd<Viewport>) -> bool {
         let rect = rect_of(control);
-        let half = rect.size * 0.49;
-        let edges = [Vector2::LEFT, Vector2::RIGHT, Vector2::UP, Vector2::DOWN];
-        control.get_viewport().as_ref() == Some(viewport)
-            && edges.into_iter().all(|edge| self.contains(rect.center() + edge * half))
+        let edges = [Vector2::LEFT, Vector2::RIGHT, Vector2::UP, Vector2::DOWN]
+            .map(|edge| rect.center() + edge * rect.size * 0.49);
+        edges.into_iter().all(|point| self.covers(point, |light| light.own_shape))
+            && control.get_viewport().as_ref() == Some(viewport)
+    }
+
+    fn covers(&self, point: Vector2, shape_of: impl Fn(&Light) -> Vec3) -> bool {
+        let pixel = vec2(self.to_pixels * point);
+        self.lights.iter().any(|light| {
+            let shape = shape_of(light);
+            ((pixel - light.center).abs() - shape.truncate() + shape.z).max(Vec2::ZERO).length() <= shape.z
+        })
     }
 
     fn targets(&self) -> impl Iterator<Item = Gd<Node>> {
-        self.targets
-            .iter()
-            .filter_map(|&id| Gd::<Node>::try_from_instance_id(id).ok())
-            .filter(|node| node.is_inside_tree())
+        let nodes = self.targets.iter().filter_map(|&id| Gd::<Node>::try_from_instance_id(id).ok());
+        nodes.filter(|node| node.is_inside_tree())
     }
 
     fn panels(&self) -> impl Iterator<Item = Gd<Control>> {
         let controls = self.panels.iter().filter_map(|&id| Gd::<Control>::try_from_instance_id(id).ok());
         controls.filter(|control| control.is_inside_tree() && control.is_visible_in_tree())
     }
+}
+
+/// The Controls that show among a node and its descendants, in the tree's order.
+pub fn controls_under(root: &Gd<Node>) -> Vec<Gd<Control>> {
+    let mut found = Vec::new();
+    let mut visit = |node: &Gd<Node>| match node.clone().try_cast::<Control>() {
+        Ok(control) => control.is_visible_in_tree().then(|| found.push(control)).is_some(),
+        Err(node) => node.try_cast::<Node3D>().is_err(),
+    };
+    if visit(root) {
+        TreeSearch::under(root).advance(MOST_NODES, visit);
+    }
+    found
 }
 
 fn rect_of(control: &Gd<Control>) -> Rect2 {

@@ -1,23 +1,28 @@
-//! What the gate and its helper nodes share. The helpers read it as each event arrives.
+//! What the filter and its helper nodes share. The helpers read it as each event arrives.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use godot::classes::{Input, SubViewportContainer, Viewport, Window};
+use godot::classes::control::MouseFilter;
+use godot::classes::{Control, Input, SubViewportContainer, Viewport, Window};
 use godot::prelude::*;
 
-use super::opening::Opening;
+use super::opening::{Hit, Opening};
 
 #[derive(Default)]
 pub struct Rule {
     /// Nothing passes.
     pub is_shut: Cell<bool>,
     /// Only what is lit gets presses and focus.
-    pub opening: RefCell<Option<Rc<Opening>>>,
-    /// Of the mouse or the first finger, in the viewport's 2D units.
+    opening: RefCell<Option<Rc<Opening>>>,
+    /// Of the mouse or the first finger, before the viewport's stretch, which a resize changes.
     pub pointer: Cell<Option<Vector2>>,
     pub saw_mouse_down: Cell<bool>,
     pub presses_outside: RefCell<Vec<Vector2>>,
+    /// Controls that can take the focus and lie within a target's shape, without being under it.
+    pub in_light: RefCell<Vec<InstanceId>>,
+    /// Dimmed Controls that ignore the mouse for the moment, with their own filters.
+    set_aside: RefCell<Vec<(InstanceId, MouseFilter)>>,
 }
 
 impl Rule {
@@ -25,13 +30,37 @@ impl Rule {
         self.opening.borrow().clone()
     }
 
+    pub fn set_opening(&self, opening: Option<Opening>) {
+        if opening.is_none() {
+            self.put_back();
+        }
+        self.opening.replace(opening.map(Rc::new));
+    }
+
+    /// A callout is drawn over everything, but the engine still picks by the scene's order. So a Control that it
+    /// picks in the callout's place ignores the mouse until that has left the callout. Runs users' code.
+    pub fn set_aside(&self, mut control: Gd<Control>) {
+        self.set_aside.borrow_mut().push((control.instance_id(), control.get_mouse_filter()));
+        control.set_mouse_filter(MouseFilter::IGNORE);
+    }
+
+    pub fn put_back(&self) {
+        for (id, filter) in self.set_aside.take() {
+            let control = Gd::<Control>::try_from_instance_id(id).ok();
+            if let Some(mut control) = control.filter(|control| control.get_mouse_filter() == MouseFilter::IGNORE) {
+                control.call_deferred("set_mouse_filter", vslice![filter]);
+            }
+        }
+    }
+
     /// The tap may be newer than the press, and `Input` knows nothing of pushed events.
     pub fn is_mouse_down(&self) -> bool {
         self.saw_mouse_down.get() || Input::singleton().get_mouse_button_mask().ord() != 0
     }
 
-    pub fn stops_pointer_at(&self, point: Vector2) -> bool {
-        self.is_shut.get() || self.opening().is_some_and(|opening| !opening.contains(point))
+    pub fn stops_pointer_at(&self, point: Vector2, viewport: &Gd<Viewport>) -> bool {
+        self.is_shut.get()
+            || self.opening().is_some_and(|opening| matches!(opening.hit(point, viewport), Hit::Dark | Hit::Nothing))
     }
 }
 

@@ -2,15 +2,17 @@
 
 use std::rc::Rc;
 
+use godot::classes::control::MouseFilter;
 use godot::classes::node::ProcessMode;
 use godot::classes::{
-    InputEvent, InputEventGesture, InputEventMouse, InputEventMouseButton, InputEventScreenDrag, InputEventScreenTouch,
+    Control, InputEvent, InputEventGesture, InputEventMouse, InputEventMouseButton, InputEventScreenDrag,
+    InputEventScreenTouch, Viewport,
 };
 use godot::global::MouseButton;
 use godot::prelude::*;
 
 use super::focus_trap;
-use super::opening::Opening;
+use super::opening::{Hit, Opening};
 use super::rule::{Rule, is_shown};
 
 #[derive(GodotClass)]
@@ -26,20 +28,22 @@ impl INode for LimelightInputTap {
     #[func(gd_self)]
     fn input(mut this: Gd<Self>, event: Gd<InputEvent>) {
         let rule = this.bind().rule.clone();
-        rule.pointer.set(pointer_position(&event).filter(|position| position.is_finite()).or(rule.pointer.get()));
+        let Some(mut viewport) = this.get_viewport() else { return };
+        let pointer = pointer_position(&event).filter(|position| position.is_finite());
+        rule.pointer.set(pointer.map(|position| viewport.get_final_transform() * position).or(rule.pointer.get()));
         if let Ok(mouse) = event.clone().try_cast::<InputEventMouse>() {
             rule.saw_mouse_down.set(mouse.is_pressed() || mouse.get_button_mask().ord() != 0);
         }
-        let Some(mut viewport) = this.get_viewport() else { return };
         let opening = rule.opening();
         if is_release(&event) || (!rule.is_shut.get() && opening.is_none()) || !is_shown(viewport.clone()) {
             return;
         }
         let stops = match opening.filter(|_| !rule.is_shut.get()) {
             None => true,
+            Some(opening) if send_past_dimmed_control(&event, &rule, &opening, &mut viewport) => true,
             Some(opening) => {
-                let verdict = this.bind_mut().stops_pointer(&event, &opening);
-                verdict.unwrap_or_else(|| focus_trap::steer(&viewport, &opening, &event))
+                let verdict = this.bind_mut().stops_pointer(&event, &opening, &viewport);
+                verdict.unwrap_or_else(|| focus_trap::steer(&viewport, &rule, &opening, &event))
             }
         };
         if stops && viewport.is_instance_valid() && viewport.is_inside_tree() {
@@ -56,14 +60,14 @@ impl LimelightInputTap {
     }
 
     /// `None` for an event that has no place on the screen.
-    fn stops_pointer(&mut self, event: &Gd<InputEvent>, opening: &Opening) -> Option<bool> {
+    fn stops_pointer(&mut self, event: &Gd<InputEvent>, opening: &Opening, viewport: &Gd<Viewport>) -> Option<bool> {
         let press = |position: Vector2, is_reported: bool| {
-            let is_outside = !opening.contains(position);
+            let hit = opening.hit(position, viewport);
             // The engine copies a touch as a click, and may copy a click as a touch.
-            if is_outside && is_reported && event.get_device() != InputEvent::DEVICE_ID_EMULATION {
+            if hit == Hit::Dark && is_reported && event.get_device() != InputEvent::DEVICE_ID_EMULATION {
                 self.rule.presses_outside.borrow_mut().push(position);
             }
-            is_outside
+            matches!(hit, Hit::Dark | Hit::Nothing)
         };
         match_class! { event.clone(),
             button @ InputEventMouseButton => Some(press(button.get_position(), !is_wheel(&button))),
@@ -75,10 +79,33 @@ impl LimelightInputTap {
                 Some(stops)
             },
             drag @ InputEventScreenDrag => Some(self.stopped_fingers.contains(&drag.get_index())),
-            gesture @ InputEventGesture => Some(!opening.contains(gesture.get_position())),
+            gesture @ InputEventGesture => Some(press(gesture.get_position(), false)),
             _ => None,
         }
     }
+}
+
+/// If the engine has picked a dimmed Control for the mouse on a panel, sends the event again without that Control.
+/// Returns whether it did. Runs users' code.
+fn send_past_dimmed_control(
+    event: &Gd<InputEvent>,
+    rule: &Rule,
+    opening: &Opening,
+    viewport: &mut Gd<Viewport>,
+) -> bool {
+    let Ok(mouse) = event.clone().try_cast::<InputEventMouse>() else { return false };
+    if opening.hit(mouse.get_position(), viewport) != Hit::Panel {
+        rule.put_back();
+        return false;
+    }
+    let is_in_the_way =
+        |control: &Gd<Control>| !opening.owns(control) && control.get_mouse_filter() != MouseFilter::IGNORE;
+    let Some(control) = viewport.gui_get_hovered_control().filter(is_in_the_way) else { return false };
+    rule.set_aside(control);
+    if viewport.is_instance_valid() && viewport.is_inside_tree() {
+        viewport.push_input_ex(event).in_local_coords(true).done();
+    }
+    true
 }
 
 /// Releases pass, so that nothing stays held down.

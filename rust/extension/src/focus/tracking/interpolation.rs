@@ -10,35 +10,24 @@ use godot::prelude::*;
 use super::canvas_item::lineage;
 use super::probe::{LimelightMotionProbe, LimelightMotionProbe2D, TickStart};
 use crate::entry::has_3d;
-use crate::node::{Helper, engine_is_at_least};
+use crate::node::{Helper, UserCalls, engine_is_at_least};
 
 #[derive(Default)]
 pub struct Probes(HashMap<InstanceId, (Helper<Node>, TickStart)>);
 
 impl Probes {
-    /// Keeps a probe under each interpolated node that moves one of `targets`. Gives the new ones, with the
-    /// parents to attach them to.
-    pub fn watch(&mut self, targets: &[InstanceId]) -> Vec<(Gd<Node>, Gd<Node>)> {
+    /// Keeps a probe under each interpolated node that moves one of `targets`.
+    pub fn watch(&mut self, targets: impl Iterator<Item = InstanceId>, calls: &mut UserCalls) {
         let movers = |target: Gd<Node>| match target.try_cast::<CanvasItem>() {
             Ok(item) => lineage(item).into_iter().map(Gd::upcast).collect(),
             Err(node) => Vec::from_iter((!engine_is_at_least(4, 5) && node.is_class("Node3D")).then_some(node)),
         };
-        let mut nodes: Vec<_> =
-            targets.iter().filter_map(|&id| Gd::try_from_instance_id(id).ok()).flat_map(movers).collect();
-        nodes.retain(|node| node.is_physics_interpolated_and_enabled());
-        self.0.retain(|id, (probe, _)| probe.get().is_some() && nodes.iter().any(|node| node.instance_id() == *id));
-        let mut new = Vec::new();
-        for node in nodes {
-            self.0.entry(node.instance_id()).or_insert_with(|| {
-                let start = TickStart::default();
-                let mut probe =
-                    if has_3d() { LimelightMotionProbe::new(&start) } else { LimelightMotionProbe2D::new(&start) };
-                probe.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
-                new.push((probe.clone(), node));
-                (Helper::new(probe), start)
-            });
+        let mut old = std::mem::take(&mut self.0);
+        let nodes = targets.filter_map(|id| Gd::try_from_instance_id(id).ok()).flat_map(movers);
+        for node in nodes.filter(|node| node.is_physics_interpolated_and_enabled()) {
+            let kept = old.remove(&node.instance_id()).filter(|(probe, _)| probe.get().is_some());
+            self.0.entry(node.instance_id()).or_insert_with(|| kept.unwrap_or_else(|| new_probe(&node, calls)));
         }
-        new
     }
 
     pub fn is_empty(&self) -> bool {
@@ -62,6 +51,14 @@ impl Probes {
         let basis = if previous.basis == current.basis { current.basis } else { drawn.basis };
         Transform3D::new(basis, previous.origin.lerp(current.origin, fraction()))
     }
+}
+
+fn new_probe(parent: &Gd<Node>, calls: &mut UserCalls) -> (Helper<Node>, TickStart) {
+    let start = TickStart::default();
+    let mut probe = if has_3d() { LimelightMotionProbe::new(&start) } else { LimelightMotionProbe2D::new(&start) };
+    probe.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
+    calls.attach(&probe, parent);
+    (Helper::new(probe), start)
 }
 
 fn fraction() -> f32 {

@@ -1,19 +1,23 @@
 //! Finds a node on a screen, through any viewports between the two.
 
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 use godot::classes::{CanvasItem, Control, SubViewportContainer, Viewport, Window};
 use godot::prelude::*;
 use limelight_core::focus::{Area, Placement, Sighting};
 
 use super::canvas_item::drawn_transform;
 use super::clipping::window_of;
+use super::following::Following;
 use super::interpolation::Probes;
 use super::outline::Outlines;
-use crate::focus::settings::Following;
-use crate::render::{Screen, drawn_projection, vec2, vector2};
+use crate::render::{Camera, Screen, vec2, vector2};
 
 /// In pixels. A Control turns a scale of 0 into a tiny one.
 const THINNEST: f32 = 0.05;
+
+/// In metres, from the feet to the eyes.
+const TALLEST_PLAYER: f32 = 2.5;
+const WIDEST_PLAYER: f32 = 0.75;
 
 pub struct Locator<'a> {
     pub screen: &'a Screen,
@@ -38,14 +42,14 @@ impl Miss {
             Self::NoCamera => Some("A 3D target's viewport has no camera. Add a Camera3D."),
             Self::ViewportNotShown => Some(
                 "A target is in a viewport that no SubViewportContainer shows here. \
-                Put the controller inside that viewport.",
+                Put this node inside that viewport.",
             ),
             Self::Nowhere | Self::Freed => None,
         }
     }
 }
 
-enum Target {
+enum Placeable {
     Item(Gd<CanvasItem>),
     Spatial(Gd<Node3D>),
 }
@@ -70,8 +74,8 @@ impl Locator<'_> {
     pub fn node(&self, node: Gd<Node>) -> Result<Sighting, Miss> {
         let home = node.get_viewport();
         let target = match node.try_cast() {
-            Ok(item) => Target::Item(item),
-            Err(node) => Target::Spatial(node.try_cast().map_err(|_| Miss::NotPlaceable)?),
+            Ok(item) => Placeable::Item(item),
+            Err(node) => Placeable::Spatial(node.try_cast().map_err(|_| Miss::NotPlaceable)?),
         };
         let home = home.ok_or(Miss::Nowhere)?;
         if home == self.screen.viewport {
@@ -96,7 +100,7 @@ impl Locator<'_> {
         let magnified = (map.a * self.screen.size).length() > home.size.x * 1.01;
         let sighting = self.within(&target, &home, magnified)?.mapped(mapping(map)).ok_or(Miss::Nowhere)?;
         Ok(match &target {
-            Target::Item(item) if item.is_class("Control") => {
+            Placeable::Item(item) if item.is_class("Control") => {
                 sighting.seen_through(theirs.window.map(|window| window.mapped(mapping(inward))))
             }
             _ => sighting,
@@ -104,11 +108,13 @@ impl Locator<'_> {
     }
 
     /// As in split screen, where each viewport draws the same world with its own camera.
-    fn sees_world_of(&self, target: &Target) -> bool {
+    fn sees_world_of(&self, target: &Placeable) -> bool {
         let own = &self.screen.viewport;
         match target {
-            Target::Item(item) => own.find_world_2d().is_some_and(|world| world.get_canvas() == item.get_canvas()),
-            Target::Spatial(node) => node.get_viewport().and_then(|home| home.find_world_3d()) == own.find_world_3d(),
+            Placeable::Item(item) => own.find_world_2d().is_some_and(|world| world.get_canvas() == item.get_canvas()),
+            Placeable::Spatial(node) => {
+                node.get_viewport().and_then(|home| home.find_world_3d()) == own.find_world_3d()
+            }
         }
     }
 
@@ -140,10 +146,10 @@ impl Locator<'_> {
         std::iter::successors(Some(own), step).collect()
     }
 
-    fn within(&self, target: &Target, screen: &Screen, magnified: bool) -> Result<Sighting, Miss> {
+    fn within(&self, target: &Placeable, screen: &Screen, magnified: bool) -> Result<Sighting, Miss> {
         match target {
-            Target::Item(item) => self.on_canvas(item, screen, magnified).ok_or(Miss::Nowhere),
-            Target::Spatial(node) => self.through_camera(node, screen),
+            Placeable::Item(item) => self.on_canvas(item, screen, magnified).ok_or(Miss::Nowhere),
+            Placeable::Spatial(node) => self.through_camera(node, screen),
         }
     }
 
@@ -175,21 +181,29 @@ impl Locator<'_> {
     }
 
     fn through_camera(&self, node: &Gd<Node3D>, screen: &Screen) -> Result<Sighting, Miss> {
-        let camera = screen.viewport.get_camera_3d().ok_or(Miss::NoCamera)?;
-        let (eye, projection) = (camera.get_camera_transform(), drawn_projection(&camera, screen.size));
+        let camera = Camera::of(&screen.viewport).ok_or(Miss::NoCamera)?;
         let transform = self.probes.drawn_transform_3d(node);
-        let seen =
-            |point: Vector3| eye.basis.transposed() * (transform * (point + self.following.offset_3d) - eye.origin);
-        let clip = |at: Vector3| Vec4::from((projection * Vector4::new(at.x, at.y, at.z, 1.0)).to_array());
-
-        let corners: Vec<_> = self.outlines.of(node.instance_id()).iter().map(|&corner| seen(corner)).collect();
-        let sighting =
-            Sighting::of_boxes(&corners.iter().map(|&corner| clip(corner)).collect::<Vec<_>>()).or_else(|| {
-                let origin = seen(Vector3::ZERO);
-                Placement::projected(clip(origin), origin.z < 0.0).map(Sighting::point)
-            });
+        let seen = |point: Vector3| camera.seen(transform * (point + self.following.offset_3d));
+        let corners: Vec<_> =
+            self.outlines.of(node.instance_id()).iter().map(|&corner| camera.clip(seen(corner))).collect();
+        let origin = seen(Vector3::ZERO);
+        let mut sighting = Sighting::of_boxes(&corners)
+            .or_else(|| Placement::projected(camera.clip(origin), origin.z < 0.0).map(Sighting::point));
+        if !self.following.marks_targets && is_viewer(node, &camera, sighting.is_some_and(Sighting::is_on_screen)) {
+            sighting = Placement::flat(Vec2::splat(0.5)).map(Sighting::point);
+        }
         let shift = vec2(screen.to_pixels.basis_xform(self.following.offset) / screen.size);
         sighting.and_then(|sighting| sighting.mapped(|uv| uv + shift)).ok_or(Miss::Nowhere)
+    }
+}
+
+/// Whether the node is the camera, or the player in a first-person game. In third person the player may carry
+/// the camera too, but from farther off and in plain view.
+fn is_viewer(node: &Gd<Node3D>, camera: &Camera, is_on_screen: bool) -> bool {
+    let carries_camera = node.instance_id() == camera.node.instance_id() || node.is_ancestor_of(&camera.node);
+    carries_camera && {
+        let way = camera.node.get_global_position() - node.get_global_position();
+        !is_on_screen || (way.y.abs() < TALLEST_PLAYER && way.x.hypot(way.z) < WIDEST_PLAYER)
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod canvas_item;
 mod clipping;
+mod first_target;
+mod following;
 mod interpolation;
 mod locate;
 mod outline;
@@ -9,6 +11,7 @@ mod probe;
 mod tracker;
 
 pub use canvas_item::lineage;
-pub use outline::Outlines;
+pub use first_target::FirstTarget;
+pub use following::{Followed, Following, OffScreenMode, TOO_MANY_TARGETS};
 pub use probe::LimelightMotionProbe;
 pub use tracker::Tracker;

@@ -16,8 +16,8 @@ pub struct Outlines(Vec<(InstanceId, Vec<Vector3>)>);
 
 impl Outlines {
     /// Runs users' code.
-    pub fn measure(targets: &[InstanceId]) -> Self {
-        Self(targets.iter().map(|&target| (target, corners(target))).collect())
+    pub fn measure(targets: Vec<InstanceId>) -> Self {
+        Self(targets.into_iter().map(|target| (target, corners(target))).collect())
     }
 
     pub fn is_empty(&self) -> bool {
@@ -34,7 +34,8 @@ fn corners(target: InstanceId) -> Vec<Vector3> {
     for index in 0..MOST_NODES {
         let Some(&(id, transform)) = parts.get(index) else { break };
         let Ok(node) = Gd::<Node>::try_from_instance_id(id) else { continue };
-        let children = node.get_children().iter_shared().take(MOST_NODES).collect::<Vec<_>>();
+        let count = node.get_child_count().min(MOST_NODES as i32);
+        let children: Vec<_> = (0..count).filter_map(|index| node.get_child(index)).collect();
         let carried = children.iter().filter_map(|child| Some((child.instance_id(), carried_transform(&node, child)?)));
         parts.extend(carried.map(|(child, local)| (child, transform * local)));
         if let Some(bounds) = own_bounds(node).filter(|bounds| bounds.is_finite() && bounds.size != Vector3::ZERO) {

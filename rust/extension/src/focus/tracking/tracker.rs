@@ -1,15 +1,18 @@
 //! Follows the targets from frame to frame, and notices when they come and go.
 
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use godot::classes::CanvasItem;
 use godot::prelude::*;
-use limelight_core::focus::{MAX_TARGETS, Motion, Pursuit, Sighting, TrackedTarget};
+use limelight_core::focus::{Motion, Pursuit, Sighting, TrackedTarget};
 
 use super::canvas_item::parent_transform;
+use super::following::{Followed, Following, OffScreenMode};
 use super::interpolation::Probes;
 use super::locate::{Locator, Miss};
 use super::outline::Outlines;
-use crate::focus::settings::{Following, OffScreenMode, Source};
-use crate::node::{Checks, in_editor};
+use crate::node::{Checks, UserCalls, in_editor};
 use crate::render::Screen;
 
 #[derive(Clone, Copy, Default)]
@@ -24,22 +27,27 @@ struct Track {
 pub struct Tracker {
     tracks: Vec<Track>,
     probes: Probes,
+    outlines: Rc<RefCell<Outlines>>,
+    /// Whether any node has been followed, and then the first fixed point after that.
+    after_nodes: Option<Option<Vector2>>,
     /// As the signals last told it.
     announced_off_screen: bool,
     unannounced_losses: usize,
 }
 
 impl Tracker {
+    /// The call that measures what the targets draw, if that is needed before an `update`. It runs users' code.
+    pub fn measuring(&self, following: &Following) -> Option<impl FnOnce() + use<>> {
+        let targets: Vec<_> = following.nodes().filter(|_| following.uses_bounds).collect();
+        let is_needed = !targets.is_empty() || !self.outlines.borrow().is_empty();
+        is_needed
+            .then(|| self.outlines.clone())
+            .map(|outlines| move || _ = outlines.replace(Outlines::measure(targets)))
+    }
+
     /// Finds the targets, and moves their smoothing on by `seconds`.
-    pub fn update(
-        &mut self,
-        following: &Following,
-        screen: &Screen,
-        outlines: &Outlines,
-        seconds: f32,
-        checks: &Checks,
-    ) {
-        let locator = Locator { screen, probes: &self.probes, following, outlines };
+    pub fn update(&mut self, following: &Following, screen: &Screen, seconds: f32, checks: &Checks) {
+        let locator = Locator { screen, probes: &self.probes, following, outlines: &self.outlines.borrow() };
         let motion = Motion {
             clamps: following.off_screen != OffScreenMode::Follow,
             fades: following.off_screen == OffScreenMode::Fade,
@@ -47,12 +55,24 @@ impl Tracker {
             glide_duration: following.glide_duration,
             seconds,
         };
-        realign(&mut self.tracks, &following.sources);
-        for (track, source) in self.tracks.iter_mut().zip(&following.sources) {
-            let found = match *source {
-                Source::Pointer(place) => locator.point(screen.to_pixels * place),
-                Source::Fixed(uv) => locator.point(uv * screen.size),
-                Source::Node(id) => Gd::try_from_instance_id(id).map_or(Err(Miss::Freed), |node| locator.node(node)),
+        realign(&mut self.tracks, &following.followed);
+        for (track, followed) in self.tracks.iter_mut().zip(&following.followed) {
+            let found = match *followed {
+                Followed::Pointer(_) if in_editor() => locator.point(screen.size / 2.0),
+                Followed::Pointer(place) => {
+                    locator.point(screen.to_pixels * place.unwrap_or_else(|| screen.viewport.get_mouse_position()))
+                }
+                Followed::Fixed(uv) => {
+                    // It was only fallen back on when the last target went, so nothing is there to mark.
+                    let is_left_over = self.after_nodes.as_mut().is_some_and(|first| *first.get_or_insert(uv) == uv);
+                    locator
+                        .point(uv * screen.size)
+                        .map(|point| Sighting { is_held: is_left_over && following.marks_targets, ..point })
+                }
+                Followed::Node(id) => {
+                    self.after_nodes = Some(None);
+                    Gd::try_from_instance_id(id).map_or(Err(Miss::Freed), |node| locator.node(node))
+                }
             };
             match found {
                 Ok(sighting) => track.sighting = Some(sighting),
@@ -75,21 +95,14 @@ impl Tracker {
         }
     }
 
-    /// Leaves out as many freed nodes as keep others from being followed. Each stays until its loss is noticed.
-    pub fn make_room(&self, mut nodes: Vec<InstanceId>, follows_pointer: bool) -> Vec<InstanceId> {
-        let mut excess = (nodes.len() + usize::from(follows_pointer)).saturating_sub(MAX_TARGETS);
-        nodes.retain(|&id| {
-            let is_followed = || self.tracks.iter().any(|track| track.node == Some(id) && !track.lost);
-            let goes = excess > 0 && !id.lookup_validity() && !is_followed();
-            excess -= usize::from(goes);
-            !goes
-        });
-        nodes
+    /// Whether the node is followed, and its loss has not been noticed.
+    pub fn follows(&self, node: InstanceId) -> bool {
+        self.tracks.iter().any(|track| track.node == Some(node) && !track.lost)
     }
 
     /// Forgets where the targets were, so that nothing glides from there.
     pub fn restart(&mut self) {
-        *self = Self { probes: std::mem::take(&mut self.probes), ..Self::default() };
+        *self = Self { probes: std::mem::take(&mut self.probes), after_nodes: self.after_nodes, ..Self::default() };
     }
 
     /// Those that have been found. The first is always there: in the middle, until it has been.
@@ -98,7 +111,7 @@ impl Tracker {
         [self.target(0).unwrap_or_default()].into_iter().chain(others).collect()
     }
 
-    /// By its place among the sources. `None` past their end.
+    /// By its place among those followed. `None` past their end.
     pub fn target(&self, index: usize) -> Option<TrackedTarget> {
         self.tracks.get(index).map(|track| track.pursuit.target().unwrap_or_default())
     }
@@ -108,7 +121,7 @@ impl Tracker {
         parent_transform(item, screen, &self.probes)
     }
 
-    /// Whether a signal is due, or probes have to be tended.
+    /// Whether a signal is due, or there are probes to keep.
     pub fn needs_tick(&self) -> bool {
         self.unannounced_losses > 0 || self.has_crossed_the_edge() || !self.probes.is_empty()
     }
@@ -118,14 +131,17 @@ impl Tracker {
         first.is_some_and(|first| first.on_screen == self.announced_off_screen)
     }
 
-    /// The names of the signals that are due.
-    pub fn take_events(&mut self) -> Vec<&'static str> {
-        let mut events = vec!["target_lost"; std::mem::take(&mut self.unannounced_losses)];
+    /// Emits the signals that are due.
+    pub fn announce(&mut self, node: &Gd<Node>, calls: &mut UserCalls) {
+        (0..std::mem::take(&mut self.unannounced_losses)).for_each(|_| calls.emit(node, "target_lost", &[]));
         if self.has_crossed_the_edge() {
             self.announced_off_screen ^= true;
-            events.push(if self.announced_off_screen { "target_left_screen" } else { "target_entered_screen" });
+            calls.emit(
+                node,
+                if self.announced_off_screen { "target_left_screen" } else { "target_entered_screen" },
+                &[],
+            );
         }
-        events
     }
 
     /// What keeps targets from being found, for the editor to show.
@@ -139,15 +155,14 @@ impl Tracker {
         warnings
     }
 
-    /// Gives the new probes with their parents: attaching them runs users' code.
-    pub fn tend_probes(&mut self, targets: &[InstanceId]) -> Vec<(Gd<Node>, Gd<Node>)> {
-        self.probes.watch(targets)
+    pub fn keep_probes(&mut self, targets: impl Iterator<Item = InstanceId>, calls: &mut UserCalls) {
+        self.probes.watch(targets, calls);
     }
 }
 
-/// Gives each source the track that it had. A new one takes over the track that was in its place, and glides from there.
-fn realign(tracks: &mut Vec<Track>, sources: &[Source]) {
-    let nodes = || sources.iter().map(|source| if let Source::Node(id) = source { Some(*id) } else { None });
+/// Gives each one the track that it had. A new one takes over the track that was in its place, and glides from there.
+fn realign(tracks: &mut Vec<Track>, followed: &[Followed]) {
+    let nodes = || followed.iter().map(|one| if let Followed::Node(id) = one { Some(*id) } else { None });
     if tracks.iter().map(|track| track.node).eq(nodes()) {
         return;
     }

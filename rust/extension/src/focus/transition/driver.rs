@@ -1,198 +1,240 @@
 //! Sends events to the machine and carries out what follows. It borrows the node only for short steps
 //! that run no code of the user's, and a step gives `None` once a handler has freed the node.
 
-use godot::global::{Error, error_string};
+use godot::classes::Engine;
+use godot::global::Error;
+use godot::init::is_main_thread;
 use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
-use limelight_core::focus::transition::{Action, ChangeId, Event, Pace, Plan, Report};
+use limelight_core::focus::transition::{Action, ChangeId, Event, Goal, LONG_HOLD, Plan, Report};
 
-use super::curve::Curve;
-use super::errand::scene_tree;
+use super::clock::FadeClock;
 use super::load::{self, BackgroundLoad, Poll};
-use super::request::{ArrivalWatch, Destination, LoadSettings, Request};
-use super::signals::{self, Waiters};
-use super::state::{Task, Transition};
-use super::{loading_screen, pause, swap};
-use crate::node::{Checks, in_editor};
+use super::loading_screen::LoadingLayer;
+use super::request::{Destination, Order, Refusal, Request, TransitionSettings};
+use super::signals::Signals;
+use super::{Transition, pause, swap};
+use crate::node::{Checks, UserCalls, in_editor, scene_tree, step};
 
 /// What a transition needs of its node. None of it may run users' code.
 pub trait Host: Inherits<Node> + Bounds<Declarer = bounds::DeclUser> {
     fn transition(&mut self) -> &mut Transition;
     fn checks(&self) -> &Checks;
-    /// Negative `seconds` stands for the node's own duration.
-    fn pace(&self, seconds: f32) -> Pace<Curve>;
-    fn load_settings(&self) -> LoadSettings;
-    fn is_wipe(&self) -> bool;
-    fn switch_to_wipe(&mut self);
-    /// Called after every step. Returns whether the game should be paused.
+    /// `seconds` replaces the node's own duration.
+    fn transition_settings(&self, seconds: Option<f32>) -> TransitionSettings;
+    /// Called after every step. Returns whether the game is to be paused while the wipe covers it.
     fn follow_transition(&mut self) -> bool;
     fn forget_targets(&mut self, is_gone: &dyn Fn(InstanceId) -> bool);
-    fn aim_at(&mut self, target: Option<&Gd<Node>>);
-    /// Puts the focus on its targets at once, with no smoothing.
-    fn restart_tracking(&mut self);
+    /// The wipe begins to open on a new scene, in which `next_target` has led to `node`.
+    fn open_on(&mut self, next_target: &NodePath, node: Option<Gd<Node>>);
+
+    fn is_wipe(&self) -> bool {
+        true
+    }
+
+    fn switch_to_wipe(&mut self) {}
 }
 
 pub struct Driver<H: Host>(pub Gd<H>);
-
-/// The scene of a request, or where to load it from.
-struct Source {
-    path: GString,
-    scene: Option<Gd<PackedScene>>,
-}
-
-struct Refusal(Error, String);
 
 impl<H: Host> Driver<H> {
     pub fn set_intensity(&mut self, intensity: f32) {
         self.send(Event::Set(intensity));
     }
 
-    /// With a `radius` it shows the wipe, and the node then keeps the goal fitted.
-    pub fn fade_to(&mut self, intensity: f32, radius: Option<f32>, seconds: f32) -> Option<()> {
-        self.interrupt()?;
-        self.step(|host| {
-            if radius.is_some() {
+    /// Returns the signal to await.
+    pub fn fade_to(&mut self, goal: Goal, seconds: Option<f32>) -> Signal {
+        let finished = Signal::from_object_signal(&self.0, "fade_finished");
+        self.interrupt();
+        self.step(|host, _| {
+            if let Goal::Radius(_) = goal {
                 show_wipe(host);
             }
-            let event = Event::Fade { goal: host.checks().intensity(intensity), pace: host.pace(seconds) };
-            host.transition().send(event);
-            host.transition().hold_radius(radius);
-        })?;
-        self.run()
+            let (pace, transition) = (host.transition_settings(seconds).pace, host.transition());
+            transition.signals.note_fade(transition.machine.is_in_tree());
+            transition.machine.handle(Event::Fade { goal, pace });
+        });
+        self.run();
+        finished
     }
 
-    pub fn change_scene(&mut self, destination: Destination, next_target: &GString, seconds: f32) -> Error {
-        if !self.node().is_some_and(|node| node.is_inside_tree() && !node.is_queued_for_deletion()) || in_editor() {
+    /// Returns what is known at once, and a signal that gives this call's final Error.
+    pub fn change_scene(&mut self, destination: Destination, mut order: Order) -> (Error, Signal) {
+        let turned_down = |error| (error, Signals::result_soon(error));
+        let node = self.node().filter(|node| node.is_inside_tree() && !node.is_queued_for_deletion());
+        let Some(node) = node.filter(|_| !in_editor()) else {
             self.complain("a scene change needs a running game. Add the node to the tree first, and don't free it.");
-            return Error::ERR_UNCONFIGURED;
-        }
-        if current_scene().is_some() {
-            self.state(|state| state.send(Event::SceneEntered));
-        }
+            return turned_down(Error::ERR_UNCONFIGURED);
+        };
+        self.state(|state| state.scene().map(|_| state.machine.handle(Event::SceneEntered)));
         if self.is_busy() {
-            return Error::ERR_BUSY;
+            return turned_down(Error::ERR_BUSY);
         }
-        match find(destination) {
-            Ok(source) => self.begin_change(source, next_target.into(), seconds).unwrap_or(Error::ERR_SKIP),
+        order.replaced.take_if(|&mut id| swap::current_scene().is_some_and(|scene| scene.instance_id() == id));
+        let can_go = |old: Gd<Node>| old != node && old.is_inside_tree() && old.get_parent().is_some();
+        let can_replace = order.replaced.is_none_or(|id| Gd::try_from_instance_id(id).is_ok_and(can_go));
+        match if can_replace { destination.find() } else { Err(Refusal::of_node()) } {
+            Ok((path, scene)) => {
+                self.begin_change(path, scene, order).map_or_else(turned_down, |result| (Error::OK, result))
+            }
             Err(Refusal(error, message)) => {
                 self.complain(&message);
-                self.refuse(error, seconds);
-                error
+                self.refuse(error, order.seconds).map_or_else(|| turned_down(error), |result| (error, result))
             }
         }
     }
 
     pub fn tick(&mut self) -> Option<()> {
-        let (time, is_spent) = self.state(|state| (state.read_clock(), state.has_outlived_its_scene()))?;
-        let Some((seconds, load_deadline_usec)) = time else {
-            if is_spent {
-                self.node()?.queue_free();
-            }
-            return self.run();
-        };
-        let (has_request, is_arriving) =
-            self.state(|state| (state.current_request().is_some(), state.machine().is_arriving()))?;
-        if has_request {
-            self.poll_load(load_deadline_usec);
-        }
-        self.send(Event::Tick { seconds, has_scene: is_arriving && current_scene().is_some() })
+        let Some((seconds, load_deadline_usec)) = self.state(read_clock)? else { return self.run() };
+        self.poll_load(load_deadline_usec);
+        self.state(Transition::note_scene);
+        self.send(Event::Tick { seconds, physics_frame: Engine::singleton().get_physics_frames() })
     }
 
-    /// Call when a child of the tree's root has entered the tree.
-    pub fn node_entered_root(&mut self, node: Gd<Node>) -> Option<()> {
-        current_scene().filter(|scene| *scene == node)?;
-        self.state(|state| state.current_request()?.arrival.take().map(|_| state.send(Event::SceneEntered)))??;
-        self.node()?.emit_signal("scene_entered", vslice![node]);
-        Some(())
-    }
-
-    /// Does all that is due.
+    /// Does all that is due. The pause and the loading screen come first, so that handlers find them as they should
+    /// be. On another thread it leaves it all to the next tick.
     fn run(&mut self) -> Option<()> {
-        while let Some(task) = self.step(|host| {
-            let wants_pause = host.follow_transition();
-            host.transition().next_task(wants_pause)
-        })? {
-            self.perform(task);
+        while is_main_thread() {
+            self.step(|host, calls| {
+                let (pauses, state) = (host.follow_transition(), host.transition());
+                if state.machine.is_in_tree() && state.pause.set(state.machine.pause_demand(pauses)) {
+                    calls.add(pause::apply);
+                }
+                // Its scene may hold the last reference to a scripted resource.
+                let finished = state.request.take_if(|request| Some(request.id) != state.machine.change());
+                finished.into_iter().for_each(|request| calls.add(|| drop(request)));
+            })?;
+            let node = self.node()?;
+            self.step(|host, calls| show_loading_screen(host, &node, calls))?;
+            let next = self.state(|state| {
+                (!state.machine.is_in_tree()).then(|| state.postpone_reports());
+                state.machine.next_action()
+            });
+            let Some(action) = next? else { break };
+            self.perform(action);
         }
         Some(())
     }
 
-    fn step<R>(&mut self, step: impl FnOnce(&mut H) -> R) -> Option<R> {
-        self.0.is_instance_valid().then(|| step(&mut self.0.bind_mut()))
+    fn perform(&mut self, action: Action) -> Option<()> {
+        let warning = match action {
+            Action::Report(report) => {
+                self.state(|state| state.signals.clone())?.emit(report);
+                return self.state(|state| state.machine.handle(Event::Reported));
+            }
+            Action::Load(id) => {
+                let path = self.state(|state| state.request(Some(id)).map(|request| request.path.clone()))??;
+                return self.finish_load(id, load::load_now(&path));
+            }
+            Action::Swap(id) => return self.swap(id),
+            Action::Aim => return self.step(|host, _| aim(host))?,
+            Action::FreeNode => return self.node().map(|mut node| node.queue_free()),
+            Action::WarnOfLongHold => {
+                format!(
+                    "a scene change has been held for {LONG_HOLD} s. Call release_scene_change() for each hold_scene_change()."
+                )
+            }
+            Action::WarnOfRecursion => "its signals' handlers keep cutting short the fades that they start, so some \
+                signals are left out. Start one fade in each handler."
+                .into(),
+        };
+        let topic = if action == Action::WarnOfLongHold { "hold" } else { "recursion" };
+        self.step(|host, _| host.checks().warn_once(topic, || warning))
     }
 
-    fn state<R>(&mut self, step: impl FnOnce(&mut Transition) -> R) -> Option<R> {
-        self.step(|host| step(host.transition()))
+    fn step<R>(&mut self, work: impl FnOnce(&mut H, &mut UserCalls) -> R) -> Option<R> {
+        step(&mut self.0, work)
+    }
+
+    fn state<R>(&mut self, work: impl FnOnce(&mut Transition) -> R) -> Option<R> {
+        self.step(|host, _| work(host.transition()))
     }
 
     fn node(&self) -> Option<Gd<Node>> {
         self.0.is_instance_valid().then(|| self.0.clone().upcast())
     }
 
-    fn send(&mut self, event: Event<Curve>) -> Option<()> {
-        self.state(|state| state.send(event))?;
+    fn send(&mut self, event: Event) -> Option<()> {
+        self.state(|state| state.machine.handle(event))?;
         self.run()
     }
 
     fn is_busy(&mut self) -> bool {
-        self.state(|state| state.machine().is_busy()) == Some(true)
+        self.state(|state| state.machine.is_busy()) == Some(true)
     }
 
     fn complain(&mut self, message: &str) {
-        if let Some(message) = self.step(|host| host.checks().signed(message)) {
-            godot_error!("{message}");
-        }
+        self.step(|host, _| host.checks().signed(message)).into_iter().for_each(|message| godot_error!("{message}"));
     }
 
+    /// A node that is back in the tree first emits what it still owes.
     fn interrupt(&mut self) -> Option<()> {
-        while let Some(report) = self.state(Transition::take_late_report)? {
-            self.report(report);
+        let owed = |state: &mut Transition| {
+            let may_emit = is_main_thread() && state.machine.is_in_tree() && state.machine.has_room_for_handlers();
+            may_emit.then(|| state.signals.take_late())?.map(|report| state.machine.begin_report(report))
+        };
+        while let Some(action) = self.state(owed)? {
+            self.perform(action);
         }
         self.send(Event::Interrupt)
     }
 
-    fn refuse(&mut self, error: Error, seconds: f32) -> Option<()> {
-        let reopen = self.step(|host| host.is_wipe().then(|| host.pace(seconds)))?;
+    fn refuse(&mut self, error: Error, seconds: Option<f32>) -> Option<Signal> {
+        let reopen = self.step(|host, _| host.is_wipe().then(|| host.transition_settings(seconds).pace))?;
         if reopen.is_some() {
             self.interrupt()?;
         }
-        self.state(|state| state.send(Event::Refuse { error: error.ord(), reopen }))?;
-        if self.is_busy() { Some(()) } else { self.run() }
+        let result = self.state(|state| {
+            state.machine.handle(Event::Refuse { error: error.ord(), reopen });
+            state.signals.result_of(state.machine.last_change())
+        });
+        if !self.is_busy() {
+            self.run();
+        }
+        result
     }
 
-    fn begin_change(&mut self, source: Source, next_target: NodePath, seconds: f32) -> Option<Error> {
-        let (is_fading, is_redirect) = self.state(|state| (state.is_fading(), state.machine().is_arriving()))?;
-        let node = self.node()?.upcast();
-        let waiters = is_fading.then(|| Waiters::set_aside(&node, Report::FadeFinished));
-        self.interrupt()?;
-
-        let settings = self.step(|host| host.load_settings())?;
-        let load =
-            (source.scene.is_none() && settings.in_background).then(|| BackgroundLoad::start(&source.path)).flatten();
+    fn begin_change(&mut self, path: GString, scene: Option<Gd<PackedScene>>, order: Order) -> Result<Signal, Error> {
+        let (waiters, is_redirect) = self
+            .state(|state| {
+                state.note_scene();
+                let interrupts_fade = state.machine.is_fading() && is_main_thread();
+                (
+                    interrupts_fade.then(|| state.signals.set_waiters_aside(Report::FadeFinished)).flatten(),
+                    state.machine.is_arriving(),
+                )
+            })
+            .ok_or(Error::ERR_SKIP)?;
+        self.interrupt();
+        let settings = self.step(|host, _| host.transition_settings(order.seconds)).ok_or(Error::ERR_SKIP)?;
+        let load = (scene.is_none() && settings.loads_in_background).then(|| BackgroundLoad::start(&path)).flatten();
         if self.is_busy() {
-            return Some(Error::ERR_BUSY);
+            return Err(Error::ERR_BUSY);
         }
-        let begun = self.step(|host| {
+        let result = self.step(|host, calls| {
             show_wipe(host);
-            let pace = host.pace(seconds);
             let state = host.transition();
-            state.send(Event::Change(Plan {
-                pace,
-                closing_seconds: if is_redirect && state.intensity() >= 1.0 { 0.0 } else { pace.seconds },
-                loads_under_cover: source.scene.is_none() && load.is_none(),
+            state.machine.handle(Event::Change(Plan {
+                pace: settings.pace,
+                skips_needless_closing: settings.skips_needless_closing || is_redirect,
+                loads_under_cover: scene.is_none() && load.is_none(),
                 loading_screen_delay: settings.loading_scene.is_some().then_some(settings.loading_delay),
             }));
-            let Source { path, scene } = source;
-            let id = state.machine().change()?;
-            Some(state.begin(Request { id, path, next_target, settings, load, scene, waiters, arrival: None }))
-        })?;
+            let id = state.machine.change()?;
+            let replaced = state.request.replace(Request { id, order, path, settings, load, scene, waiters });
+            calls.add(|| drop(replaced));
+            state.signals.note_fade(false);
+            state.loading_layer = None;
+            state.note_scene();
+            Some(state.signals.result_of(id))
+        });
         self.run();
-        begun.map(|_replaced| Error::OK)
+        result.flatten().ok_or(Error::ERR_SKIP)
     }
 
     fn poll_load(&mut self, deadline_usec: u64) -> Option<()> {
         let (id, load, has_scene) = self.state(|state| {
-            state.current_request().map(|request| (request.id, request.load.take(), request.scene.is_some()))
+            state.running_request().map(|request| (request.id, request.load.take(), request.scene.is_some()))
         })??;
         let Some(mut load) = load else {
             // A packed scene is announced from here, so that no handler runs inside the call that began the change.
@@ -214,148 +256,96 @@ impl<H: Host> Driver<H> {
             Some(request.path.clone())
         })??;
         if scene.is_none() {
-            self.complain(&failure(&path, Error::ERR_FILE_CORRUPT, "Open it in the editor to see what is missing."));
+            self.complain(&Refusal::of_file(&path, Error::ERR_FILE_CORRUPT).1);
         }
         self.send(Event::Loaded(id, scene.map(drop).ok_or(Error::ERR_FILE_CORRUPT.ord())))
     }
 
-    fn perform(&mut self, task: Task) -> Option<()> {
-        match task {
-            Task::Act(Action::Report(report)) => self.report(report)?,
-            Task::Act(Action::Load(id)) => {
-                let path = self.state(|state| state.request(Some(id)).map(|request| request.path.clone()))??;
-                self.finish_load(id, load::load_now(&path))?;
-            }
-            Task::Act(Action::Swap(id)) => self.swap(id)?,
-            Task::Act(Action::Aim) => self.aim()?,
-            Task::Pause => pause::apply(),
-            Task::Unpause(claim) => claim.release(),
-            Task::FillLoadingScreen(layer, scene) => {
-                if !loading_screen::fill(layer, &scene, &self.lasting_viewport()?) {
-                    self.complain("loading_scene can't be instantiated. Open it in the editor to see what is missing.");
-                }
-            }
-            Task::ShowProgress(layer, ratio) => loading_screen::show_progress(&layer, ratio),
-            Task::Discard(request) => drop(request),
-            Task::WarnOfRecursion => self.step(|host| {
-                host.checks().warn_once("recursion", || {
-                    "its signals' handlers keep cutting short the fades that they start, so some signals are left \
-                    out. Start one fade in each handler."
-                        .into()
-                });
-            })?,
-        }
-        Some(())
-    }
-
-    fn report(&mut self, report: Report) -> Option<()> {
-        let mut node = self.node()?.upcast();
-        let is_of_fade = matches!(report, Report::FadeFinished | Report::FadeCompleted);
-        if is_of_fade && self.state(|state| state.is_home_scene_leaving())? {
-            drop(Waiters::set_aside(&node, report));
-        }
-        self.state(Transition::enter_handlers);
-        signals::emit(&mut node, report);
-        self.state(Transition::leave_handlers)
-    }
-
-    /// The viewport that the node will be in after the swap.
-    fn lasting_viewport(&self) -> Option<Gd<Node>> {
-        let node = self.node()?;
-        let is_in_scene = current_scene().is_some_and(|scene| scene.is_ancestor_of(&node));
-        if is_in_scene { scene_tree()?.get_root().map(Gd::upcast) } else { node.get_viewport().map(Gd::upcast) }
-    }
-
     fn swap(&mut self, id: ChangeId) -> Option<()> {
-        let (node, tree) = (self.node()?, scene_tree()?);
-        let (scene, path) = self.state(|state| {
-            let request = state.request(Some(id))?;
-            let found = (request.scene.clone()?, request.path.clone());
-            state.begin_swap();
-            Some(found)
+        let (node, checks) = (self.node()?, self.step(|host, _| host.checks().signer())?);
+        let (scene, path, replaced, properties) = self.state(|state| {
+            let Request { scene, path, order, .. } = state.request(Some(id))?;
+            Some((scene.clone()?, path.clone(), order.replaced, std::mem::take(&mut order.properties)))
         })??;
-        let swapped = swap::swap(tree.clone(), &scene, node);
-
-        let (node, root) = (self.node()?, tree.get_root()?.upcast());
-        self.step(|host| {
-            if let Ok(swapped) = &swapped {
-                host.forget_targets(&|target| swapped.ends(target));
-            }
+        let swapped = match replaced {
+            Some(old) => swap::replace(old, &scene, node.clone()),
+            None => swap::change_current(&scene, node.clone()),
+        };
+        match &swapped {
+            Ok(swapped) => swapped.prepare(scene.get_path(), properties, checks, {
+                let this = self.0.clone();
+                move |scene| _ = Self(this.clone()).announce(id, scene)
+            }),
+            Err(Error::ERR_INVALID_PARAMETER) => self.complain(&Refusal::of_node().1),
+            Err(error) => self.complain(&Refusal::of_file(&path, *error).1),
+        }
+        self.step(|host, _| {
+            swapped.iter().for_each(|swapped| host.forget_targets(&|target| swapped.ends(target)));
             let state = host.transition();
-            state.end_swap(swapped.as_ref().is_ok_and(|swapped| swapped.controller_was_in_it), node.is_inside_tree());
             if let Some(request) = state.request(Some(id)) {
-                (request.waiters, request.arrival) = (None, swapped.is_ok().then(|| ArrivalWatch::new(&root, &node)));
+                let new_scene = swapped.as_ref().ok().and_then(|swapped| swapped.new_scene.as_ref());
+                (request.waiters, request.order.replaced) = (None, new_scene.map(|(scene, _)| scene.instance_id()));
+            }
+            let result = swapped.as_ref().map(|swapped| swapped.ours_was_in_it).map_err(|error| error.ord());
+            state.machine.handle(Event::Swapped(id, result));
+            if !node.is_inside_tree() {
+                state.exit_tree();
             }
         });
-        if let Err(error) = swapped {
-            self.complain(&failure(&path, error, "Open it in the editor to see what is missing."));
-        }
-        self.send(Event::Swapped(id, swapped.map(drop).map_err(|error| error.ord())))
+        self.run();
+        swapped.ok().map(swap::Swapped::add_new_scene)
     }
 
-    fn aim(&mut self) -> Option<()> {
-        self.step(|host| {
-            let request = host.transition().current_request()?;
-            request.arrival = None;
-            let path = request.next_target.clone();
-            if !path.is_empty() {
-                let target = current_scene().and_then(|scene| scene.get_node_or_null(&path));
-                if target.is_none() {
-                    let message = format!(
-                        "the new scene has no \"{path}\", so the wipe opens on fixed_point. \
-                        Give a path from the scene's root."
-                    );
-                    godot_warn!("{}", host.checks().signed(&message));
-                }
-                host.aim_at(target.as_ref());
-            }
-            host.restart_tracking();
-            host.transition().give_head_start();
-            Some(())
-        })?
+    fn announce(&mut self, id: ChangeId, scene: Gd<Node>) -> Option<()> {
+        self.state(|state| (state.machine.change() == Some(id)).then(|| state.machine.handle(Event::SceneEntered)))??;
+        self.node()?.emit_signal("scene_entered", vslice![scene]);
+        Some(())
     }
+}
+
+/// The seconds since the last tick, and until when to wait for a load. `None` while there is nothing to do.
+fn read_clock(state: &mut Transition) -> Option<(f64, u64)> {
+    if state.machine.is_idle() {
+        state.clock = None;
+        return None;
+    }
+    let Some(clock) = &mut state.clock else {
+        state.clock = scene_tree().as_mut().and_then(FadeClock::start);
+        return Some((0.0, 0));
+    };
+    let seconds = clock.tick();
+    Some((seconds, if state.machine.waits_for_load() { clock.catch_up_usec(seconds) } else { 0 }))
 }
 
 /// Another effect gives way to an open wipe.
 fn show_wipe(host: &mut impl Host) {
     if !host.is_wipe() {
         host.switch_to_wipe();
-        host.transition().send(Event::MoveGoal(0.0));
+        host.transition().machine.handle(Event::MoveGoal(0.0));
     }
 }
 
-fn current_scene() -> Option<Gd<Node>> {
-    scene_tree()?.get_current_scene()
+fn aim(host: &mut impl Host) -> Option<()> {
+    let path = host.transition().running_request()?.order.next_target.clone();
+    let target = host.transition().scene().filter(|_| !path.is_empty()).and_then(|scene| scene.get_node_or_null(&path));
+    host.open_on(&path, target);
+    Some(())
 }
 
-fn find(destination: Destination) -> Result<Source, Refusal> {
-    let path = match destination {
-        Destination::Packed(Some(scene)) if scene.can_instantiate() => {
-            return Ok(Source { path: scene.get_path(), scene: Some(scene) });
-        }
-        Destination::Packed(scene) => {
-            let (error, kind) =
-                scene.map_or((Error::ERR_INVALID_PARAMETER, "a null"), |_| (Error::ERR_CANT_CREATE, "an empty"));
-            return Err(Refusal(error, format!("can't change to {kind} scene. Give a PackedScene with nodes in it.")));
-        }
-        Destination::CurrentScene => {
-            let path = current_scene().map(|scene| scene.get_scene_file_path()).filter(|path| !path.is_empty());
-            let message = "can't reload a current scene that came from no file. Use change_scene_to_packed().";
-            path.ok_or_else(|| Refusal(Error::ERR_UNCONFIGURED, message.into()))?
-        }
-        Destination::Path(path) => path,
+fn show_loading_screen(host: &mut impl Host, node: &Gd<Node>, calls: &mut UserCalls) -> Option<()> {
+    let Some(screen) = host.transition().machine.loading_screen() else {
+        return host.transition().loading_layer.take().map(drop);
     };
-    if load::may_be_a_scene(&path) {
-        return Ok(Source { path, scene: None });
+    if host.transition().loading_layer.is_none() {
+        let fault =
+            host.checks().signed("loading_scene can't be instantiated. Open it in the editor to see what is missing.");
+        let state = host.transition();
+        // The viewport that the node will be in after the swap.
+        let parent = state.scene().filter(|scene| scene.is_ancestor_of(node)).and_then(|scene| scene.get_parent());
+        let viewport = parent.as_ref().unwrap_or(node).get_viewport()?.upcast();
+        let settings = &state.request.as_ref()?.settings;
+        state.loading_layer =
+            Some(LoadingLayer::new(settings.loading_scene.clone()?, settings.layer, viewport, fault, calls));
     }
-    Err(Refusal(Error::ERR_FILE_NOT_FOUND, failure(&path, Error::ERR_FILE_NOT_FOUND, "Give the path of a scene file.")))
-}
-
-fn failure(path: &GString, error: Error, fix: &str) -> String {
-    let scene = if path.is_empty() && error != Error::ERR_FILE_NOT_FOUND {
-        "the packed scene".into()
-    } else {
-        format!("\"{path}\"")
-    };
-    format!("can't change to {scene}: {}. {fix}", error_string(error.ord().into()))
+    host.transition().loading_layer.as_mut().map(|layer| layer.show(screen, calls))
 }

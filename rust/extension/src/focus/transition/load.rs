@@ -5,7 +5,7 @@ use godot::classes::{Os, ResourceLoader, Time};
 use godot::global::Error;
 use godot::prelude::*;
 
-use super::errand::{run_on, run_until_done, scene_tree};
+use crate::node::{run_on, run_until_done, scene_tree};
 
 const POLL_USEC: i32 = 500;
 const MOST_HANDOVER_POLLS: usize = 40;

@@ -3,35 +3,56 @@
 use godot::classes::node::ProcessMode;
 use godot::classes::{CanvasLayer, Range};
 use godot::prelude::*;
+use limelight_core::focus::transition::LoadingScreen;
 
-use crate::node::Helper;
+use crate::node::{Helper, UserCalls};
+use crate::render::{LastValue, server};
 
-pub struct LoadingScreen {
+pub struct LoadingLayer {
     layer: Helper<CanvasLayer>,
-    progress: Option<f32>,
+    shown: LastValue<LoadingScreen>,
 }
 
-impl LoadingScreen {
-    /// Follow it with `fill`.
-    pub fn new(wipe_layer: i32) -> (Self, Gd<CanvasLayer>) {
+impl LoadingLayer {
+    /// `fault` is logged if the scene can't be instantiated.
+    pub fn new(
+        scene: Gd<PackedScene>,
+        wipe_layer: i32,
+        parent: Gd<Node>,
+        fault: String,
+        calls: &mut UserCalls,
+    ) -> Self {
         let mut layer = CanvasLayer::new_alloc();
         layer.set_layer(wipe_layer.saturating_add(1));
         layer.set_process_mode(ProcessMode::ALWAYS);
-        (Self { layer: Helper::new(layer.clone()), progress: None }, layer)
+        calls.on(&layer, move |layer| match scene.can_instantiate().then(|| scene.instantiate()).flatten() {
+            Some(content) => fill(layer, content),
+            None => godot_error!("{fault}"),
+        });
+        calls.attach(&layer.clone().upcast(), &parent);
+        Self { layer: Helper::new(layer), shown: LastValue::default() }
     }
 
-    /// The layer to pass to `show_progress`, if this is news.
-    pub fn note_progress(&mut self, ratio: f32) -> Option<Gd<CanvasLayer>> {
-        self.layer.get().filter(|_| self.progress.replace(ratio) != Some(ratio))
+    pub fn show(&mut self, screen: LoadingScreen, calls: &mut UserCalls) {
+        let Some(layer) = self.layer.get().filter(|_| self.shown.changes_to(&screen)) else { return };
+        calls.on(&layer, move |layer| {
+            let inner_layers = descendants::<CanvasLayer>(&layer, "CanvasLayer");
+            for layer in inner_layers.iter().chain([&layer]) {
+                server().canvas_set_modulate(layer.get_canvas(), Color::WHITE.with_alpha(screen.opacity));
+            }
+            // A slider or a scroll bar counts only by its name.
+            let rank = |bar: &Gd<Range>| {
+                (bar.get_name() != "Progress", !bar.is_class("ProgressBar") && !bar.is_class("TextureProgressBar"))
+            };
+            let bar = descendants(&layer, "Range").into_iter().min_by_key(rank).filter(|bar| rank(bar) != (true, true));
+            bar.into_iter().for_each(|mut bar| bar.set_as_ratio(screen.progress.into()));
+        });
     }
 }
 
-/// Runs users' code. Returns whether the scene could be instantiated.
-pub fn fill(mut layer: Gd<CanvasLayer>, scene: &Gd<PackedScene>, parent: &Gd<Node>) -> bool {
-    let Some(mut content) = scene.can_instantiate().then(|| scene.instantiate()).flatten() else { return false };
-    if !layer.is_instance_valid() || !parent.is_instance_valid() {
-        content.queue_free();
-        return true;
+fn fill(mut layer: Gd<CanvasLayer>, mut content: Gd<Node>) {
+    if !layer.is_instance_valid() {
+        return content.queue_free();
     }
     // So that a scene with a CanvasLayer for a root is not left under the wipe.
     if let Ok(mut own_layer) = content.clone().try_cast::<CanvasLayer>() {
@@ -39,15 +60,15 @@ pub fn fill(mut layer: Gd<CanvasLayer>, scene: &Gd<PackedScene>, parent: &Gd<Nod
         own_layer.set_layer(number);
     }
     layer.add_child(&content);
-    if layer.is_instance_valid() && parent.is_instance_valid() {
-        Helper::attach(&layer, parent);
-    }
-    true
 }
 
-/// Runs users' code.
-pub fn show_progress(layer: &Gd<CanvasLayer>, ratio: f32) {
-    if let Some(Ok(mut bar)) = layer.find_child_ex("Progress").owned(false).done().map(Gd::try_cast::<Range>) {
-        bar.set_as_ratio(ratio.into());
-    }
+fn descendants<T: Inherits<Node>>(layer: &Gd<CanvasLayer>, class: &str) -> Vec<Gd<T>> {
+    layer
+        .find_children_ex("*")
+        .type_(class)
+        .owned(false)
+        .done()
+        .iter_shared()
+        .filter_map(|node| node.try_cast().ok())
+        .collect()
 }

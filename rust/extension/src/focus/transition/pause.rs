@@ -1,69 +1,112 @@
-//! Pauses the game on behalf of any number of controllers, and puts back the state that the first one found.
+//! Puts the tree into the state that core's `SharedPause` asks for.
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU32};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use godot::classes::Engine;
-use godot::obj::Singleton;
+use godot::classes::node::ProcessMode;
+use godot::classes::{AudioServer, ClassDb, VideoStreamPlayer};
+use godot::prelude::*;
+use limelight_core::focus::transition::{Demand, GameState, SharedPause};
 
-use super::errand::{run_until_done, scene_tree};
+use crate::node::{TreeSearch, run_until_done, scene_tree};
 
-static CLAIMS: AtomicU32 = AtomicU32::new(0);
-static PAUSED_BY_US: AtomicBool = AtomicBool::new(false);
+struct Shared {
+    pause: SharedPause,
+    /// While the game runs silently, the players that a pause would stop, each with whether we have stopped it.
+    players: Option<Vec<(InstanceId, bool)>>,
+}
 
-/// Give it back with `release` or `release_soon`.
-pub struct PauseClaim(());
+fn shared() -> MutexGuard<'static, Shared> {
+    static SHARED: Mutex<Shared> = Mutex::new(Shared { pause: SharedPause::UNUSED, players: None });
+    SHARED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// One wipe's demand.
+#[derive(Default)]
+pub struct PauseClaim(Demand);
 
 impl PauseClaim {
-    /// Follow it with `apply`.
-    pub fn new() -> Self {
-        CLAIMS.fetch_add(1, Relaxed);
-        Self(())
+    pub fn is_held(&self) -> bool {
+        self.0 != Demand::Nothing
     }
 
-    /// Runs users' code.
-    pub fn release(self) {
-        CLAIMS.fetch_sub(1, Relaxed);
-        apply();
+    /// Returns whether to `apply`.
+    pub fn set(&mut self, demand: Demand) -> bool {
+        let was_held = self.is_held();
+        shared().pause.replace(std::mem::replace(&mut self.0, demand), demand);
+        was_held || self.is_held()
     }
 
-    pub fn release_soon(self) {
-        let mut claim = Some(self);
-        run_until_done(move || claim.take().map(Self::release).is_some());
-    }
-}
-
-/// A break in the pause for a new scene. Until it has run, its cameras and animations are not in their places.
-pub struct HeadStart {
-    last_physics_frame: u64,
-    last_process_frame: Option<u64>,
-}
-
-impl HeadStart {
-    /// `None` in a game that runs anyway.
-    pub fn begin() -> Option<Self> {
-        // Physics interpolation draws between the last two ticks.
-        let last_physics_frame = Engine::singleton().get_physics_frames() + 2;
-        scene_tree()?.is_paused().then_some(Self { last_physics_frame, last_process_frame: None })
-    }
-
-    /// Whether both ticks, and the whole frame that follows them, have passed.
-    pub fn is_over(&mut self) -> bool {
-        let engine = Engine::singleton();
-        let frame = engine.get_process_frames();
-        engine.get_physics_frames() >= self.last_physics_frame && frame > *self.last_process_frame.get_or_insert(frame)
+    pub fn release_soon(&mut self) {
+        let mut claim = std::mem::take(self);
+        if claim.is_held() {
+            run_until_done(move || claim.set(Demand::Nothing).then(apply).is_some());
+        }
     }
 }
 
-/// Runs users' code. A game that was paused already is left alone, so it may unpause itself under cover.
+/// Runs users' code.
 pub fn apply() {
     let Some(mut tree) = scene_tree() else { return };
-    if CLAIMS.load(Relaxed) == 0 {
-        if PAUSED_BY_US.swap(false, Relaxed) {
-            tree.set_pause(false);
-        }
-    } else if !tree.is_paused() {
-        PAUSED_BY_US.store(true, Relaxed);
-        tree.set_pause(true);
+    let state = shared().pause.settle(tree.is_paused());
+    if state != GameState::RunningSilently {
+        let players = shared().players.take().unwrap_or_default();
+        let stopped = players.into_iter().filter(|&(_, is_stopped)| is_stopped);
+        // The engine resumes sound that is left stopped when the pause ends, but not video.
+        stopped.filter_map(|(id, _)| Gd::<Node>::try_from_instance_id(id).ok()).for_each(|player| {
+            if state == GameState::Running || player.is_class("VideoStreamPlayer") {
+                set_stopped(player, false);
+            }
+        });
+        return tree.set_pause(state == GameState::Paused);
     }
+    if shared().players.is_none() {
+        list_players(&mut tree);
+    }
+    // No sound is mixed between the tree's resuming the players and our stopping them.
+    AudioServer::singleton().lock();
+    tree.set_pause(false);
+    stop_players();
+    AudioServer::singleton().unlock();
+}
+
+/// Also those that enter the tree while the game runs silently.
+fn list_players(tree: &mut Gd<SceneTree>) {
+    shared().players = Some(Vec::new());
+    let mut search = tree.get_root().map(|root| TreeSearch::under(&root.upcast())).unwrap_or_default();
+    search.advance(usize::MAX, |node| {
+        note_player(node);
+        true
+    });
+    let on_added = Callable::from_fn("limelight_silence", |arguments| {
+        if arguments.first().and_then(|node| node.try_to().ok()).is_some_and(|node| note_player(&node)) {
+            stop_players();
+            // Again after `_ready`, where it may be started.
+            Callable::from_fn("limelight_silence", |_| stop_players()).call_deferred(&[]);
+        }
+    });
+    let added = Signal::from_object_signal(tree, "node_added");
+    added.connect(&on_added);
+    run_until_done(move || shared().players.is_none().then(|| added.disconnect(&on_added)).is_some());
+}
+
+fn note_player(node: &Gd<Node>) -> bool {
+    let classes = ["AudioStreamPlayer", "AudioStreamPlayer2D", "AudioStreamPlayer3D", "VideoStreamPlayer"];
+    let modes = std::iter::successors(Some(node.clone()), |node| node.get_parent()).map(|node| node.get_process_mode());
+    let is_pausable = || modes.into_iter().find(|&mode| mode != ProcessMode::INHERIT) == Some(ProcessMode::PAUSABLE);
+    let counts = classes.contains(&node.get_class().to_string().as_str()) && is_pausable();
+    counts.then(|| shared().players.iter_mut().for_each(|players| players.push((node.instance_id(), false)))).is_some()
+}
+
+fn stop_players() {
+    for (id, is_stopped) in shared().players.iter_mut().flatten() {
+        *is_stopped |= Gd::<Node>::try_from_instance_id(*id)
+            .is_ok_and(|player| player.is_inside_tree() && set_stopped(player, true));
+    }
+}
+
+/// Returns whether that changed anything. It goes past any script.
+fn set_stopped(player: Gd<Node>, is_stopped: bool) -> bool {
+    let property = if player.clone().try_cast::<VideoStreamPlayer>().is_ok() { "paused" } else { "stream_paused" };
+    let changes = ClassDb::singleton().class_get_property(&player, property).booleanize() != is_stopped;
+    changes.then(|| ClassDb::singleton().class_set_property(&player, property, &is_stopped.to_variant())).is_some()
 }

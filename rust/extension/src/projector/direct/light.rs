@@ -11,8 +11,8 @@ use super::lit_light::LitLight;
 use super::lit_view::LitView;
 use super::meshes::pyramid_mesh;
 use super::surroundings::Surroundings;
-use super::volume::{Look, Viewer, Volumes, light_param};
-use crate::projector::gate::{Gate, GatePlan, set_frame};
+use super::volume::{Viewer, VolumeInputs, Volumes, light_param};
+use crate::projector::framed_picture::{FramedPicture, FramingPlan, set_frame};
 use crate::projector::source::{Picture, Source};
 use crate::projector::state::{Framing, Occlusion, ProjectorState, Shading};
 use crate::render::{Material, Program};
@@ -24,13 +24,13 @@ pub struct DirectLight {
     volumes: Volumes,
     lit: Option<LitLight>,
     frames_hidden: u32,
-    gate: Option<Gate>,
+    framed: Option<FramedPicture>,
     texture: Rid,
 }
 
 impl DirectLight {
     pub fn new() -> Self {
-        Self { volumes: Volumes::new(pyramid_mesh()), lit: None, frames_hidden: 0, gate: None, texture: Rid::Invalid }
+        Self { volumes: Volumes::new(pyramid_mesh()), lit: None, frames_hidden: 0, framed: None, texture: Rid::Invalid }
     }
 
     pub fn draw_picture(&mut self, state: &ProjectorState, picture: Picture, parent: Rid) {
@@ -39,11 +39,11 @@ impl DirectLight {
         let must_hold = matches!(&state.source, Source::Viewport(viewport)
             if state.refresh != Refresh::EveryFrame || viewport.get_camera_3d().is_some());
         if must_hold || framing.nearest || framing.defocus > 0.0 || framing.shader_override.is_some() {
-            Gate::draw(&mut self.gate, &GatePlan::frame(framing), framing, picture, parent);
+            FramedPicture::draw(&mut self.framed, &FramingPlan::frame(framing), framing, picture, parent);
         } else {
-            self.gate = None;
+            self.framed = None;
         }
-        self.texture = self.gate.as_ref().map_or(picture.texture, Gate::texture);
+        self.texture = self.framed.as_ref().map_or(picture.texture, FramedPicture::texture);
     }
 
     pub fn hide(&mut self) {
@@ -88,7 +88,7 @@ impl DirectLight {
         self.volumes.keep_showing(viewers.len());
         for (index, viewer) in viewers.into_iter().enumerate() {
             let lit = self.lit.as_ref().and_then(|lit| lit.view(index));
-            let look = Look {
+            let inputs = VolumeInputs {
                 program: Program(if state.options.negative {
                     "projector_direct_negative.gdshader"
                 } else {
@@ -100,7 +100,7 @@ impl DirectLight {
                 lens: lens.filter(|_| lit.is_none() || !LitLight::has_shadows(surroundings)),
             };
             let is_multisampled = surroundings.eyes().iter().any(|eye| eye.quality.msaa != ViewportMsaa::DISABLED);
-            let material = self.volumes.show(index, viewer, state, surroundings, &look);
+            let material = self.volumes.show(index, viewer, state, surroundings, &inputs);
             LitView::describe(lit, material);
             material.set(
                 "multisampled",
@@ -112,15 +112,15 @@ impl DirectLight {
             material.set("masked", state.pose.cull_mask & layers::GAME != layers::GAME);
             material
                 .set("shadow_opacity", light_param(state, LightParam::SHADOW_OPACITY).unwrap_or(1.0).clamp(0.0, 1.0));
-            describe_frame(&state.framing, self.gate.as_ref(), material);
+            describe_frame(&state.framing, self.framed.as_ref(), material);
         }
     }
 }
 
-fn describe_frame(framing: &Framing, gate: Option<&Gate>, material: &mut Material) {
-    material.set("picture_size", gate.map_or(framing.picture_size, Gate::size));
-    if gate.is_some() {
-        // The gate has framed the picture already.
+fn describe_frame(framing: &Framing, framed: Option<&FramedPicture>, material: &mut Material) {
+    material.set("picture_size", framed.map_or(framing.picture_size, FramedPicture::size));
+    if framed.is_some() {
+        // The framed picture has framed the picture already.
         material.set("lens_to_picture", Mat3::from_scale(Vec2::new(1.0, -1.0) / framing.frame.extent));
         material.set("proportions", Vec2::ONE);
         material.set("round_frame", false);

@@ -85,8 +85,8 @@ impl LightSlot {
         taken().get(&self.scenario).is_some_and(|&in_use| in_use != self.layer)
     }
 
-    /// The view to draw after a lit view, which is to be made just before this.
-    pub fn new_quencher(&self, parent: Rid) -> Option<OffscreenView> {
+    /// A view that, drawn after a lit view, takes its light off the meshes again. Make the lit view just before it.
+    pub fn new_reset_view(&self, parent: Rid) -> Option<OffscreenView> {
         lights_linger().then(|| {
             let view = OffscreenView::new(parent);
             view.set_exposure(0.0);

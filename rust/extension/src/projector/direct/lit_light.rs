@@ -6,12 +6,12 @@ use godot::classes::rendering_server::{LightBakeMode, LightParam};
 use godot::prelude::*;
 use limelight_core::blur::Renderer;
 
-use super::eyes::{Eye, ShadowAtlas};
 use super::layers;
 use super::light_slot::{LightSlot, lights_linger};
 use super::lit_view::{LitView, MASK, boost, camera_exposure};
 use super::surroundings::Surroundings;
 use crate::node::engine_is_at_least;
+use crate::projector::eyes::{Eye, ShadowAtlas};
 use crate::projector::instance::Instance;
 use crate::projector::state::{Pose, ProjectorState};
 use crate::render::{LastValue, Owned, renderer, server};

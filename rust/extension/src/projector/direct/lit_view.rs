@@ -10,11 +10,11 @@ use godot::prelude::*;
 use limelight_core::blur::Renderer;
 use limelight_core::projector::Crop;
 
-use super::eyes::{Eye, Quality, ShadowAtlas};
 use super::layers;
 use super::light_slot::LightSlot;
 use super::meshes::{quads_mesh, shadowless};
 use super::offscreen_view::OffscreenView;
+use crate::projector::eyes::{Eye, Quality, ShadowAtlas};
 use crate::projector::instance::Instance;
 use crate::projector::state::ProjectorState;
 use crate::render::{LastValue, Material, Program, renderer, server, vector2, vector3};
@@ -40,7 +40,7 @@ pub const MASK: Program = Program("projector_lit_mask.gdshader");
 
 pub struct LitView {
     view: OffscreenView,
-    quencher: Option<OffscreenView>,
+    reset_view: Option<OffscreenView>,
     texture: Rid,
     size: Vec2,
     /// From the camera's UV to this view's: a scale, then an offset.
@@ -64,7 +64,7 @@ impl LitView {
         Self {
             texture: server().viewport_get_texture(view.viewport()),
             view,
-            quencher: slot.new_quencher(parent),
+            reset_view: slot.new_reset_view(parent),
             size: Vec2::ZERO,
             from_screen: Vector4::ZERO,
             settings: LastValue::default(),
@@ -90,7 +90,7 @@ impl LitView {
         atlas: Option<ShadowAtlas>,
         whole: bool,
     ) {
-        let (lens, pyramid) = (&eye.view, eye.pyramid(state));
+        let (lens, pyramid) = (&eye.view, eye.pyramid(&state.pose, &state.framing.frame));
         let needed = lens.crop(&pyramid).unwrap_or(lens.whole());
         let (crop, far) = if whole {
             (lens.whole(), lens.depth_short_of_anchors())
@@ -119,7 +119,7 @@ impl LitView {
             self.mask.get_or_insert_with(Mask::new).show(state, eye, layers, needed);
         }
         self.view.draw(slot.scenario(), Vector2i::new(crop.size.x as i32, crop.size.y as i32));
-        self.quencher.iter_mut().for_each(|quencher| quencher.draw_tiny(slot.scenario()));
+        self.reset_view.iter_mut().for_each(|reset_view| reset_view.draw_tiny(slot.scenario()));
     }
 
     fn configure(&mut self, quality: Quality, atlas: Option<ShadowAtlas>) {

@@ -3,7 +3,6 @@
 //! A volume round the frame's pyramid adds the picture to the scene. Shadows come from a view through
 //! the lens, and what each surface makes of the light from a lit view of the camera's own.
 
-mod eyes;
 mod layers;
 mod lens_view;
 mod light;
@@ -15,7 +14,6 @@ mod offscreen_view;
 mod special_meshes;
 mod stand_ins;
 mod surroundings;
-mod view_environment;
 mod view_order;
 mod volume;
 
@@ -23,4 +21,4 @@ pub use lens_view::{LensUse, LensView};
 pub use light::DirectLight;
 pub use meshes::{pyramid_mesh, quads_mesh};
 pub use surroundings::{SharedScene, Surroundings};
-pub use volume::{Look, Viewer, Volumes};
+pub use volume::{Viewer, VolumeInputs, Volumes};

@@ -1,7 +1,7 @@
 //! Finds the meshes that our views would get wrong by themselves.
 //!
 //! The engine tells nobody when a mesh's material or shadow setting changes, so this goes round the
-//! scene tree for ever, a few nodes on each frame. It calls nothing that a script can override.
+//! scene tree for ever, a few nodes on each frame.
 
 use std::collections::HashMap;
 
@@ -12,6 +12,8 @@ use godot::classes::{
     MeshInstance3D, PrimitiveMesh, ShaderMaterial, SpriteBase3D, label_3d, sprite_base_3d,
 };
 use godot::prelude::*;
+
+use crate::node::TreeSearch;
 
 const NODES_A_FRAME: usize = 64;
 /// Stands for the bounds of a mesh that can't be asked for them.
@@ -33,35 +35,41 @@ pub enum Special {
 
 #[derive(Default)]
 pub struct Search {
-    waiting: Vec<InstanceId>,
+    nodes: TreeSearch,
     node_count: i32,
-    /// What each shader that this lap has met makes of a mesh.
-    shaders: HashMap<InstanceId, Option<Special>>,
+    shaders: Shaders,
 }
 
 impl Search {
     /// Tells `found` about the next few meshes, special or not. After a change of level, about all.
     pub fn advance(&mut self, tree: &Gd<SceneTree>, mut found: impl FnMut(&Gd<GeometryInstance3D>, Option<Special>)) {
+        let mut visit = |node: &Gd<Node>, shaders: &mut Shaders| {
+            if let Ok(geometry) = node.clone().try_cast() {
+                found(&geometry, shaders.classify(&geometry));
+            }
+        };
         let count = tree.get_node_count();
         let is_new_level = (count - self.node_count).abs() > self.node_count / 4;
-        if is_new_level || self.waiting.is_empty() {
+        if is_new_level || self.nodes.is_done() {
             // In the editor most of the tree is the editor's.
             let root = tree.get_edited_scene_root().or_else(|| tree.get_root().map(Gd::upcast));
-            self.waiting = root.iter().map(Gd::instance_id).collect();
+            self.nodes = root.as_ref().map(TreeSearch::under).unwrap_or_default();
+            root.iter().for_each(|root| visit(root, &mut self.shaders));
             self.node_count = count;
-            self.shaders.clear();
+            self.shaders.0.clear();
         }
-        for _ in 0..if is_new_level { usize::MAX } else { NODES_A_FRAME } {
-            let Some(id) = self.waiting.pop() else { break };
-            let Ok(node) = Gd::<Node>::try_from_instance_id(id) else { continue };
-            let children = node.get_children_ex().include_internal(true).done();
-            self.waiting.extend(children.iter_shared().map(|child| child.instance_id()));
-            if let Ok(geometry) = node.try_cast() {
-                found(&geometry, self.classify(&geometry));
-            }
-        }
+        self.nodes.advance(if is_new_level { usize::MAX } else { NODES_A_FRAME }, |node| {
+            visit(node, &mut self.shaders);
+            true
+        });
     }
+}
 
+/// What each shader that this lap has met makes of a mesh.
+#[derive(Default)]
+struct Shaders(HashMap<InstanceId, Option<Special>>);
+
+impl Shaders {
     fn classify(&mut self, geometry: &Gd<GeometryInstance3D>) -> Option<Special> {
         let materials = materials_of(geometry);
         let is_particles = geometry.is_class("GPUParticles3D") || geometry.is_class("CPUParticles3D");
@@ -96,7 +104,7 @@ impl Search {
             return material.get_feature(Feature::REFRACTION).then_some(Special::ReadsScreen { anywhere: false });
         }
         let shader = material.clone().try_cast::<ShaderMaterial>().ok()?.get_shader()?;
-        *self.shaders.entry(shader.instance_id()).or_insert_with(|| {
+        *self.0.entry(shader.instance_id()).or_insert_with(|| {
             let code = shader.get_code().to_string();
             let moves_vertices =
                 || code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == "POSITION");

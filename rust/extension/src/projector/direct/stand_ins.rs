@@ -5,11 +5,11 @@ use std::collections::HashMap;
 use godot::classes::{ArrayMesh, GeometryInstance3D, MeshInstance3D, Shader, Viewport};
 use godot::prelude::*;
 
-use super::eyes::eyes_in;
 use super::layers;
 use super::lit_view::tone_exposure;
 use super::meshes::{quads_mesh, shadowless};
 use super::special_meshes::{Search, Special, bounds_of};
+use crate::projector::eyes::World;
 use crate::projector::instance::Instance;
 use crate::projector::state::Pose;
 use crate::render::{LastValue, Material, Program, server};
@@ -69,8 +69,11 @@ impl StandIns {
 
         materials.retain(|&(kind, scenario), material| {
             if matches!(kind, Special::Billboard { .. }) {
-                let axis =
-                    if let [eye] = &*eyes_in(scenario, any) { eye.transform.basis.col_c() } else { Vector3::ZERO };
+                let axis = if let [eye] = &*World::of(scenario, any).distinct {
+                    eye.transform.basis.col_c()
+                } else {
+                    Vector3::ZERO
+                };
                 material.set("camera_axis", axis);
             }
             by_mesh.values().any(|stand_in| stand_in.scenario == scenario)

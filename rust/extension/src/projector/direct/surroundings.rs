@@ -9,14 +9,14 @@ use std::sync::Arc;
 use godot::classes::{Shader, Viewport};
 use godot::prelude::*;
 
-use super::eyes::{Eye, eyes_in};
 use super::layers;
 use super::stand_ins::StandIns;
-use super::view_environment::ViewEnvironment;
 use super::view_order::ViewOrder;
 use crate::node::in_editor;
-use crate::projector::source::{DrawOrder, clock};
+use crate::projector::eyes::{Eye, World};
+use crate::projector::source::{DrawOrder, rounds};
 use crate::projector::state::{ProjectorState, Viewers};
+use crate::projector::view_environment::ViewEnvironment;
 use crate::render::{LastValue, Program};
 
 /// In a world that uses visibility ranges, the engine logs an error for each viewport after the 64th.
@@ -64,34 +64,34 @@ impl SharedScene {
 pub struct Surroundings {
     shared: SharedScene,
     viewport: Gd<Viewport>,
-    eyes: Arc<[Eye]>,
+    world: Arc<World>,
     scenario: Rid,
 }
 
 impl Surroundings {
     pub fn of(state: &ProjectorState, viewers: &Viewers, shared: &SharedScene) -> Self {
         let mut scene = shared.0.borrow_mut();
-        if scene.updated.changes_to(&clock::round()) {
+        if scene.updated.changes_to(&rounds::round()) {
             scene.stand_ins.update(&viewers.viewport);
             scene.lens_permits.retain(|_, permit| Rc::strong_count(permit) > 1);
         }
         let scenario = state.pose.scenario;
-        let eyes = eyes_in(scenario, &viewers.viewport);
-        Self { shared: shared.clone(), viewport: viewers.viewport.clone(), eyes, scenario }
+        let world = World::of(scenario, &viewers.viewport);
+        Self { shared: shared.clone(), viewport: viewers.viewport.clone(), world, scenario }
     }
 
     /// Every camera in the light's world.
     pub fn eyes(&self) -> &[Eye] {
-        &self.eyes
+        &self.world.distinct
     }
 
     /// The cameras that the light may show in.
     pub fn watching<'a>(&'a self, state: &'a ProjectorState) -> impl Iterator<Item = &'a Eye> {
         let reach = state.options.distance_fade.map_or(f32::INFINITY, |fade| fade.begin + fade.length);
-        self.eyes.iter().filter(move |eye| {
+        self.eyes().iter().filter(move |eye| {
             eye.cull_mask & state.pose.layers != 0
                 && eye.transform.origin.distance_to(state.pose.transform.origin) <= reach
-                && eye.view.crop(&eye.pyramid(state)).is_some()
+                && eye.view.crop(&eye.pyramid(&state.pose, &state.framing.frame)).is_some()
         })
     }
 
@@ -102,12 +102,12 @@ impl Surroundings {
     }
 
     pub fn has_headset(&self) -> bool {
-        self.eyes.iter().any(|eye| eye.is_xr)
+        self.eyes().iter().any(|eye| eye.is_xr)
     }
 
     /// A script can give a camera more than a game's 20 layers.
     pub fn has_eye_on_lit_layers(&self) -> bool {
-        self.eyes.iter().any(|eye| eye.cull_mask & layers::ANY_LIT != 0)
+        self.eyes().iter().any(|eye| eye.cull_mask & layers::ANY_LIT != 0)
     }
 
     /// For a volume that any camera may see.

@@ -7,10 +7,10 @@ use godot::classes::rendering_server::{InstanceFlags, LightParam};
 use godot::prelude::*;
 use limelight_core::blur::Renderer;
 
-use super::eyes::Eye;
 use super::lens_view::LensView;
 use super::meshes::shadowless;
 use super::surroundings::Surroundings;
+use crate::projector::eyes::Eye;
 use crate::projector::instance::Instance;
 use crate::projector::state::ProjectorState;
 use crate::render::{LastValue, Material, Program, renderer, server, smoothstep_edges, vector3};
@@ -51,7 +51,7 @@ struct Volume {
 }
 
 /// What one viewer's volume is drawn with.
-pub struct Look<'a> {
+pub struct VolumeInputs<'a> {
     pub program: Program,
     pub priority: i32,
     pub picture: Rid,
@@ -76,19 +76,19 @@ impl Volumes {
         viewer: Viewer,
         state: &ProjectorState,
         surroundings: &Surroundings,
-        look: &Look,
+        inputs: &VolumeInputs,
     ) -> &mut Material {
         while self.volumes.len() <= index {
-            self.volumes.push(Volume::new(self.mesh.get_rid(), look.program));
+            self.volumes.push(Volume::new(self.mesh.get_rid(), inputs.program));
         }
         let Volume { instance, material, priority, bounds } = &mut self.volumes[index];
         instance.place(&state.pose, state.pose.layers);
         instance.show(true);
-        material.choose(look.program, None);
-        if priority.changes_to(&look.priority) {
-            material.set_priority(look.priority);
+        material.choose(inputs.program, None);
+        if priority.changes_to(&inputs.priority) {
+            material.set_priority(inputs.priority);
         }
-        let seen_in = bounds_for(viewer, state, look.lens);
+        let seen_in = bounds_for(viewer, state, inputs.lens);
         if bounds.changes_to(&seen_in) {
             server().instance_set_custom_aabb(instance.rid(), seen_in);
         }
@@ -100,8 +100,8 @@ impl Volumes {
             surroundings.usual_environment().apply(material);
         }
         describe_light(state, material);
-        material.set("picture", look.picture);
-        LensView::describe(look.lens, material);
+        material.set("picture", inputs.picture);
+        LensView::describe(inputs.lens, material);
         material
     }
 }

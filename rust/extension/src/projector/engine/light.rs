@@ -1,4 +1,4 @@
-//! A real spot light, whose projector texture is the gate.
+//! A real spot light, whose projector texture is the framed picture.
 
 use std::rc::Rc;
 
@@ -6,9 +6,9 @@ use godot::classes::rendering_server::LightParam;
 use godot::prelude::*;
 
 use super::atlas::fitting_side;
-use super::plate::{Plate, PlatePlan};
-use super::slide::{Look, SlideHolder, SlideKey};
-use crate::projector::gate::GatePlan;
+use super::light_texture::{LightTexture, TexturePlan};
+use super::shared_texture::{PictureKey, PictureShape, TextureUser};
+use crate::projector::framed_picture::FramingPlan;
 use crate::projector::instance::Instance;
 use crate::projector::source::Picture;
 use crate::projector::state::{DistanceFade, LightOptions, ProjectorState};
@@ -17,8 +17,8 @@ use crate::render::{LastValue, Owned, server, vector2};
 pub struct EngineLight {
     instance: Instance,
     light: Owned,
-    slide: SlideHolder,
-    plate: Option<Rc<Plate>>,
+    user: TextureUser,
+    texture: Option<Rc<LightTexture>>,
     params: LastValue<Vec<(LightParam, f32)>>,
     options: LastValue<(Color, u32, LightOptions)>,
 }
@@ -31,26 +31,27 @@ impl EngineLight {
         Self {
             instance: Instance::new(light.0),
             light,
-            slide: SlideHolder::default(),
-            plate: None,
+            user: TextureUser::default(),
+            texture: None,
             params: LastValue::default(),
             options: LastValue::default(),
         }
     }
 
     pub fn needs_frame(&self) -> bool {
-        self.slide.needs_frame()
+        self.user.needs_frame()
     }
 
     /// Call on each frame in which the light is seen. Returns whether to `draw_picture`.
     pub fn wants_picture(&mut self, state: &ProjectorState, is_due: bool) -> bool {
-        self.slide.claim(SlideKey::new(&state.source, Look::Cone(state.framing.clone()), state.refresh), is_due)
+        self.user
+            .claim(PictureKey::new(&state.source, PictureShape::Cone(state.framing.clone()), state.refresh), is_due)
     }
 
     pub fn draw_picture(&mut self, state: &ProjectorState, picture: Picture, parent: Rid) {
         let framing = &state.framing;
-        let gate = GatePlan::cone(framing);
-        let size = Vector2::from_array(gate.size().to_array().map(fitting_side));
+        let framed = FramingPlan::cone(framing);
+        let size = Vector2::from_array(framed.size().to_array().map(fitting_side));
         let quad = Rect2::new(Vector2::ZERO, size);
         // A user's shader may draw outside the frame.
         let share = match framing.shader_override {
@@ -58,31 +59,32 @@ impl EngineLight {
             None => vector2(framing.frame.extent / framing.frame.cone_radius).coord_min(Vector2::ONE),
         };
         let margin = (size * (Vector2::ONE - share) / 2.0).floor();
-        let plan = PlatePlan { size, quad, lit: Rect2::new(margin, size - margin * 2.0), mipmaps: true };
-        self.slide.draw(&plan, parent, |material| gate.paint(material, framing, picture));
+        let plan = TexturePlan { size, quad, lit: Rect2::new(margin, size - margin * 2.0), mipmaps: true };
+        self.user.draw(&plan, parent, |material| framed.paint(material, framing, picture));
     }
 
     /// While nobody sees the light.
     pub fn rest(&mut self, stale: bool) {
         self.instance.show(false);
-        self.slide.rest(stale);
-        self.hold(self.slide.plate());
+        self.user.rest(stale);
+        self.hold(self.user.texture());
     }
 
-    fn hold(&mut self, plate: Option<Rc<Plate>>) {
-        if plate.as_ref().map(Rc::as_ptr) != self.plate.as_ref().map(Rc::as_ptr) {
-            server().light_set_projector(self.light.0, plate.as_ref().map_or(Rid::Invalid, |plate| plate.texture()));
-            self.plate = plate;
+    fn hold(&mut self, texture: Option<Rc<LightTexture>>) {
+        if texture.as_ref().map(Rc::as_ptr) != self.texture.as_ref().map(Rc::as_ptr) {
+            server()
+                .light_set_projector(self.light.0, texture.as_ref().map_or(Rid::Invalid, |texture| texture.texture()));
+            self.texture = texture;
         }
     }
 
     pub fn show(&mut self, state: &ProjectorState) {
         self.instance.place(&state.pose, state.pose.layers);
-        self.hold(self.slide.plate());
-        self.instance.show(self.plate.is_some());
+        self.hold(self.user.texture());
+        self.instance.show(self.texture.is_some());
 
         let (mut server, light) = (server(), self.light.0);
-        // The gate is dimmed in the middle to even the light out, and this makes up for it.
+        // The framed picture is dimmed in the middle to even the light out, and this makes up for it.
         let gain = state.framing.edge_gain.limit;
         let passed_on = state.options.params.iter().map(|&(param, value)| match param {
             // Fog ignores the picture, and would lay a plain cone over the beam.
@@ -96,7 +98,7 @@ impl EngineLight {
                 (LightParam::RANGE, state.pose.range),
                 (LightParam::ATTENUATION, state.attenuation),
                 (LightParam::SPOT_ANGLE, state.framing.frame.cone_radius.atan().to_degrees()),
-                // A hard rim: the gate draws the edge.
+                // A hard rim: the framed picture draws the edge.
                 (LightParam::SPOT_ATTENUATION, 0.005),
             ])
             .collect();

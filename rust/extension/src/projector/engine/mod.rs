@@ -2,9 +2,9 @@
 
 pub mod atlas;
 mod light;
-mod plate;
-mod slide;
+mod light_texture;
+mod shared_texture;
 
 pub use light::EngineLight;
-pub use plate::{Plate, PlatePlan};
-pub use slide::{Look, SlideHolder, SlideKey};
+pub use light_texture::{LightTexture, TexturePlan};
+pub use shared_texture::{PictureKey, PictureShape, TextureUser};

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use godot::prelude::*;
 use limelight_core::projector::{Pacer, Refresh};
 
-use crate::projector::engine::{Look, Plate, PlatePlan, SlideHolder, SlideKey, atlas};
-use crate::projector::source::{DrawOrder, Feed, Source, TextureDraw, clock};
+use crate::projector::engine::{LightTexture, PictureKey, PictureShape, TexturePlan, TextureUser, atlas};
+use crate::projector::source::{DrawOrder, Feed, Source, TextureDraw, rounds};
 use crate::render::Program;
 
 const LONGEST_SIDE: f32 = 4096.0;
@@ -23,7 +23,7 @@ pub struct Light2DState {
 }
 
 pub struct Light2DRenderer {
-    slide: SlideHolder,
+    user: TextureUser,
     feed: Feed,
     order: Arc<DrawOrder>,
     pacer: Pacer,
@@ -34,7 +34,7 @@ pub struct Light2DRenderer {
 impl Light2DRenderer {
     pub fn new() -> Self {
         Self {
-            slide: SlideHolder::default(),
+            user: TextureUser::default(),
             feed: Feed::default(),
             order: DrawOrder::shared(),
             pacer: Pacer::default(),
@@ -50,11 +50,11 @@ impl Light2DRenderer {
     /// Call before each frame. Returns whether a picture is waiting to be drawn.
     pub fn rest(&mut self) -> bool {
         self.feed.rest();
-        self.seen && (self.pacer.is_due(self.refresh, clock::now()) || self.slide.needs_frame())
+        self.seen && (self.pacer.is_due(self.refresh, rounds::now()) || self.user.needs_frame())
     }
 
-    pub fn plate(&self) -> Option<Rc<Plate>> {
-        self.slide.plate()
+    pub fn texture(&self) -> Option<Rc<LightTexture>> {
+        self.user.texture()
     }
 
     /// `None` for a light whose source is gone.
@@ -62,17 +62,19 @@ impl Light2DRenderer {
         self.feed.hold(state.map(|state| &state.source), light);
         self.seen = state.is_some_and(|state| state.is_seen);
         let Some(state) = state else {
-            self.slide = SlideHolder::default();
+            self.user = TextureUser::default();
             return None;
         };
         self.refresh = state.refresh;
-        let is_due = self.pacer.redraws(state.refresh, clock::now(), self.seen);
+        let is_due = self.pacer.redraws(state.refresh, rounds::now(), self.seen);
         if !self.seen {
-            self.slide.rest(self.pacer.is_stale());
-        } else if self.slide.claim(SlideKey::new(&state.source, Look::Flat(state.picture_size), state.refresh), is_due)
+            self.user.rest(self.pacer.is_stale());
+        } else if self
+            .user
+            .claim(PictureKey::new(&state.source, PictureShape::Flat(state.picture_size), state.refresh), is_due)
         {
             let picture = self.feed.draw(&state.source, state.picture_size, &self.order);
-            self.slide.draw(&plan(state.picture_size), self.order.gate_parent(), |material| {
+            self.user.draw(&plan(state.picture_size), self.order.framed_parent(), |material| {
                 material.choose(Program("projector_2d.gdshader"), None);
                 material.set("picture", picture.texture);
                 material.set("picture_is_linear", picture.linear);
@@ -82,8 +84,8 @@ impl Light2DRenderer {
     }
 }
 
-/// The picture, texel for texel, in the middle of the plate.
-fn plan(picture: Vector2) -> PlatePlan {
+/// The picture, texel for texel, in the middle of the texture.
+fn plan(picture: Vector2) -> TexturePlan {
     let picture = (picture * (LONGEST_SIDE / picture.x.max(picture.y)).min(1.0)).round().coord_max(Vector2::ONE);
     let padded = |side: f32| {
         let mut sides = (0..32_u8).map(|extra| side + 2.0 * (BORDER + f32::from(extra)));
@@ -91,5 +93,5 @@ fn plan(picture: Vector2) -> PlatePlan {
     };
     let size = Vector2::new(padded(picture.x), padded(picture.y));
     let quad = Rect2::new((size - picture) / 2.0, picture);
-    PlatePlan { size, quad, lit: quad, mipmaps: false }
+    TexturePlan { size, quad, lit: quad, mipmaps: false }
 }

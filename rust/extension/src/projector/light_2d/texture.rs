@@ -5,26 +5,26 @@ use std::rc::Rc;
 use godot::classes::{ITexture2D, PointLight2D};
 use godot::prelude::*;
 
-use crate::projector::engine::Plate;
+use crate::projector::engine::LightTexture;
 
-/// Gives no light while it has no plate.
+/// Gives no light while it has no picture.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = Texture2D)]
 pub struct LimelightLightTexture {
-    plate: Option<Rc<Plate>>,
+    picture: Option<Rc<LightTexture>>,
 }
 
 impl LimelightLightTexture {
-    pub fn of(plate: Option<Rc<Plate>>) -> Gd<Self> {
-        Gd::from_object(Self { plate })
+    pub fn of(picture: Option<Rc<LightTexture>>) -> Gd<Self> {
+        Gd::from_object(Self { picture })
     }
 
-    pub fn shows(&self, plate: Option<&Rc<Plate>>) -> bool {
-        self.plate.as_ref().map(Rc::as_ptr) == plate.map(Rc::as_ptr)
+    pub fn shows(&self, picture: Option<&Rc<LightTexture>>) -> bool {
+        self.picture.as_ref().map(Rc::as_ptr) == picture.map(Rc::as_ptr)
     }
 
     fn size(&self) -> Vector2i {
-        self.plate.as_ref().map_or(Vector2i::ONE, |plate| plate.size().to_vector2i())
+        self.picture.as_ref().map_or(Vector2i::ONE, |picture| picture.size().to_vector2i())
     }
 }
 
@@ -55,6 +55,6 @@ impl ITexture2D for LimelightLightTexture {
     }
 
     fn get_rid(&self) -> Rid {
-        self.plate.as_ref().map_or(Rid::Invalid, |plate| plate.texture())
+        self.picture.as_ref().map_or(Rid::Invalid, |picture| picture.texture())
     }
 }

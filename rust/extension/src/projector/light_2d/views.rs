@@ -6,8 +6,8 @@ use godot::classes::{PointLight2D, Viewport};
 use godot::prelude::*;
 
 use crate::node::in_editor;
-use crate::projector::cameras::all_viewports;
-use crate::projector::source::clock::PerRound;
+use crate::projector::source::rounds::PerRound;
+use crate::render::all_viewports;
 
 /// A share of the view. It wakes the light before a moving camera reaches it.
 const MARGIN: f32 = 0.25;

@@ -1,4 +1,4 @@
-//! Makes the lens view, the source, the gate and the atlas draw in that order, before any camera that sees the light.
+//! Makes the lens view, the source, the framed picture and the atlas draw in that order, before any camera that sees the light.
 //!
 //! The renderer draws the most deeply nested viewports first. A chain of empty ones gives the
 //! projector's viewports their depth, wherever the user's are in the scene.
@@ -45,7 +45,7 @@ impl DrawOrder {
         self.0[DEPTH + 1].0
     }
 
-    pub fn gate_parent(&self) -> Rid {
+    pub fn framed_parent(&self) -> Rid {
         self.0[DEPTH].0
     }
 

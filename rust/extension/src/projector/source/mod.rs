@@ -1,12 +1,12 @@
 //! Where a projector's picture comes from and when it is drawn, for the 3D and the 2D light alike.
 
 mod borrowed;
-pub mod clock;
 mod content;
 mod draw_order;
 mod feed;
 mod host;
 mod kinds;
+pub mod rounds;
 mod video;
 
 pub use draw_order::DrawOrder;

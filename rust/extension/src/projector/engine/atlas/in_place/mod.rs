@@ -23,7 +23,7 @@ pub use mark::Mark;
 use self::findings::is_broken;
 use self::session::{Job, Session, Status};
 use super::trigger::Trigger;
-use crate::projector::source::{DrawOrder, clock};
+use crate::projector::source::{DrawOrder, rounds};
 use crate::render::{Owned, server};
 
 /// The main thread's half. An empty view of two pixels a side is there only for its compositor, the one
@@ -79,7 +79,7 @@ impl Writer {
     /// `is_new` says that the atlas's copy of the texture has no mark yet.
     pub fn write(&mut self, mark: &Mark, area: Rect2i, mipmaps: bool, is_new: bool) {
         let job = Job { marked: mark.marked(), area, mipmaps, is_new };
-        self.written_in = Some(clock::round());
+        self.written_in = Some(rounds::round());
         // Through the server's queue, since the render thread may still be on the last frame.
         server().call_on_render_thread(&with_session(&self.session, move |session| session.add(job)));
         server().viewport_set_update_mode(self.viewport.0, ViewportUpdateMode::ONCE);
@@ -87,7 +87,7 @@ impl Writer {
 
     /// Call before the writes of each frame. A write that has failed is made good by a repack.
     pub fn follow_up(&mut self) {
-        if self.written_in.is_none_or(|round| round == clock::round()) {
+        if self.written_in.is_none_or(|round| round == rounds::round()) {
             return;
         }
         if self.has_given_up() {

@@ -1,0 +1,36 @@
+//! Passes the targets on to the user's materials, when they change.
+
+use godot::classes::ShaderMaterial;
+use godot::prelude::*;
+
+use super::drawing::Subject;
+use crate::node::in_editor;
+use crate::render::{LastValue, server};
+
+#[derive(Default)]
+pub struct MaterialFeed(LastValue<(Vec<InstanceId>, Subject)>);
+
+impl MaterialFeed {
+    pub fn update(&mut self, materials: &[InstanceId], subject: &Subject) {
+        if materials.is_empty() {
+            self.0 = LastValue::default();
+            return;
+        }
+        let state = (materials.to_vec(), subject.clone());
+        if !self.0.changes_to(&state) {
+            return;
+        }
+        let values: Vec<_> =
+            subject.uniforms().iter().map(|(name, value)| (StringName::from(*name), value.to_variant())).collect();
+        for mut material in state.0.into_iter().filter_map(|id| Gd::<ShaderMaterial>::try_from_instance_id(id).ok()) {
+            for (name, value) in &values {
+                if !in_editor() {
+                    material.set_shader_parameter(name, value);
+                } else if material.get_shader().is_some() {
+                    // Past the resource, which the editor would save with these values in it.
+                    server().material_set_param(material.get_rid(), name, value);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Work that must go on after the node has left the tree, or been freed.
+
+use godot::classes::Engine;
+use godot::prelude::*;
+
+pub fn scene_tree() -> Option<Gd<SceneTree>> {
+    Engine::singleton().get_main_loop()?.try_cast().ok()
+}
+
+/// Calls `step` at the start of each frame until it returns true. If the game quits first, it is dropped.
+pub fn run_until_done(step: impl FnMut() -> bool + 'static) {
+    if let Some(tree) = scene_tree() {
+        run_on(Signal::from_object_signal(&tree, "process_frame"), step);
+    }
+}
+
+/// Calls `step` at each emission of the signal until it returns true.
+pub fn run_on(signal: Signal, step: impl FnMut() -> bool + 'static) -> Callable {
+    let task = Gd::from_object(LimelightDeferredTask { step: Some(Box::new(step)) });
+    let handler = task.callable("take_step");
+    // The bound task is what keeps it alive.
+    signal.connect(&handler.bind(vslice![task, signal]));
+    handler
+}
+
+#[derive(GodotClass)]
+#[class(init, internal, tool, base = RefCounted)]
+struct LimelightDeferredTask {
+    step: Option<Box<dyn FnMut() -> bool>>,
+}
+
+#[godot_api]
+impl LimelightDeferredTask {
+    #[func(gd_self)]
+    fn take_step(mut this: Gd<Self>, _keep_alive: Variant, signal: Signal) {
+        let mut step = this.bind_mut().step.take();
+        if step.as_mut().is_some_and(|step| !step()) {
+            this.bind_mut().step = step;
+        } else {
+            signal.disconnect(&this.callable("take_step"));
+        }
+    }
+}

@@ -1,0 +1,48 @@
+//! Steps that run users' code. They are gathered while a node is borrowed, and taken once it no longer is.
+
+use godot::obj::{Bounds, bounds};
+use godot::prelude::*;
+
+use super::Helper;
+
+#[derive(Default)]
+pub struct UserCalls(Vec<Box<dyn FnOnce()>>);
+
+impl UserCalls {
+    pub fn add(&mut self, call: impl FnOnce() + 'static) {
+        self.0.push(Box::new(call));
+    }
+
+    /// It is left out if an earlier call has freed the object.
+    pub fn on<T: GodotClass>(&mut self, object: &Gd<T>, call: impl FnOnce(Gd<T>) + 'static) {
+        let object = object.clone();
+        self.add(move || object.is_instance_valid().then(|| call(object)).unwrap_or_default());
+    }
+
+    pub fn emit(&mut self, node: &Gd<Node>, signal: &'static str, arguments: &[Variant]) {
+        let arguments = arguments.to_vec();
+        self.on(node, move |mut node| _ = node.emit_signal(signal, &arguments));
+    }
+
+    pub fn attach(&mut self, helper: &Gd<Node>, parent: &Gd<Node>) {
+        let parent = parent.clone();
+        self.on(helper, move |helper| {
+            parent.is_instance_valid().then(|| Helper::attach(&helper, &parent)).unwrap_or_default()
+        });
+    }
+
+    pub fn run(self) {
+        self.0.into_iter().for_each(|call| call());
+    }
+}
+
+/// Borrows the node for `work`, and then makes the calls that it asked for. `None` if the node had been freed.
+pub fn step<T, R>(node: &mut Gd<T>, work: impl FnOnce(&mut T, &mut UserCalls) -> R) -> Option<R>
+where
+    T: GodotClass + Bounds<Declarer = bounds::DeclUser>,
+{
+    let mut calls = UserCalls::default();
+    let result = node.is_instance_valid().then(|| work(&mut node.bind_mut(), &mut calls));
+    calls.run();
+    result
+}
