@@ -82,6 +82,8 @@ func still_level_change() -> Image:
 
 func still_tutorial() -> Image:
 	await open("tutorial")
+	await photograph()
+	press(KEY_ENTER)
 	await wait(1.0)
 	return await photograph()
 

@@ -1,17 +1,15 @@
 extends Node3D
-## A gem hunt. Every gem is marked, and one that the robot reaches turns up somewhere else.
+## A gem hunt. Each gem's scene has a marker. One that the robot reaches turns up somewhere else.
 
 const Keys := preload("../common/keys.gd")
 const Overlay := preload("../common/overlay.gd")
 const REACH: float = 0.6
 
 @export var pin: Texture2D
-@export var pointer: Texture2D
 
 var _found: int = 0
 
 @onready var _overlay: Overlay = %Overlay
-@onready var _focus: ScreenFocusController = %Focus
 @onready var _robot: Node3D = %Robot
 @onready var _camera: Camera3D = %Camera
 @onready var _camera_offset: Vector3 = _camera.position - _robot.position
@@ -28,9 +26,9 @@ func _process(delta: float) -> void:
 
 
 func _unhandled_key_input(event: InputEvent) -> void:
-	match Keys.pressed(event):
-		KEY_T:
-			_focus.marker_texture = null if _focus.marker_texture else pin
-			_focus.marker_arrow_texture = null if _focus.marker_arrow_texture else pointer
-		KEY_SPACE:
-			_focus.toggle()
+	for marker: ScreenFocusMarker in get_tree().get_nodes_in_group(&"gem_markers"):
+		match Keys.pressed(event):
+			KEY_T:
+				marker.icon = null if marker.icon else pin
+			KEY_SPACE:
+				marker.enabled = not marker.enabled

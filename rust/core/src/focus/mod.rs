@@ -6,10 +6,12 @@ pub mod cover;
 mod gradient;
 mod hole_mask;
 mod line;
+pub mod markers;
 pub mod patterns;
 mod placement;
 mod pursuit;
 mod sighting;
+pub mod tour;
 pub mod transition;
 mod wipe;
 

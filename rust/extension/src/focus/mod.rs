@@ -3,6 +3,7 @@
 
 mod guide;
 mod input;
+mod markers;
 mod nodes;
 mod overlay;
 mod tracking;

@@ -19,18 +19,24 @@ impl InspectorWatch {
         Time::singleton().get_ticks_msec() >= self.next_poll
     }
 
-    /// Tells the editor only about changes, which lets it idle.
-    pub fn update(&mut self, mut node: Gd<Node>, hidden: Vec<&'static str>, warnings: Option<PackedStringArray>) {
+    /// Tells the editor only about changes, which lets it idle. Returns whether the warnings have changed.
+    pub fn update(
+        &mut self,
+        mut node: Gd<Node>,
+        hidden: Vec<&'static str>,
+        warnings: Option<PackedStringArray>,
+    ) -> bool {
         if hidden != self.hidden {
             self.hidden = hidden;
             node.call_deferred("notify_property_list_changed", &[]);
         }
-        let Some(warnings) = warnings else { return };
+        let Some(warnings) = warnings else { return false };
         self.next_poll = Time::singleton().get_ticks_msec() + WARNING_INTERVAL_MSEC;
-        if warnings != self.warnings {
-            self.warnings = warnings;
+        let has_changed = std::mem::replace(&mut self.warnings, warnings) != self.warnings;
+        if has_changed {
             node.call_deferred("update_configuration_warnings", &[]);
         }
+        has_changed
     }
 }
 

@@ -12,7 +12,7 @@ pub const FREED: &str = "Callout was freed. Set it to null first, or assign anot
 
 class_enum! {
     pub enum CalloutSide {
-        /// Whichever side has room. From [method get_callout_side], that no callout has been placed.
+        /// Whichever side has room.
         Auto = CALLOUT_AUTO "Auto",
         /// Under the target.
         Below = CALLOUT_BELOW "Below",
@@ -31,6 +31,13 @@ const SIDES: [(CalloutSide, Side); 4] = [
     (CalloutSide::Right, Side::Right),
     (CalloutSide::Left, Side::Left),
 ];
+
+impl CalloutSide {
+    /// `None` for `Auto`.
+    pub fn side(self) -> Option<Side> {
+        SIDES.iter().find(|(own, _)| *own == self).map(|(_, side)| *side)
+    }
+}
 
 /// Why the Control can't be placed, if it can't.
 pub fn fault(callout: &Gd<Control>, screen: &Screen, first_target: Option<InstanceId>) -> Option<&'static str> {
@@ -92,8 +99,7 @@ impl Callout {
         let Request { target, halo, gap, .. } = request;
         let layout = CalloutLayout { size: now.size(), target, halo, screen: vec2(screen.size), gap };
         // It stays on its side for as long as that has room.
-        let wish = SIDES.iter().find(|(side, _)| *side == request.wish).map(|(_, side)| *side);
-        let (side, corner) = layout.place(&wish.into_iter().chain(self.side).collect::<Vec<_>>());
+        let (side, corner) = layout.place(&request.wish.side().into_iter().chain(self.side).collect::<Vec<_>>());
         let step = to_pixels
             .determinant()
             .is_normal()

@@ -1,10 +1,18 @@
-//! Leads the player to what an overlay lights: the callout beside it, scrolling to it, and what may be reached.
+//! Leads the player to what an overlay lights: the callout or a tour's card beside it, scrolling to it, and what
+//! may be reached.
 
 mod callout;
+mod card;
+mod card_show;
+mod card_theme;
+pub mod memory;
 mod scrolling;
+mod stage;
 
 pub use callout::CalloutSide;
+pub use card_theme::theme_above;
 use godot::prelude::*;
+pub use stage::{Stage, StepSettings, TourSettings};
 
 use self::callout::Callout;
 use self::scrolling::Scrolling;
@@ -93,10 +101,12 @@ impl Guide {
     }
 }
 
-/// What the effect lights, and `callout` and `exceptions`. A hidden or clipped Control has no light.
+/// What the effect lights, and `callout` and `exceptions`. A hidden or clipped Control has no light. `to_pixels` is
+/// from the 2D units of the viewport whose input is filtered.
 pub fn opening(
     shown: &OverlaySettings,
     frame: &Frame,
+    to_pixels: Transform2D,
     callout: Option<InstanceId>,
     exceptions: Vec<InstanceId>,
 ) -> Option<Opening> {
@@ -106,5 +116,5 @@ pub fn opening(
         Some(Light { center: target.center * frame.size(), shape, own_shape })
     };
     let lights = frame.subject.targets.iter().filter_map(light).collect();
-    Opening::new(lights, frame.screen.to_pixels, shown.following.nodes().collect(), callout, exceptions)
+    Opening::new(lights, to_pixels, shown.following.nodes().collect(), callout, exceptions)
 }

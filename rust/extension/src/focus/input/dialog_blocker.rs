@@ -1,12 +1,15 @@
 //! Keeps input from embedded windows, which get it before any node of the viewport does.
 //!
 //! The blocker is a clear window above them. It takes their clicks and their focus, and since it
-//! can't hold focus itself, releases still reach the game.
+//! can't hold focus itself, releases still reach the game. For a tour it does hold focus, and passes events to the card:
+//! over the whole screen while a step only explains, and otherwise over the card.
 
 use godot::classes::window::Flags;
 use godot::classes::{Viewport, Window};
 use godot::prelude::*;
 
+use super::rule::Rule;
+use super::tap::LimelightInputTap;
 use crate::node::{Helper, UserCalls, WeakNode};
 
 /// Lives for as long as input is shut.
@@ -24,7 +27,7 @@ impl DialogBlocker {
     }
 
     /// Call once a frame.
-    pub fn update(&mut self, viewport: &Gd<Viewport>, wipe_covers_dialogs: bool, calls: &mut UserCalls) {
+    pub fn update(&mut self, viewport: &Gd<Viewport>, rule: &Rule, wipe_covers_dialogs: bool, calls: &mut UserCalls) {
         let dialogs = dialogs(viewport);
         self.old_dialogs.retain(|&id| dialogs.iter().any(|dialog| dialog.instance_id() == id));
         let focused = dialogs.iter().find(|dialog| dialog.has_focus());
@@ -33,12 +36,25 @@ impl DialogBlocker {
             return;
         }
         let existing = self.window.as_ref().and_then(Helper::get);
-        let mut window = existing.clone().unwrap_or_else(clear_window);
-        let size = viewport.get_visible_rect().size.ceil().to_vector2i();
-        if window.get_size() != size {
+        let card = rule.card.borrow().clone();
+        let mut window = existing.clone().unwrap_or_else(|| {
+            let mut window = clear_window();
+            if card.is_some() {
+                let own_rule = Rule::default();
+                own_rule.card.replace(card.clone());
+                window.set_flag(Flags::NO_FOCUS, false);
+                window.add_child(&LimelightInputTap::new(own_rule.into()));
+            }
+            window
+        });
+        let area = card.filter(|_| !rule.is_shut.get()).map_or(viewport.get_visible_rect(), |card| card.area());
+        let (position, size) =
+            (area.position.floor().to_vector2i(), area.size.ceil().to_vector2i().coord_max(Vector2i::splat(2)));
+        if (window.get_position(), window.get_size()) != (position, size) {
+            window.call_deferred("set_position", vslice![position]);
             window.call_deferred("set_size", vslice![size]);
         }
-        if focused.is_some() {
+        if focused.is_some() && rule.is_shut.get() {
             self.had_focus = WeakNode::new(focused);
             window.call_deferred("grab_focus", &[]);
         }

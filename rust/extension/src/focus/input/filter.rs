@@ -5,6 +5,7 @@ use std::rc::Rc;
 use godot::classes::Viewport;
 use godot::prelude::*;
 
+use super::card_input::CardInput;
 use super::dialog_blocker::DialogBlocker;
 use super::focus_trap::FocusTrap;
 use super::hover_blocker::{HoverBlocker, call_off_pending};
@@ -64,6 +65,10 @@ impl InputFilter {
         self.0.iter().zip(Some(opening)).for_each(|(helpers, opening)| helpers.rule.set_opening(opening));
     }
 
+    pub fn set_card(&mut self, card: Option<Rc<CardInput>>) {
+        self.0.iter().for_each(|helpers| _ = helpers.rule.card.replace(card.clone()));
+    }
+
     /// Where the player has pressed in the dark since the last call.
     pub fn take_presses_outside(&mut self) -> Vec<Vector2> {
         self.0.as_ref().map(|helpers| helpers.rule.presses_outside.take()).unwrap_or_default()
@@ -85,7 +90,10 @@ impl InputFilter {
             calls.attach(&node, &parent);
             *hover_blocker = Some(blocker);
         }
-        dialog_blocker.iter_mut().for_each(|blocker| blocker.update(viewport, wipe_covers_dialogs, calls));
+        // A card has to get its clicks while a dialog is open, too.
+        let blocks_dialogs = rule.is_shut.get() || rule.card.borrow().is_some();
+        *dialog_blocker = blocks_dialogs.then(|| dialog_blocker.take().unwrap_or_else(|| DialogBlocker::new(viewport)));
+        dialog_blocker.iter_mut().for_each(|blocker| blocker.update(viewport, rule, wipe_covers_dialogs, calls));
         match rule.opening() {
             Some(_) => trap.get_or_insert_with(|| FocusTrap::new(viewport)).update(viewport, rule, calls),
             None => trap.take().into_iter().for_each(|trap| trap.give_back(viewport, calls)),
@@ -98,5 +106,6 @@ impl Drop for Helpers {
     fn drop(&mut self) {
         self.rule.is_shut.set(false);
         self.rule.set_opening(None);
+        self.rule.card.take();
     }
 }

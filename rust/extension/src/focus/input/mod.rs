@@ -3,6 +3,7 @@
 //! The engine hands out input in three places, so there are three helpers: `tap` for events,
 //! `hover_blocker` for hover and tooltips, and `dialog_blocker` for embedded windows.
 
+mod card_input;
 mod dialog_blocker;
 mod filter;
 mod focus_trap;
@@ -11,6 +12,8 @@ mod opening;
 mod rule;
 mod tap;
 
+pub use card_input::{CardInput, CardRules};
 pub use filter::InputFilter;
-pub use opening::{Light, Opening};
+pub use focus_trap::{can_take_focus, focus_owner};
+pub use opening::{Light, Opening, controls_under};
 pub use rule::is_shown;

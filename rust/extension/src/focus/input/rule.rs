@@ -7,6 +7,7 @@ use godot::classes::control::MouseFilter;
 use godot::classes::{Control, Input, SubViewportContainer, Viewport, Window};
 use godot::prelude::*;
 
+use super::card_input::CardInput;
 use super::opening::{Hit, Opening};
 
 #[derive(Default)]
@@ -19,6 +20,8 @@ pub struct Rule {
     pub pointer: Cell<Option<Vector2>>,
     pub saw_mouse_down: Cell<bool>,
     pub presses_outside: RefCell<Vec<Vector2>>,
+    /// A tour's card, which is offered each event first.
+    pub card: RefCell<Option<Rc<CardInput>>>,
     /// Controls that can take the focus and lie within a target's shape, without being under it.
     pub in_light: RefCell<Vec<InstanceId>>,
     /// Dimmed Controls that ignore the mouse for the moment, with their own filters.

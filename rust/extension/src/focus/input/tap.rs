@@ -34,6 +34,12 @@ impl INode for LimelightInputTap {
         if let Ok(mouse) = event.clone().try_cast::<InputEventMouse>() {
             rule.saw_mouse_down.set(mouse.is_pressed() || mouse.get_button_mask().ord() != 0);
         }
+        let card = rule.card.borrow().clone().filter(|_| is_shown(viewport.clone()));
+        if card.is_some_and(|card| card.take(&event, &viewport, &rule)) {
+            return (viewport.is_instance_valid() && viewport.is_inside_tree())
+                .then(|| viewport.set_input_as_handled())
+                .unwrap_or_default();
+        }
         let opening = rule.opening();
         if is_release(&event) || (!rule.is_shut.get() && opening.is_none()) || !is_shown(viewport.clone()) {
             return;
@@ -109,7 +115,7 @@ fn send_past_dimmed_control(
 }
 
 /// Releases pass, so that nothing stays held down.
-fn is_release(event: &Gd<InputEvent>) -> bool {
+pub fn is_release(event: &Gd<InputEvent>) -> bool {
     event.is_released() && (event.is_action_type() || event.is_class("InputEventScreenTouch"))
 }
 

@@ -5,7 +5,7 @@ use godot::classes::tween::{EaseType, TransitionType};
 use godot::classes::{Control, Shader, ShaderMaterial, Texture2D};
 use godot::global::Error;
 use godot::prelude::*;
-use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use godot::register::info::PropertyInfo;
 use limelight_core::focus::transition::Goal;
 use limelight_core::focus::{MAX_TARGETS, TrackedTarget};
 
@@ -369,9 +369,7 @@ impl INode for ScreenFocusController {
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         hide(property, &self.hidden_properties());
-        if property.property_name == if self.first_target.is_path() { "target" } else { "target_path" } {
-            property.usage = PropertyUsageFlags::from_ord(property.usage.ord() & !PropertyUsageFlags::STORAGE.ord());
-        }
+        self.first_target.save_only_one(property);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -447,7 +445,7 @@ impl ScreenFocusController {
         Self::look_up(this, index).map(direction).unwrap_or_default()
     }
 
-    /// The side of the target that the callout was last put on, for drawing a pointer.
+    /// The side of the target that the callout was last put on, for drawing a pointer. `CALLOUT_AUTO` before that.
     #[func]
     fn get_callout_side(&self) -> Choice<CalloutSide> {
         self.guide.callout_side().into()
@@ -816,6 +814,7 @@ impl ScreenFocusController {
                 node.input.set_opening(guide::opening(
                     &settings,
                     &frame,
+                    screen.to_pixels,
                     guide.callout.0,
                     node.spotlight_exceptions.ids(),
                 ));

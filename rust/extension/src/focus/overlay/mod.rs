@@ -5,7 +5,7 @@ mod drawing;
 pub mod effects;
 mod material_feed;
 mod renderer;
-mod textures;
+pub mod textures;
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;

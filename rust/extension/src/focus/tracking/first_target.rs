@@ -1,6 +1,7 @@
 //! The first target, given as a node or as a path. Whichever was set last counts, and is the one saved.
 
 use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use crate::node::WeakNode;
 
@@ -34,6 +35,13 @@ impl FirstTarget {
     /// The node may have been freed.
     pub fn id(&self) -> Option<InstanceId> {
         self.node.0
+    }
+
+    /// Keeps whichever of `target` and `target_path` was not set last out of the scene's file.
+    pub fn save_only_one(&self, property: &mut PropertyInfo) {
+        if property.property_name == if self.is_path() { "target" } else { "target_path" } {
+            property.usage = PropertyUsageFlags::from_ord(property.usage.ord() & !PropertyUsageFlags::STORAGE.ord());
+        }
     }
 
     pub fn is_path(&self) -> bool {

@@ -10,8 +10,9 @@ mod outline;
 mod probe;
 mod tracker;
 
-pub use canvas_item::lineage;
+pub use canvas_item::{drawn_transform, lineage};
 pub use first_target::FirstTarget;
 pub use following::{Followed, Following, OffScreenMode, TOO_MANY_TARGETS};
+pub use interpolation::Probes;
 pub use probe::LimelightMotionProbe;
 pub use tracker::Tracker;

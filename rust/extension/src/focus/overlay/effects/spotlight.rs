@@ -11,6 +11,7 @@ use crate::render::Uniform;
 /// A box whose edge is too far inside out for any softness to reach a pixel.
 const NO_HOLE: Vec3 = Vec3::new(-1e6, -1e6, 0.0);
 
+#[derive(Clone)]
 pub struct Spotlight {
     pub color: Color,
     pub desaturation: f32,
