@@ -2,7 +2,11 @@
 
 #include "projector_volume.gdshaderinc"
 #include "projector_frame.gdshaderinc"
+#ifdef SHAFTS
+#include "projector_shafts.gdshaderinc"
+#endif
 
+uniform sampler2D picture : source_color, filter_linear, repeat_disable;
 uniform vec2 picture_size;
 // The lens view leaves out what the light's cull mask does, so what it can't see stays unlit.
 uniform bool masked;
@@ -20,6 +24,10 @@ const vec3 PLAIN_ALBEDO = vec3(0.85);
 
 // To the right, left, bottom and top.
 #define DEPTHS_AROUND(uv, size) vec4(DEPTH_AT(uv + vec2(size.x, 0.0)), DEPTH_AT(uv - vec2(size.x, 0.0)), DEPTH_AT(uv + vec2(0.0, size.y)), DEPTH_AT(uv - vec2(0.0, size.y)))
+
+vec3 picture_light(vec2 point) {
+	return source_light(textureLod(picture, point * 0.5 + 0.5, 0.0).rgb);
+}
 
 vec3 lit_at(vec2 uv) {
 	// The upper limit catches a highlight that overflowed a half float.
@@ -143,6 +151,11 @@ void fragment() {
 	mat4 clip_to_light = view_to_light * INV_PROJECTION_MATRIX;
 	vec2 pixel_size = 1.0 / VIEWPORT_SIZE;
 	vec3 pixel = vec3(SCREEN_UV, DEPTH_AT(SCREEN_UV));
+	vec3 eye = view_to_light[3].xyz;
+	vec3 air = vec3(0.0);
+#ifdef SHAFTS
+	air = shafts(pixel, FRAGCOORD.xy, eye, clip_to_light, MODEL_MATRIX);
+#endif
 	vec3 other = pixel;
 	float share = 1.0;
 	if (multisampled) {
@@ -152,18 +165,18 @@ void fragment() {
 	vec4 change = vec4(0.0);
 	for (int side = 0; side < 2; side++) {
 		vec3 position = position_at(clip_to_light, pixel);
+		vec3 light = vec3(0.0);
 		if (pixel.z > 0.0 && position.z < 0.0 && all(lessThan(abs(position.xy), extent * -position.z))) {
-			vec4 around = DEPTHS_AROUND(pixel.xy, pixel_size);
-			vec3 light = reflected(position, pixel, around, pixel_size, clip_to_light) * (light_color / EXPOSURE);
-			if (luma(light) > 1e-4) {
-				vec3 eye = view_to_light[3].xyz;
-				light *= distance_fade(length(eye)) * fog_clearness(distance(position, eye), (MODEL_MATRIX * vec4(position, 1.0)).y);
+			light = reflected(position, pixel, DEPTHS_AROUND(pixel.xy, pixel_size), pixel_size, clip_to_light);
+			light *= distance_fade(length(eye)) * fog_clearness(distance(position, eye), (MODEL_MATRIX * vec4(position, 1.0)).y);
+		}
+		light = (light + air) * (light_color / EXPOSURE);
+		if (luma(light) > 1e-5) {
 #ifdef NEGATIVE
-				change += removed_light(light, STORED_AT(pixel.xy)) * share;
+			change += removed_light(light, STORED_AT(pixel.xy)) * share;
 #else
-				change.rgb += added_light(light, vec3(0.0), STORED_AT(pixel.xy)) * share;
+			change.rgb += added_light(light, STORED_AT(pixel.xy)) * share;
 #endif
-			}
 		}
 		if (share > 0.999) {
 			break;

@@ -36,6 +36,6 @@ void fragment() {
 	float slant = dot(seen, facing);
 	float depth = abs(slant) > 1e-4 ? -seen.z * dot(center, facing) / slant : radius - center.z;
 	depth = clamp(depth, max(-center.z - radius, 0.01), radius - center.z);
-	ALBEDO = encode_depth(casts_shadow ? depth : 2.0 * CLEAR_DEPTH);
+	ALBEDO = encode_depth(casts_shadow ? depth : as_clear(depth));
 	ALPHA = 1.0;
 }

@@ -22,6 +22,6 @@ void fragment() {
 	if (!holds_depth(FRAGCOORD.xy, CAMERA_VISIBLE_LAYERS) || abs(seen / VERTEX.z - 1.0) > 0.003) {
 		discard;
 	}
-	ALBEDO = encode_depth(2.0 * CLEAR_DEPTH);
+	ALBEDO = encode_depth(as_clear(-seen));
 	ALPHA = 1.0;
 }

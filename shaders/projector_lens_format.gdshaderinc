@@ -34,3 +34,13 @@ float decode_depth(vec3 color) {
 	float code = dot(floor((color - DIGIT_BASE) / DIGIT_STEP), vec3(1024.0, 32.0, 1.0));
 	return exp2(code / CODES_PER_OCTAVE - 7.0);
 }
+
+// The depth to store for a surface that casts no shadow. It keeps the real one, coarsely.
+float as_clear(float depth) {
+	return (CLEAR_DEPTH + 100.0) * pow(max(depth * 8.0, 1.0), 0.034);
+}
+
+// The real depth, whether or not the surface casts a shadow.
+float surface_depth(float stored) {
+	return stored < CLEAR_DEPTH ? stored : pow(stored / (CLEAR_DEPTH + 100.0), 1.0 / 0.034) / 8.0;
+}

@@ -1,10 +1,9 @@
-// What the direct light, the beam and its dust share. Positions are in the light's own space.
+// What the direct light, the beam, the glare and the bounce share. Positions are in the light's own space.
 
 #include "color.gdshaderinc"
 #include "projector_viewer.gdshaderinc"
 #include "projector_lens_format.gdshaderinc"
 
-uniform sampler2D picture : source_color, filter_linear, repeat_disable;
 // Linear, with the energy in it.
 uniform vec3 light_color;
 uniform float light_range;
@@ -13,6 +12,8 @@ uniform float light_attenuation;
 uniform vec2 fade_distances;
 // Half the frame's size on the lens plane.
 uniform vec2 extent;
+// How far behind the light a beam's sides meet, which gives it a width at the lens.
+uniform float apex_setback;
 
 uniform sampler2D lens_view : filter_nearest, repeat_disable;
 // From the lens plane to the lens view's pixels: a scale, then an offset.
@@ -20,12 +21,13 @@ uniform vec4 lens_to_pixel;
 uniform bool occlusion;
 uniform bool lens_has_colors;
 
-vec3 picture_light(vec2 point) {
-	vec3 color = textureLod(picture, point * 0.5 + 0.5, 0.0).rgb;
+// Compatibility doesn't decode a `source_color` texture.
+vec3 source_light(vec3 color) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	color = to_linear(color);
-#endif
+	return to_linear(color);
+#else
 	return color;
+#endif
 }
 
 float range_window(float reach) {
@@ -56,12 +58,6 @@ float lens_depth(ivec2 pixel) {
 	return decode_depth(texelFetch(lens_view, ivec2(pixel.x + int(lens_has_colors), pixel.y), 0).rgb);
 }
 
-// The light in the air at `position`, from a picture that spans `extent`.
-vec3 light_in_air(vec3 position) {
-	vec2 lens_point = clamp(position.xy / -position.z, -extent, extent);
-	if (occlusion && lens_depth(lens_pixel(round(lens_grid(lens_point)))) < -position.z) {
-		return vec3(0.0);
-	}
-	float reach = length(position) + 0.1;
-	return picture_light(lens_point / vec2(extent.x, -extent.y)) * (range_window(reach) * attenuation(reach));
+float lens_depth_towards(vec2 lens_point) {
+	return lens_depth(lens_pixel(round(lens_grid(lens_point))));
 }

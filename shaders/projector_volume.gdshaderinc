@@ -7,7 +7,11 @@
 // material's other functions, and with XR they can't be passed to one.
 uniform sampler2D depth_texture : hint_depth_texture, filter_nearest, repeat_disable;
 #define DEPTH_AT(uv) textureLod(depth_texture, uv, 0.0).r
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY || defined(NEGATIVE)
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+uniform sampler2D screen : hint_screen_texture, filter_nearest, repeat_disable;
+uniform float screen_gain;
+#define STORED_AT(uv) (textureLod(screen, uv, 0.0).rgb * screen_gain)
+#elif defined(NEGATIVE)
 uniform sampler2D screen : hint_screen_texture, filter_nearest, repeat_disable;
 #define STORED_AT(uv) textureLod(screen, uv, 0.0).rgb
 #else
@@ -38,12 +42,11 @@ vec3 untonemapped(vec3 y) {
 }
 #endif
 
-// The step in the colour buffer that adds `light` to a pixel that holds `stored`. `unseen` is light that is added
-// after the screen's copy.
-vec3 added_light(vec3 light, vec3 unseen, vec3 stored) {
+// The step in the colour buffer that adds `light` to a pixel that holds `stored`.
+vec3 added_light(vec3 light, vec3 stored) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	// This renderer adds after tonemapping and sRGB.
-	vec3 before = untonemapped(to_linear(stored)) + unseen * tone_exposure;
+	vec3 before = untonemapped(to_linear(stored));
 	return to_srgb(tonemapped(max(before + light * tone_exposure, 0.0))) - to_srgb(tonemapped(before));
 #else
 	return light;
@@ -54,7 +57,7 @@ vec3 added_light(vec3 light, vec3 unseen, vec3 stored) {
 // Blending can only dim all channels alike, so this dims by the most that any needs and gives back the rest.
 vec4 removed_light(vec3 light, vec3 stored) {
 	vec3 before = max(stored, 1e-5);
-	vec3 lost = clamp(-added_light(-light, vec3(0.0), stored) / before, 0.0, 1.0);
+	vec3 lost = clamp(-added_light(-light, stored) / before, 0.0, 1.0);
 	float most = max(lost.r, max(lost.g, lost.b));
 	return vec4(before * (most - lost), most);
 }
@@ -85,8 +88,10 @@ mat4 light_from_view(mat4 light, mat4 camera) {
 	return view_to_light;
 }
 
+#ifndef OWN_VERTEX
 void vertex() {
-	POSITION = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(VERTEX * vec3(extent, 1.0) * light_range, 1.0);
+	vec3 corner = VERTEX * vec3(extent, 1.0) * (light_range + apex_setback) + vec3(0.0, 0.0, apex_setback);
+	POSITION = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(corner, 1.0);
 	VERTEX = NOWHERE;
 	// The camera's far plane must not cut the back off the pyramid.
 	bool orthogonal = PROJECTION_MATRIX[3][3] == 1.0;
@@ -95,3 +100,4 @@ void vertex() {
 		POSITION = OFF_SCREEN;
 	}
 }
+#endif

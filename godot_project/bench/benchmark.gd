@@ -8,6 +8,12 @@ const WARM_UP_FRAMES: int = 2
 const FEWEST_ROUNDS: int = 4
 const MOST_ROUNDS: int = 15
 
+var _frame_start: int = 0
+
+
+func _enter_tree() -> void:
+	get_tree().process_frame.connect(func() -> void: _frame_start = Time.get_ticks_usec())
+
 
 ## Override this: build a scene, `await measure()` and `print_table()`.
 func run() -> void:
@@ -66,6 +72,16 @@ func draw_frames(count: int) -> void:
 	for frame: int in count:
 		await _draw_frame()
 	_wait_for_gpu()
+
+
+## From a frame's first handler to its last before drawing. A whole frame varies by more than ten nodes take.
+func microseconds_before_drawing(frames: int) -> float:
+	var times: Array[int] = []
+	var stop: Callable = func() -> void: times.append(Time.get_ticks_usec() - _frame_start)
+	RenderingServer.frame_pre_draw.connect(stop)
+	await draw_frames(frames)
+	RenderingServer.frame_pre_draw.disconnect(stop)
+	return _lower_quartile(times)
 
 
 ## In seconds.

@@ -11,7 +11,6 @@ const CROWD_FRAMES: int = 60
 
 var _target := Node2D.new()
 var _moving: bool = true
-var _frame_start: int = 0
 
 
 func _process(_delta: float) -> void:
@@ -96,19 +95,11 @@ func _time_crowds(screen: SubViewport) -> void:
 	print_rows("Focus, µs a frame for each wipe", ["Wipes", "Moving", "Still", "The video's way"], rows)
 
 
-## From a frame's first handler to its last before drawing. A whole frame varies by more than ten wipes take.
 func _microseconds(screen: SubViewport, crowd: Node) -> float:
-	var times: Array[int] = []
-	var start: Callable = func() -> void: _frame_start = Time.get_ticks_usec()
-	var stop: Callable = func() -> void: times.append(Time.get_ticks_usec() - _frame_start)
-	get_tree().process_frame.connect(start)
 	screen.add_child(crowd)
-	RenderingServer.frame_pre_draw.connect(stop)
-	await draw_frames(CROWD_FRAMES)
-	get_tree().process_frame.disconnect(start)
-	RenderingServer.frame_pre_draw.disconnect(stop)
+	var time: float = await microseconds_before_drawing(CROWD_FRAMES)
 	crowd.free()
-	return _lower_quartile(times)
+	return time
 
 
 func _crowd(count: int, make: Callable) -> Node:

@@ -2,7 +2,7 @@ extends "res://bench/benchmark.gd"
 ## A room at 1280x720, lit by projectors whose 1024x1024 source changes on every frame.
 ## Arguments after the filter choose parts: those in USUAL_PARTS, and rest, cones, direct10 and rebuild.
 
-const USUAL_PARTS: PackedStringArray = ["direct", "decals0", "decals12", "decals48"]
+const USUAL_PARTS: PackedStringArray = ["direct", "spill", "decals0", "decals12", "decals48"]
 const SOURCE_SIZE := Vector2i(1024, 1024)
 const DECAL_SIDE: int = 1024
 const STILL: String = "Still"
@@ -53,6 +53,8 @@ func run() -> void:
 		await _compare_cones()
 	if _is_wanted("direct"):
 		await _compare_direct(1)
+	if _is_wanted("spill"):
+		await _compare_spill()
 	if _is_wanted("direct10"):
 		await _compare_direct(10)
 	for decals: int in [0, 12, 48] if _has_atlas else []:
@@ -105,6 +107,21 @@ func _compare_direct(count: int) -> void:
 		"Matte, live occlusion": _projectors.bind(count, live.merged({direct_shading = ProjectorSpotLight.SHADING_MATTE})),
 	}
 	print_table("Direct projectors: %d" % count, await measure(_screen, cases, 10.0), [STILL])
+
+
+## From the seats, and from beside the screen, where the lens is in view.
+func _compare_spill() -> void:
+	var camera: Camera3D = _screen.get_camera_3d()
+	var seat: Transform3D = camera.transform
+	var cases: Dictionary[String, Callable] = {
+		STILL: _stills.bind(1, {}),
+		"Default": _projectors.bind(1, {}),
+		"Bounce and glare": _projectors.bind(1, {bounce_energy = 1.0, lens_glare = 1.0}),
+	}
+	print_table("Bounce and glare, facing the picture", await measure(_screen, cases, 6.0), [STILL, "Default"])
+	camera.look_at_from_position(Vector3(2, 0.5, -1.5), Vector3(0, -1, 4))
+	print_table("Bounce and glare, facing the lens", await measure(_screen, cases, 6.0), [STILL, "Default"])
+	camera.transform = seat
 
 
 func _compare_refreshes() -> void:

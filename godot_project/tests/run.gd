@@ -4,6 +4,8 @@ extends SceneTree
 ## A test runs if its name holds FILTER and the value of `--only`. `--except=A,B` leaves tests out.
 
 const Log = preload("res://tests/support/log.gd")
+## Without it, an engine whose text server knows no right-to-left language would mirror nothing.
+const FORCE_RTL = "internationalization/rendering/force_right_to_left_layout_direction"
 
 var _log = Log.new()
 var _filter = ""
@@ -73,7 +75,17 @@ func _run_file(path):
 	for method in script.get_script_method_list():
 		var test_name = prefix + method.name.trim_prefix("test_")
 		if method.name.begins_with("test_") and _is_chosen(test_name):
-			await _run_test(script, method.name, test_name)
+			if await _run_test(script, method.name, test_name):
+				await _run_in_arabic(script, method.name, test_name + " in Arabic")
+
+
+func _run_in_arabic(script, method, test_name):
+	var locale = TranslationServer.get_locale()
+	ProjectSettings.set_setting(FORCE_RTL, true)
+	TranslationServer.set_locale("ar")
+	await _run_test(script, method, test_name, true)
+	ProjectSettings.set_setting(FORCE_RTL, false)
+	TranslationServer.set_locale(locale)
 
 
 func _is_chosen(test_name):
@@ -82,11 +94,14 @@ func _is_chosen(test_name):
 	return [_filter, _options.get("only", "")].all(holds) and not exceptions.any(holds)
 
 
-func _run_test(script, method, test_name):
+## Returns whether it should run again, in a right-to-left locale.
+func _run_test(script, method, test_name, is_right_to_left = false):
 	var test = script.new()
 	if not _place() in test.runs_in():
 		test.free()
-		return
+		return false
+	var runs_again = test.runs_right_to_left_too()
+	test.is_right_to_left = is_right_to_left
 	var start = Time.get_ticks_msec()
 	test.engine_log = _log
 	test.options = _options
@@ -112,6 +127,7 @@ func _run_test(script, method, test_name):
 		print("SKIP %s: %s" % [test_name, skipped])
 	else:
 		_report(test_name, faults, Time.get_ticks_msec() - start)
+	return runs_again
 
 
 func _report(test_name, faults, milliseconds):

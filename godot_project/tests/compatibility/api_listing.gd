@@ -1,7 +1,17 @@
 extends RefCounted
 ## The public API, as one line for each promise.
 
-const CLASSES = ["ProjectorSpotLight", "ProjectorLight2D", "FilmGrainRect", "FilmStock", "ScreenFocusController"]
+const CLASSES = [
+	"ProjectorSpotLight",
+	"ProjectorLight2D",
+	"FilmGrainRect",
+	"FilmStock",
+	"ScreenFocusController",
+	"ScreenFocusTransition",
+	"ScreenFocusTour",
+	"ScreenFocusStep",
+	"ScreenFocusMarker",
+]
 const SHADERS = "res://addons/limelight/shaders/"
 ## The shaders that a `shader_override` stands in for.
 const OVERRIDABLE = ["film_full", "film_halation", "film_multiply", "focus_", "projector_gate"]

@@ -11,7 +11,7 @@ const KEYS = {
 	cinema = [KEY_V, KEY_R, KEY_UP, KEY_DOWN, KEY_D, KEY_B],
 	courtyard = [KEY_2, KEY_3, KEY_1, KEY_S, KEY_R],
 	level_change = [KEY_LEFT, KEY_P],
-	tutorial = [KEY_SPACE, KEY_SPACE, KEY_SPACE, KEY_SPACE, KEY_UP],
+	tutorial = [KEY_UP, KEY_T],
 	focus_3d = [KEY_1, KEY_3, KEY_4, KEY_2, KEY_SPACE, KEY_DOWN],
 	markers = [KEY_T, KEY_T, KEY_SPACE, KEY_UP],
 }
@@ -29,6 +29,13 @@ func open(demo):
 	get_tree().change_scene_to_file(path_of(demo))
 	await frames(2)
 	return get_tree().current_scene
+
+
+## A running tour takes all input.
+func skip_tours():
+	for tour in get_tree().current_scene.find_children("*", "ScreenFocusTour"):
+		tour.skip()
+	await frames(2)
 
 
 func current_path():

@@ -19,6 +19,7 @@ func test_every_demo_opens_from_the_menu_takes_its_keys_and_goes_back():
 		check_equal(current_path(), path_of(demo), "the scene that card %d opens" % index)
 		for key in KEYS[demo]:
 			await press(key)
+		await skip_tours()
 		await press(KEY_ESCAPE, 3)
 		if not check_equal(current_path(), MENU, "the scene after Esc in %s" % demo):
 			return
@@ -116,36 +117,27 @@ func test_the_level_restarts_from_its_pause_menu():
 	check_equal([current_path(), get_tree().paused], [path_of("level_change"), false], "the level and the pause")
 
 
-func test_the_tutorial_can_be_finished_with_the_mouse():
+func test_the_tutorial_can_be_finished_with_the_mouse_and_taken_again():
 	var demo = await open("tutorial")
-	var focus = demo.get_node("%Focus")
-	focus.glide_duration = 0.0
-	for button in ["%Next", "%Next", "%Letter"]:
-		await frames(6)
-		var middle = demo.get_node(button).get_global_rect().get_center()
-		click(middle, true)
-		click(middle, false)
-	check(not demo.get_node("%Card").visible, "the card still shows")
+	var tour = demo.get_node("%Tour")
+	var ends = []
+	tour.finished.connect(ends.append)
+	for index in 4:
+		await get_tree().create_timer(0.6).timeout
+		var button = tour.find_child("Next", true, false) if index < 3 else demo.get_node("%Letter")
+		click(button.get_global_rect().get_center(), true)
+		click(button.get_global_rect().get_center(), false)
+	await frames(2)
+	await press(KEY_T)
+	check_equal([ends, tour.get_step_index()], [[true], 0], "the end, and the step after T")
 
 
-func test_the_markers_follow_a_gem_that_is_found():
+func test_a_marker_follows_a_gem_that_is_found():
 	var demo = await open("markers")
 	var gem = demo.get_node("%Gems").get_child(0)
-	var before_it = demo.get_node("%Focus").get_target_direction()
+	var marker = gem.find_children("*", "ScreenFocusMarker")[0]
+	var place = marker.get_screen_position()
 	demo.get_node("%Robot").position = gem.position
 	await frames(2)
 	check_equal(demo.get_node("%Overlay").status, "Gems found: 1", "the status")
-	check(demo.get_node("%Focus").get_target_direction().distance_to(before_it) > 0.1, "the bearing did not change")
-
-
-func test_the_tutorial_steps_advance_and_end():
-	var demo = await open("tutorial")
-	var focus = demo.get_node("%Focus")
-	var subjects = ["Balloon", "Fuel", "Letter"]
-	focus.fade_duration = 0.02
-	for index in subjects.size():
-		check_equal(focus.target.name, subjects[index], "the subject")
-		check_equal(demo.get_node("%Count").text, "Step %d of 3" % (index + 1), "the count")
-		await press(KEY_SPACE)
-	check(await comes_true(func(): return focus.intensity == 0.0), "the spotlight did not lift")
-	check(not demo.get_node("%Card").visible, "the card still shows")
+	check(marker.get_screen_position().distance_to(place) > 50, "the marker stayed")

@@ -17,6 +17,7 @@ func test_every_demo_is_reached_offers_all_its_keys_and_is_left_by_touch():
 			if check(_screen_key(key) != null, "%s has no %s on screen" % [demo, OS.get_keycode_string(key)]):
 				var fits = get_viewport().get_visible_rect().encloses(_screen_key(key).get_global_rect())
 				check(fits, "%s of %s is off the screen" % [OS.get_keycode_string(key), demo])
+		await skip_tours()
 		await _touch(_screen_key(KEY_ESCAPE))
 		if not check_equal(current_path(), MENU, "the scene after Esc in %s" % demo):
 			return

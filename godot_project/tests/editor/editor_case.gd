@@ -2,7 +2,16 @@ extends "res://tests/support/test_case.gd"
 ## The base of tests that work the real editor. Their scenes are files in a folder that it does not scan.
 
 const FOLDER = "res://.godot/limelight_tests/"
-const NODES = ["ProjectorSpotLight", "ProjectorLight2D", "FilmGrainRect", "ScreenFocusController"]
+const NODES = [
+	"ProjectorSpotLight",
+	"ProjectorLight2D",
+	"FilmGrainRect",
+	"ScreenFocusController",
+	"ScreenFocusTransition",
+	"ScreenFocusTour",
+	"ScreenFocusStep",
+	"ScreenFocusMarker",
+]
 const PATIENCE_MSEC = 15000
 
 var editor = Engine.get_singleton("EditorInterface") if Engine.is_editor_hint() else null

@@ -7,6 +7,8 @@ func test_fields_show_only_when_they_apply():
 	var rules = {
 		Light = [["refresh_mode", 1, "refresh_rate"], ["beam_enabled", true, "beam_density"]],
 		Focus = [["effect", 2, "wipe_color"], ["wipe_shape", 3, "wipe_mask"], ["effect", 1, "blur_radius"]],
+		Transition = [["shape", 3, "mask"]],
+		Pin = [["show_distance", true, "distance_format"]],
 	}
 	for title in rules:
 		await select(scene.get_node(NodePath(title)))
@@ -16,6 +18,13 @@ func test_fields_show_only_when_they_apply():
 			await until(func(): return field(rule[2]) != null, "the field " + rule[2])
 		history().undo()
 		await until(func(): return field(rules[title][-1][2]) == null, "Undo to hide a field")
+
+
+func test_any_effect_offers_what_a_scene_change_uses():
+	await _open_all()
+	await select(scene.get_node("Focus"))
+	for property in ["block_input", "pause_while_covered"]:
+		check(field(property) != null, "%s is hidden" % property)
 
 
 func test_warnings_name_the_fix_and_clear_once_it_is_made():
@@ -30,10 +39,18 @@ func test_warnings_name_the_fix_and_clear_once_it_is_made():
 	film.mouse_filter = Control.MOUSE_FILTER_STOP
 	focus.effect = ScreenFocusController.EFFECT_WIPE
 	focus.wipe_shape = ScreenFocusController.WIPE_MASK
+	var step = scene.get_node("Tour/Step")
+	var pin = scene.get_node("Pin")
+	step.advance_action = &"nonsense"
+	pin.min_distance = 9.0
+	pin.max_distance = 5.0
 	var fixes = {light: "Source Viewport", film: "Filter to Ignore", focus: "Assign Wipe Mask"}
+	fixes.merge({step: "Input Map", pin: "Set Min Distance"})
 	for node in fixes:
 		await until(func(): return fixes[node] in _warning(node), "a warning with " + fixes[node])
 	light.source_viewport = card
+	step.advance_action = &"ui_accept"
+	pin.max_distance = 0.0
 	film.mouse_filter = Control.MOUSE_FILTER_IGNORE
 	focus.wipe_mask = editor.get_editor_theme().get_icon("GuiRadioChecked", "EditorIcons")
 	for node in fixes:
@@ -42,17 +59,18 @@ func test_warnings_name_the_fix_and_clear_once_it_is_made():
 
 func test_each_node_has_an_icon_of_its_own():
 	await _open_all()
-	for title in ["Light", "Lamp", "Film", "Focus"]:
-		var node = scene.get_node(title)
+	for type in NODES:
+		var node = find_all(type, scene)[0]
 		var file = _row(node).get_icon(0).resource_path.get_file()
 		check_equal(file, node.get_class().to_snake_case() + ".svg", "the icon")
 
 
 func test_every_number_has_a_range_or_a_menu():
+	var hints = [PROPERTY_HINT_RANGE, PROPERTY_HINT_ENUM, PROPERTY_HINT_LAYERS_3D_RENDER, PROPERTY_HINT_LAYERS_3D_PHYSICS]
 	for type in NODES + ["FilmStock"]:
 		for property in ClassDB.class_get_property_list(type, true):
 			if property.type in [TYPE_INT, TYPE_FLOAT] and property.name != "seed":
-				check(property.hint in [PROPERTY_HINT_RANGE, PROPERTY_HINT_ENUM], "%s has no range" % property.name)
+				check(property.hint in hints, "%s has no range" % property.name)
 
 
 func _open_all():
@@ -60,6 +78,9 @@ func _open_all():
 	put(ProjectorLight2D.new(), "Lamp", root, {editor_preview = false})
 	put(FilmGrainRect.new(), "Film", root, {editor_preview = false})
 	put(ScreenFocusController.new(), "Focus", root, {editor_preview = false})
+	put(ScreenFocusTransition.new(), "Transition", root)
+	put(ScreenFocusStep.new(), "Step", put(ScreenFocusTour.new(), "Tour", root))
+	put(ScreenFocusMarker.new(), "Pin", root, {editor_preview = false})
 	await open(save(root, "all"))
 	editor.set_main_screen_editor("2D")
 

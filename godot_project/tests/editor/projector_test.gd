@@ -130,6 +130,9 @@ func test_the_gizmo_ends_on_the_corners_of_the_frame():
 		var across = size.normalized() * sin(deg_to_rad(light.spot_angle))
 		var corner = light.transform * Vector3(across.x, across.y, -cos(deg_to_rad(light.spot_angle)))
 		await until(_has_gizmo_at.bind(corner), "the gizmo of a %s picture" % size)
+	light.spot_range = 4.0
+	var top = Vector2(64, 16).normalized().y * tan(deg_to_rad(light.spot_angle))
+	await until(_has_gizmo_at.bind(light.transform * Vector3(0, top * 1.4, -1)), "the roof that shows which way is up")
 
 
 func _has_gizmo_at(point):
@@ -141,3 +144,18 @@ func _has_gizmo_at(point):
 		if color.s > 0.4 and absf(color.h - 0.23) < 0.02:
 			return true
 	return false
+
+
+func test_a_preset_sets_the_light_up_in_one_step_of_undo():
+	await open(save(room({editor_preview = false, visible = false}), "room"))
+	var light = scene.get_node("Light")
+	await select(light)
+	var menu = inspector_button("Use Preset...").get_popup()
+	var look = func(): return [light.frame_shape, light.beam_enabled, light.film_stock != null, light.bounce_energy > 0]
+	menu.index_pressed.emit(0)
+	check_equal(look.call(), [light.FRAME_RECTANGLE, true, true, true], "the cinema")
+	menu.index_pressed.emit(2)
+	check_equal(look.call(), [light.FRAME_ROUND, true, false, true], "the torch")
+	for step in 2:
+		history().undo()
+	check_equal(look.call() + [light.light_energy], [light.FRAME_RECTANGLE, false, false, false, 2.0], "after undo")

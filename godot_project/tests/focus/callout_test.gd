@@ -6,6 +6,10 @@ var card
 var focus
 
 
+func runs_right_to_left_too():
+	return true
+
+
 ## A length of 6 in a property is one pixel here. The card is the only blue thing.
 func before():
 	screen = add_screen(Vector2i(320, 180))

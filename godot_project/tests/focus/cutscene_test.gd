@@ -40,7 +40,7 @@ func test_a_hidden_controller_draws_nothing():
 	check_equal(changes.size(), 2, "the number of visibility_changed")
 
 
-func test_the_loading_screen_is_drawn_over_the_wipe_and_the_veil_over_a_dialog_is_clear():
+func test_the_loading_screen_is_drawn_over_the_wipe_and_the_blocker_over_a_dialog_is_clear():
 	var screen = add_screen(Vector2i(96, 96), {gui_embed_subwindows = true})
 	var loading = PackedScene.new()
 	loading.pack(add(ColorRect.new(), {color = Color.RED, size = Vector2(16, 16)}))
@@ -50,6 +50,8 @@ func test_the_loading_screen_is_drawn_over_the_wipe_and_the_veil_over_a_dialog_i
 	var focus = add_wipe(screen, properties)
 	focus.hold_scene_change()
 	focus.change_scene(NEXT_SCENE, "", 0.0)
+	# The loading screen fades in.
+	await get_tree().create_timer(0.5).timeout
 	var image = await capture(screen, 6)
 	var colors = [8, 30, 60].map(func(at): return image.get_pixel(at, at))
 	check_equal(colors, [Color.RED, Color.BLUE, Color.GREEN], "the loading screen, the wipe and the dialog")

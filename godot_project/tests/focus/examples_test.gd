@@ -29,20 +29,10 @@ func test_the_crosshair_is_on_the_mouse():
 
 func test_the_markers_show_a_mark_and_an_arrow():
 	var scene = await open("markers")
-	var focus = scene.get_node("Focus")
+	var markers = [scene.get_node("Chest/Marker"), scene.get_node("Exit/Marker")]
 	scene.get_node("AnimationPlayer").stop()
-	scene.get_node("Sun").hide()
-	check_equal([focus.is_target_on_screen(0), focus.is_target_on_screen(1)], [true, false], "which is on screen")
-	var gold = bright_box(await capture(screen))
-	check(gold.position.x < 240 and gold.end.x > 460, "the mark and the arrow span %s" % gold)
-
-
-func test_the_tutorial_step_waits_for_its_button():
-	var scene = await open("tutorial_step")
-	var focus = scene.get_node("Focus")
-	check(scene.get_node("Hint").position.y > scene.get_node("Map").get_rect().end.y, "the hint is not under the button")
-	scene.get_node("Shop").pressed.connect(check.bind(false, "the shop opened"))
-	click(scene.get_node("Shop").get_rect().get_center())
-	check(not focus.is_fading(), "the step ended")
-	click(scene.get_node("Map").get_rect().get_center())
-	check(focus.is_fading() and not scene.get_node("Hint").visible, "the step did not end")
+	var image = await capture(screen, 2)
+	check_equal(markers.map(func(marker): return marker.is_on_screen()), [true, false], "which is on screen")
+	for marker in markers:
+		var area = Rect2i(marker.get_screen_position() - Vector2(6, 6), Vector2(12, 12))
+		check(bright_box(image.get_region(area), 1).has_area(), "%s has no icon" % marker.get_parent().name)

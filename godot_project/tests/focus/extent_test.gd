@@ -4,6 +4,10 @@ extends "res://tests/focus/focus_case.gd"
 var screen
 
 
+func runs_right_to_left_too():
+	return true
+
+
 func before():
 	screen = add_screen(Vector2i(160, 90))
 	add_backdrop(screen, Color.WHITE)

@@ -32,6 +32,11 @@ const LOOKS = [
 ]
 
 
+func before():
+	if renderer() == "mobile" and not engine_is_at_least(4, 6):
+		skip("before Godot 4.6, Mobile's HDR 2D has 10 bits of colour and 2 of alpha")
+
+
 func test_every_effect_looks_the_same_with_hdr_2d():
 	var screens = [false, true].map(func(hdr): return add_screen(Vector2i(96, 54), {use_hdr_2d = hdr}))
 	for screen in screens:

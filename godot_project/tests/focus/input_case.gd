@@ -2,6 +2,10 @@ extends "res://tests/focus/transition_case.gd"
 ## Sends input to the root viewport, and notes in `heard` what the buttons and the game get of it.
 
 
+func runs_right_to_left_too():
+	return true
+
+
 func before():
 	super()
 	get_tree().root.gui_embed_subwindows = true

@@ -6,6 +6,10 @@ const MIDDLE = Vector2(160, 90)
 var screen
 
 
+func runs_right_to_left_too():
+	return true
+
+
 ## A length of 6 in a property is one pixel here: markers are 20 px, and 5 px from the edge.
 func before():
 	screen = add_screen()
@@ -106,3 +110,29 @@ func test_an_unreadable_texture_warns_and_the_built_in_mark_shows():
 	add_markers(null, {marker_texture = AtlasTexture.new()})
 	check_near(bright_box(await capture(screen, 2), 2).get_center(), MIDDLE, 1.0, "the mark")
 	check_logged("built-in shape is used")
+
+
+func test_nothing_is_left_of_extra_targets_that_were_erased_or_have_died():
+	add_backdrop(screen)
+	var coin = add(Node2D.new(), {position = Vector2(60, 60)}, screen)
+	var focus = add_markers(null, {extra_targets = [coin]})
+	await frames(2)
+	focus.extra_targets.erase(coin)
+	check(not bright_box(await capture(screen, 2), 2).has_area(), "a mark is left")
+	for index in 500:
+		var enemy = add(Node2D.new(), {}, screen)
+		focus.extra_targets.append(enemy)
+		enemy.free()
+	focus.extra_targets.append(coin)
+	check_near(bright_box(await capture(screen, 2), 2).get_center(), coin.position, 1.0, "the mark of the living")
+
+
+func test_a_callout_is_beside_the_arrow():
+	add_backdrop(screen)
+	var label = add_panel(screen, Rect2(0, 0, 30, 12), Color.RED)
+	var target = add(Node2D.new(), {}, screen)
+	add_markers(target, {callout = label, callout_gap = 12})
+	for place in [Vector2(3000, -200), Vector2(-900, 700), Vector2(200, 4000)]:
+		target.position = place
+		var image = await capture(screen, 2)
+		check(bright_box(image, 2).grow(12).intersects(bright_box(image)), "for %s they are far apart" % place)

@@ -1,8 +1,6 @@
 extends "res://tests/focus/input_case.gd"
 ## `spotlight_modal`.
 
-const FORCE_RTL = "internationalization/rendering/force_right_to_left_layout_direction"
-
 var dark
 var lit
 var next
@@ -41,22 +39,46 @@ func test_clicks_reach_only_the_light_and_the_callout_and_others_are_reported():
 	check_equal([heard, presses], [["lit", "next"], [middle(dark)]], "the buttons pressed, and the presses outside")
 
 
-func test_the_light_can_be_clicked_in_a_right_to_left_layout():
-	focus.spotlight_modal = false
+func test_a_dimmed_button_behind_the_callout_or_in_the_lights_margin_is_out_of_reach():
+	focus.spotlight_padding = 150
 	await frames(2)
-	for control in [dark, lit]:
-		control.layout_direction = Control.LAYOUT_DIRECTION_LTR
-	var locale = TranslationServer.get_locale()
-	TranslationServer.set_locale("ar")
-	ProjectSettings.set_setting(FORCE_RTL, true)
-	focus.spotlight_modal = true
+	var in_margin = add_button("in the margin", lit.position + Vector2(85, 0))
+	var behind = add_button("behind", focus.callout.position)
+	behind.size = focus.callout.size
+	for mode in [Control.FOCUS_ALL, Control.FOCUS_NONE]:
+		behind.focus_mode = mode
+		await frames(2)
+		for place in [in_margin.position + Vector2(5, 20), behind.position + Vector2(95, 55), middle(next)]:
+			click(place)
+		check_equal(take_heard(), ["next"], "the presses over a button with focus mode %d" % mode)
+	behind.focus_mode = Control.FOCUS_ALL
+	for move in [KEY_TAB, KEY_TAB, KEY_RIGHT, KEY_DOWN, KEY_DOWN, KEY_LEFT, KEY_UP]:
+		press_key(move)
+		check(focused() in ["lit", "next"], "%s leads to %s" % [OS.get_keycode_string(move), focused()])
+
+
+func test_what_lies_within_the_targets_own_rectangle_can_be_reached():
+	focus.target = add(Control.new(), {position = Vector2(0, 200), size = Vector2(200, 100), mouse_filter = 2})
+	var within = add_button("within", Vector2(10, 210))
 	await frames(3)
-	for button in [dark, lit]:
-		click(middle(button))
-		check_equal(button.is_hovered(), button != dark, "the hover of %s" % button.name)
-	check_equal(heard, ["lit"], "the buttons pressed")
-	ProjectSettings.set_setting(FORCE_RTL, false)
-	TranslationServer.set_locale(locale)
+	click(middle(within))
+	check_equal([heard, focused()], [["within"], "within"], "the presses and the focus")
+
+
+func test_the_wheel_cannot_leave_the_player_without_the_lit_control():
+	var list = add(ScrollContainer.new(), {position = Vector2(20, 150), size = Vector2(120, 60)})
+	var rows = add(VBoxContainer.new(), {}, list)
+	for index in 30:
+		add(Button.new(), {custom_minimum_size = Vector2(80, 40), mouse_filter = Control.MOUSE_FILTER_PASS}, rows)
+	focus.target = rows.get_child(12)
+	focus.scroll_into_view = true
+	focus.glide_duration = 0.0
+	var is_whole = func(): return list.get_global_rect().grow(1).encloses(focus.target.get_global_rect())
+	await until(is_whole, "it scrolled into view")
+	for notch in 12:
+		click(list.get_global_rect().get_center(), MOUSE_BUTTON_WHEEL_DOWN)
+		await frames()
+	await until(func(): return list.get_global_rect().intersects(focus.target.get_global_rect()), "it can be reached")
 
 
 func test_a_mouse_button_with_no_name_is_a_press_like_any_other():

@@ -37,6 +37,11 @@ func add_wipe(parent = self, properties = {}):
 	return add_focus(parent, properties.merged({effect = WIPE, intensity = 0.0, fade_duration = 0.02}))
 
 
+## Quick.
+func add_transition(parent = self, properties = {}):
+	return add(ScreenFocusTransition.new(), properties.merged({duration = 0.02}), parent)
+
+
 ## A scene of one Node2D with `code` for a script, in which `test` is this test.
 func scene_file(title, code = "", resources = ""):
 	var start = 'extends Node2D\n@warning_ignore_start("untyped_declaration")\nvar test = Engine.get_meta("test")\n'

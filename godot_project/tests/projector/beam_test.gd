@@ -90,3 +90,44 @@ func test_volumetric_fog_lays_no_white_cone_over_it():
 		light.backend = backend
 		var upper = _air(await picture(3), UPPER)
 		check(upper.r > 0.1 and upper.g < 0.02, "the red shaft of back end %d is %s" % [backend, upper])
+
+
+func test_haze_and_dust_hang_in_the_world():
+	light.beam_dust = 1.0
+	paint.color = Color.WHITE
+	wall.hide()
+	get_tree().paused = true
+	var first = await picture()
+	for node in [light, camera]:
+		node.position.x += 3.0
+	check(largest_difference(await picture(), first) > 20, "they move with the light")
+	for node in [light, camera]:
+		node.position.x -= 3.0
+	check_between(largest_difference(await picture(), first), 0, 1, "the change on coming back")
+
+
+func test_it_has_a_length_a_width_at_the_lens_and_a_fade_near_the_camera():
+	var beside_lens = Vector3(0, 0.2, 3.85)
+	check_equal(_air(await picture(), beside_lens).v, 0.0, "the air beside a point of light")
+	light.beam_lens_radius = 0.3
+	light.beam_length = 2.5
+	var image = await picture()
+	check_hue(_air(image, beside_lens), Color.RED, "the air in front of a wide lens")
+	check_equal(_air(image, Vector3(0, 0.2, 4.2)).v, 0.0, "the air behind the lens")
+	check_equal(_air(image, Vector3(0, 0.3, 1.0)).v, 0.0, "the air beyond its length")
+	light.beam_length = 0.0
+	camera.look_at_from_position(UPPER, UPPER + Vector3.LEFT)
+	var thick = brightness((await picture()).get_pixel(80, 60))
+	light.beam_near_fade = 4.0
+	check(brightness((await picture()).get_pixel(80, 60)) < thick / 4.0, "it hides the room from inside")
+
+
+func test_the_haze_is_whole_in_front_of_what_stands_in_it():
+	paint.color = Color.WHITE
+	card.get_child(1).hide()
+	camera.look_at_from_position(Vector3(1.2, 0, 0.8), Vector3(0.2, 0, 2))
+	for color in [Color.WHITE, Color.BLACK]:
+		var post = add_box(Vector3(0.1, 3, 0.1), Vector3(0.2, 0, 2), color)
+		var image = await picture()
+		check_equal(count_in_row(image.get_region(Rect2i(70, 60, 20, 1)), 0, 0.0, 0.15), 0, "the dark pixels")
+		post.free()

@@ -225,6 +225,8 @@ func test_msaa_and_scaled_3d():
 	screen.scaling_3d_scale = 0.7
 	_check_view(await picture(), camera, "scaled")
 	screen.scaling_3d_scale = 1.0
+	if renderer() == "mobile" and not engine_is_at_least(4, 6):
+		return skip("before Godot 4.6, Mobile has no depth texture under MSAA")
 	screen.msaa_3d = Viewport.MSAA_4X
 	_check_view(await picture(), camera, "MSAA")
 

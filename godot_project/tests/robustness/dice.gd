@@ -5,6 +5,7 @@ const CONTENT = "res://tests/robustness/content.tscn"
 const FLOATS = [0.0, -0.0, 1.0, -1.0, 1e-40, 1e-9, 1e9, 3e38, -3e38, 1e300, INF, -INF, NAN]
 const INTEGERS = [0, 1, 2, -1, 8192, 2147483647, -2147483648]
 const PATHS = ["", ".", "..", "../..", "Nobody", "/root", "/a/b", "%A", "..:name"]
+const TEXTS = ["", "", "Marker", "renamed", "ui_accept", "[b]{step} {distance}\n\n", "a:b/%s", "Ünï çødé"]
 const SHADERS = ["shader_type canvas_item; void fragment() { COLOR = vec4(0.5); }", "shader_type spatial;"]
 
 ## Finds nodes of a class, for the properties that take them.
@@ -23,6 +24,8 @@ func _init():
 	_resources = {
 		FilmStock = Array(FilmStock.get_built_in_names()).map(func(title): return FilmStock.built_in(title)),
 		PackedScene = [load(CONTENT), PackedScene.new()],
+		LabelSettings = [LabelSettings.new()],
+		Theme = [Theme.new(), ThemeDB.get_default_theme()],
 		Shader = shaders,
 		ShaderMaterial = materials,
 		Texture2D = textures + [ImageTexture.new(), AtlasTexture.new(), PlaceholderTexture2D.new()],
@@ -59,6 +62,8 @@ func value(property):
 		TYPE_INT: func(): return pick(INTEGERS) if one_in(4) else randi_range(int(low), int(high)),
 		TYPE_FLOAT: func(): return number(low, high),
 		TYPE_NODE_PATH: func(): return NodePath(pick(PATHS)),
+		TYPE_STRING: func(): return pick(TEXTS),
+		TYPE_STRING_NAME: func(): return StringName(pick(TEXTS)),
 		TYPE_VECTOR2: func(): return Vector2(number(-1, 1), number(-1, 1)),
 		TYPE_VECTOR2I: func(): return Vector2i(side.call(), side.call()),
 		TYPE_VECTOR3: func(): return Vector3(number(), number(), number()),

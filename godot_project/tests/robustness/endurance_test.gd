@@ -15,6 +15,8 @@ var _headless = DisplayServer.get_name() == "headless"
 var _sleep = OS.low_processor_usage_mode_sleep_usec
 var _target
 var _film
+var _tour
+var _transition
 
 
 func runs_in():
@@ -37,6 +39,13 @@ func before():
 		var focus = add(ScreenFocusController.new(), {effect = effect, target = _target, fade_duration = 0.02}, screen)
 		focus.fade_finished.connect(focus.toggle)
 		focus.toggle()
+	add(ScreenFocusMarker.new(), {show_distance = true, distance_pixels_per_meter = 1e3}, _target)
+	_tour = add(ScreenFocusTour.new(), {}, screen)
+	[_target, null].map(_tour.add_step)
+	_tour.start()
+	# Blocking input takes a Control for each cover, and the engine keeps a few bytes for each that is freed.
+	var quiet = {duration = 0.0, pause_while_covered = false, block_input = false}
+	_transition = add(ScreenFocusTransition.new(), quiet, screen)
 	await frames(3)
 
 
@@ -68,7 +77,13 @@ func _play(seconds, step):
 	while _film.film_time < end:
 		Engine.time_scale *= step / get_process_delta_time()
 		_target.position = Vector2(32, 24) + Vector2.from_angle(_film.film_time) * 30.0
+		_tour.call("next" if _tour.get_step_index() == 0 else "back")
+		_transition.call("reveal" if _transition.get_coverage() > 0.0 else "cover")
 		await get_tree().process_frame
+	# Each measurement finds them in the same state.
+	_tour.back()
+	_transition.reveal()
+	await frames(4)
 
 
 func _measure():

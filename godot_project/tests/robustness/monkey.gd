@@ -9,6 +9,10 @@ const OURS = {
 	ProjectorLight2D = ProjectorCalls,
 	FilmGrainRect = preload("res://tests/robustness/calls/film_calls.gd"),
 	ScreenFocusController = preload("res://tests/robustness/calls/focus_calls.gd"),
+	ScreenFocusTransition = preload("res://tests/robustness/calls/transition_calls.gd"),
+	ScreenFocusTour = preload("res://tests/robustness/calls/tour_calls.gd"),
+	ScreenFocusStep = preload("res://tests/robustness/calls/calls.gd"),
+	ScreenFocusMarker = preload("res://tests/robustness/calls/marker_calls.gd"),
 }
 const OTHERS = ["SubViewport", "Camera3D", "Camera2D", "Node2D", "ColorRect", "Node3D", "CanvasLayer"]
 const LIGHT_PROPERTIES = ["light_energy", "light_specular", "spot_range", "spot_angle", "spot_attenuation"]

@@ -40,6 +40,7 @@ func test_leave_no_error_flood_or_leak_also_threaded():
 		await _operate(float(operations) / parts, monkey, stage)
 		var left = await _count_objects(monkey, objects + ENGINE_OBJECTS) - objects
 		check_between(left, -INF, ENGINE_OBJECTS, "the number of leaked objects")
+		print("LEFT ",left)
 		sizes.append(Vector3(OS.get_static_memory_usage() / 1e6, Memory.resident_bytes() / 1e6, left))
 	if parts == 2:
 		_check_growth(sizes, operations)
@@ -85,10 +86,18 @@ func _check_growth(sizes, operations):
 func _count_objects(monkey, expected):
 	for frame in MOST_FRAMES_TO_SETTLE:
 		monkey.free_all()
+		_clear_glyphs()
 		await frames()
 		if frame >= 2 and Performance.get_monitor(Performance.OBJECT_COUNT) <= expected:
 			break
 	return Performance.get_monitor(Performance.OBJECT_COUNT)
+
+
+## The engine's fonts keep pictures of their glyphs, for each size that has been used.
+func _clear_glyphs():
+	var theme = ThemeDB.get_default_theme()
+	for title in theme.get_font_list("RichTextLabel"):
+		theme.get_font(title, "RichTextLabel").get_rids().map(TextServerManager.get_primary_interface().font_clear_size_cache)
 
 
 ## Goes on from where a game's scripts run, and not from the middle of drawing.

@@ -9,11 +9,18 @@ var failures = []
 var checks = 0
 ## Why the test is skipped, if it is.
 var skipped = ""
+## Whether this is the test's second run, in Arabic.
+var is_right_to_left = false
 
 
 ## Any of "headless", "drawn", "editor" and "physical_units".
 func runs_in():
 	return ["drawn"]
+
+
+## Whether each test runs a second time, in a right-to-left locale.
+func runs_right_to_left_too():
+	return false
 
 
 func before():
@@ -91,6 +98,9 @@ func add(node, properties = {}, parent = self):
 			failures.append("%s has no %s" % [node.get_class(), property])
 		node.set(property, properties[property])
 	parent.add_child(node)
+	# A right-to-left layout mirrors a Control as it enters the tree.
+	if is_right_to_left and node is Control and not parent is Container:
+		node.position = properties.get("position", Vector2.ZERO)
 	return node
 
 

@@ -1,13 +1,17 @@
 //! The projector: the shape of its frame, when it redraws, and how its light meets a tonemapper.
 
+mod bounce;
 mod camera_view;
 mod frame;
 mod lens_detail;
 mod pacing;
+mod texture_size;
 mod tone_curve;
 
+pub use bounce::BounceLamp;
 pub use camera_view::{CameraView, Crop};
 pub use frame::{EdgeGain, Frame, FrameSettings};
 pub use lens_detail::lens_detail;
 pub use pacing::{Pacer, Refresh, sane_delta};
+pub use texture_size::{enlargement, fitting_side, framed, padded_side, shrink_to_fit};
 pub use tone_curve::ToneCurve;

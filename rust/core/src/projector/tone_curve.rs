@@ -14,6 +14,8 @@ impl ToneCurve {
     pub const LINEAR: Self = Self { numerator: [0.0, 1.0], denominator: [0.0, 0.0, 1.0] };
     /// Fitted to the engine's default contrast.
     pub const AGX: Self = Self { numerator: [1.0, 0.06], denominator: [1.0, 0.7, 0.085] };
+    /// Fitted to the curve of Godot 4.4 and 4.5.
+    pub const OLD_AGX: Self = Self { numerator: [0.956, 0.0073], denominator: [1.0, 0.691, 0.024] };
 
     pub fn reinhard(white: f32) -> Self {
         Self { numerator: [white.max(1.0).powi(-2), 1.0], denominator: [0.0, 1.0, 1.0] }

@@ -3,20 +3,22 @@
 mod export;
 mod new_projector;
 mod projector_gizmo;
+mod projector_presets;
 mod samples;
 mod stock_picker;
 
 use export::LimelightExportCheck;
-use godot::classes::{EditorPlugin, IEditorPlugin};
+use godot::classes::{EditorInspectorPlugin, EditorPlugin, IEditorPlugin, MenuButton};
 use godot::prelude::*;
 use new_projector::LimelightNewProjectors;
 use projector_gizmo::LimelightProjectorGizmos;
+use projector_presets::LimelightProjectorInspector;
 use stock_picker::LimelightFilmInspector;
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct LimelightEditorPlugin {
-    parts: Option<(Gd<LimelightProjectorGizmos>, Gd<LimelightFilmInspector>, Gd<LimelightExportCheck>)>,
+    parts: Option<(Gd<LimelightProjectorGizmos>, [Gd<EditorInspectorPlugin>; 2], Gd<LimelightExportCheck>)>,
     new_projectors: Option<Gd<LimelightNewProjectors>>,
     base: Base<EditorPlugin>,
 }
@@ -27,21 +29,41 @@ impl IEditorPlugin for LimelightEditorPlugin {
         crate::film::register_setting();
         crate::projector::register_setting();
         self.new_projectors = Some(LimelightNewProjectors::start());
-        let (gizmos, inspector) = (LimelightProjectorGizmos::new_gd(), LimelightFilmInspector::new_gd());
+        let gizmos = LimelightProjectorGizmos::new_gd();
+        let inspectors = [LimelightFilmInspector::new_gd().upcast(), LimelightProjectorInspector::new_gd().upcast()];
         self.base_mut().add_node_3d_gizmo_plugin(&gizmos);
-        self.base_mut().add_inspector_plugin(&inspector);
+        inspectors.iter().for_each(|inspector| self.base_mut().add_inspector_plugin(inspector));
         let export_check = LimelightExportCheck::new_gd();
         self.base_mut().add_export_plugin(&export_check);
-        self.parts = Some((gizmos, inspector, export_check));
+        self.parts = Some((gizmos, inspectors, export_check));
         projector_gizmo::renew_in_open_scene();
     }
 
     fn exit_tree(&mut self) {
         self.new_projectors = None;
-        if let Some((gizmos, inspector, export_check)) = self.parts.take() {
+        if let Some((gizmos, inspectors, export_check)) = self.parts.take() {
             self.base_mut().remove_export_plugin(&export_check);
             self.base_mut().remove_node_3d_gizmo_plugin(&gizmos);
-            self.base_mut().remove_inspector_plugin(&inspector);
+            inspectors.iter().for_each(|inspector| self.base_mut().remove_inspector_plugin(inspector));
         }
     }
+}
+
+/// For the inspector. `on_chosen` is given the item's index.
+fn menu_button(
+    text: &str,
+    tooltip: &str,
+    items: impl IntoIterator<Item = GString>,
+    on_chosen: &Callable,
+) -> Gd<MenuButton> {
+    let mut menu = MenuButton::new_alloc();
+    menu.set_text(text);
+    menu.set_tooltip_text(tooltip);
+    menu.set_flat(false);
+    menu.set_theme_type_variation("InspectorActionButton");
+    if let Some(mut popup) = menu.get_popup() {
+        items.into_iter().for_each(|item| popup.add_item(&item));
+        popup.connect("index_pressed", on_chosen);
+    }
+    menu
 }

@@ -1,10 +1,11 @@
-//! The inspector of a FilmGrainRect: a menu of the built-in stocks, and only the fields that its blend shows.
+//! A menu of the built-in stocks wherever a node takes one, and only the stock's fields that a film's blend shows.
 
 use godot::classes::{EditorInspectorPlugin, EditorInterface, IEditorInspectorPlugin, MenuButton};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
 use limelight_core::film::{BUILT_IN_NAMES, Stock};
 
+use super::menu_button;
 use crate::film::{FilmGrainRect, FilmStock};
 
 #[derive(GodotClass)]
@@ -16,7 +17,11 @@ pub struct LimelightFilmInspector {
 #[godot_api]
 impl IEditorInspectorPlugin for LimelightFilmInspector {
     fn can_handle(&self, object: Option<Gd<Object>>) -> bool {
-        object.is_some_and(|object| object.is_class("FilmGrainRect") || object.is_class("FilmStock"))
+        object.is_some_and(|object| {
+            ["FilmGrainRect", "FilmStock", "ProjectorSpotLight", "ProjectorLight2D"]
+                .into_iter()
+                .any(|class| object.is_class(class))
+        })
     }
 
     fn parse_property(
@@ -29,13 +34,13 @@ impl IEditorInspectorPlugin for LimelightFilmInspector {
         _usage: PropertyUsageFlags,
         _wide: bool,
     ) -> bool {
-        match object.map(Gd::try_cast::<FilmGrainRect>) {
-            Some(Ok(film)) if name == "stock" => {
-                let menu = self.stock_menu(&film);
+        match object {
+            Some(node) if name == "stock" || name == "film_stock" => {
+                let menu = self.stock_menu(&node, &name);
                 self.base_mut().add_custom_control(&menu);
                 false
             }
-            Some(Err(_stock)) => {
+            Some(stock) if stock.is_class("FilmStock") => {
                 let edited = EditorInterface::singleton().get_inspector().and_then(|dock| dock.get_edited_object());
                 let film = edited.and_then(|edited| edited.try_cast::<FilmGrainRect>().ok());
                 film.is_some_and(|film| film.bind().multiplies()) && needs_full_blend(&name.to_string())
@@ -48,26 +53,19 @@ impl IEditorInspectorPlugin for LimelightFilmInspector {
 #[godot_api]
 impl LimelightFilmInspector {
     #[func]
-    fn _on_stock_chosen(index: i32, film: Gd<Object>) {
+    fn _on_stock_chosen(index: i32, film: Gd<Object>, property: StringName) {
         let name = usize::try_from(index).ok().and_then(|index| BUILT_IN_NAMES.get(index));
         let Some((name, mut history)) = name.zip(EditorInterface::singleton().get_editor_undo_redo()) else { return };
         history.create_action_ex(&format!("Use Film Stock {}", title(name))).custom_context(&film).done();
-        history.add_do_property(&film, "stock", &FilmStock::built_in((*name).into()).to_variant());
-        history.add_undo_property(&film, "stock", &film.get("stock"));
+        history.add_do_property(&film, &property, &FilmStock::built_in((*name).into()).to_variant());
+        history.add_undo_property(&film, &property, &film.get(&property));
         history.commit_action();
     }
 
-    fn stock_menu(&self, film: &Gd<FilmGrainRect>) -> Gd<MenuButton> {
-        let mut menu = MenuButton::new_alloc();
-        menu.set_text("Use Built-in Stock...");
-        menu.set_tooltip_text("Replaces Stock with an editable copy of a built-in one.");
-        menu.set_flat(false);
-        menu.set_theme_type_variation("InspectorActionButton");
-        if let Some(mut popup) = menu.get_popup() {
-            BUILT_IN_NAMES.iter().for_each(|name| popup.add_item(&title(name)));
-            popup.connect("index_pressed", &self.base().callable("_on_stock_chosen").bind(&[film.to_variant()]));
-        }
-        menu
+    fn stock_menu(&self, film: &Gd<Object>, property: &GString) -> Gd<MenuButton> {
+        let on_chosen = self.base().callable("_on_stock_chosen").bind(vslice![*film, *property]);
+        let tooltip = "Replaces the stock with an editable copy of a built-in one.";
+        menu_button("Use Built-in Stock...", tooltip, BUILT_IN_NAMES.map(title), &on_chosen)
     }
 }
 

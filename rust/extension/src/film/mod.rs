@@ -4,6 +4,7 @@ mod clock;
 mod hold;
 mod layers;
 mod node;
+mod overlay;
 mod pass;
 mod placement;
 mod preset_file;
@@ -17,5 +18,6 @@ mod textures;
 mod warnings;
 
 pub use node::{FilmGrainRect, register_enums};
+pub use overlay::{FilmOverlay, StockReading};
 pub use reduced_motion::register_setting;
 pub use stock::FilmStock;

@@ -11,7 +11,7 @@ use limelight_core::film::{Cue, Event, Schedule};
 use super::clock::FilmClock;
 use super::renderer::FilmRenderer;
 use super::settings::{Blend, FilmEvent, Settings};
-use super::state::FilmState;
+use super::state::{FilmState, Place};
 use super::stock::FilmStock;
 use super::textures::StockTextures;
 use super::{placement, reduced_motion, warnings};
@@ -381,7 +381,7 @@ impl FilmGrainRect {
         let (control, hold_frames) = (this.clone().upcast::<Control>(), settings.hold_frames);
         let mut film = this.bind_mut();
         textures.faults().for_each(|(name, fault)| film.checks.warn_once(name, || fault.into()));
-        let Some(state) = FilmState::new(&control, settings, textures) else {
+        let Some(state) = Place::of(&control).map(|place| FilmState::new(place, settings, textures)) else {
             return film.renderer.iter_mut().for_each(FilmRenderer::hide);
         };
         let renderer = film.renderer.get_or_insert_with(|| FilmRenderer::new(control.get_canvas_item()));

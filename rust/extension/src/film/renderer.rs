@@ -82,6 +82,7 @@ impl FilmRenderer {
         self.pass.draw(&frame, state);
         draw_event(&mut self.event, &frame, state);
         self.draw_bars(state);
+        self.copy_after.show(state.copy_after);
     }
 
     /// Chooses between the new picture and the held one. Call it once for each frame that is drawn.

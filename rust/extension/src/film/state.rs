@@ -30,11 +30,34 @@ pub struct FilmState {
     pub copy_after: bool,
 }
 
-impl FilmState {
-    /// `None` when there is nothing to draw.
-    pub fn new(film: &Gd<Control>, settings: Settings, textures: StockTextures) -> Option<Self> {
+/// Where a film is drawn.
+pub struct Place {
+    pub area: Area,
+    /// In pixels.
+    pub target_size: Vector2,
+    pub linear: bool,
+    pub is_grouped: bool,
+    /// Whether something later in its canvas may read the screen.
+    pub shares_canvas: bool,
+}
+
+impl Place {
+    /// `None` when there is nothing to draw on.
+    pub fn of(film: &Gd<Control>) -> Option<Self> {
         let viewport = film.get_viewport()?;
-        let area = Area::of(film).filter(|area| area.to_pixels.is_finite())?;
+        Some(Self {
+            area: Area::of(film).filter(|area| area.to_pixels.is_finite())?,
+            target_size: pixel_size(&viewport),
+            linear: is_linear(&viewport),
+            is_grouped: is_grouped(film),
+            shares_canvas: screen_readers::may_share_canvas(film.clone().upcast()),
+        })
+    }
+}
+
+impl FilmState {
+    pub fn new(place: Place, settings: Settings, textures: StockTextures) -> Self {
+        let Place { area, target_size, linear, is_grouped: grouped, shares_canvas } = place;
         let pixels_per_unit = area.to_pixels.b.length().max(1e-6);
         let art_pixel = settings.art_pixel.map(|side| side.max(pixels_per_unit.recip()));
 
@@ -57,10 +80,9 @@ impl FilmState {
             steady: reduced_motion::is_on(),
         };
 
-        let target_size = pixel_size(&viewport);
-        let (full, grouped) = (settings.blend == Blend::Full, is_grouped(film));
+        let full = settings.blend == Blend::Full;
         let can_read_screen = can_read_screen(target_size) && !grouped;
-        Some(Self {
+        Self {
             event: settings.schedule.frame(frame, &view),
             stock,
             textures,
@@ -73,8 +95,8 @@ impl FilmState {
             area,
             picture,
             target_size,
-            linear: is_linear(&viewport),
-            copy_after: full && !grouped && screen_readers::may_share_canvas(film.clone().upcast()),
-        })
+            linear,
+            copy_after: full && !grouped && shares_canvas,
+        }
     }
 }

@@ -14,6 +14,10 @@ pub fn warnings(film: &Gd<Control>, blend: Blend, shader_override: &Option<Gd<Sh
     let warnings = [
         (Area::of(film).is_none(), "The film has no area. Give it or its parent a size, or put it in a CanvasLayer."),
         (
+            film.get_parent().is_some_and(|parent| parent.is_class("Light3D") || parent.is_class("Light2D")),
+            "Under a light, the film covers the whole screen. To age a projected picture, set the light's Film Stock.",
+        ),
+        (
             blend == Blend::Full && is_grouped(film),
             "Inside a CanvasGroup or Clip Children, the film can't read the picture and only multiplies. \
              Set Blend to Multiply, or draw the picture and the film in a SubViewport.",

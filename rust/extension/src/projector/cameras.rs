@@ -14,8 +14,14 @@ use crate::node::in_editor;
 /// Wakes the light just before a moving camera reaches it.
 const MARGIN: f32 = 0.25;
 
-/// `own` is the light's viewport. A `source` that films its own projector is no reason to stay on.
-pub fn viewers(own: Gd<Viewport>, pose: &Pose, frame: &Frame, source: Option<InstanceId>) -> Option<Viewers> {
+/// `own` is the light's viewport, and `spill` how far beyond its frame it shines. A `source` that films its own projector is no reason to stay on.
+pub fn viewers(
+    own: Gd<Viewport>,
+    pose: &Pose,
+    frame: &Frame,
+    spill: f32,
+    source: Option<InstanceId>,
+) -> Option<Viewers> {
     // The editor's camera preview draws from a camera that no viewport reports.
     if in_editor() {
         let view = EditorInterface::singleton().get_editor_viewport_3d();
@@ -26,7 +32,7 @@ pub fn viewers(own: Gd<Viewport>, pose: &Pose, frame: &Frame, source: Option<Ins
     let watching: Vec<(&Eye, _)> = (world.all.iter())
         .filter(|eye| (eye.viewport == own_id || Some(eye.viewport) != source) && eye.cull_mask & pose.layers != 0)
         .map(|eye| (eye, eye.pyramid(pose, frame)))
-        .filter(|(eye, pyramid)| eye.view.may_see(pyramid, MARGIN))
+        .filter(|(eye, pyramid)| eye.view.may_see(pyramid, MARGIN + spill))
         .collect();
     let (chief, _) = watching.iter().find(|(eye, _)| eye.viewport == own_id).or(watching.first())?;
     let far_side = 2.0 * frame.extent.element_product().sqrt() * pose.range;

@@ -1,7 +1,7 @@
 //! The members that the two lights share. gdext's classes can't inherit from each other, so a macro declares them.
 
 /// Declares a light's class: the sources' properties and methods, and the fields and methods that it is given. The class
-/// needs a `renderer`, and `fallback_texture` and `is_pixel_art` methods.
+/// needs a `renderer`, and `fallback_texture`, `fixed_frame` and `is_pixel_art` methods.
 macro_rules! projector_class {
     (
         $(#[$help:meta])*
@@ -40,6 +40,12 @@ macro_rules! projector_class {
             #[export]
             #[init(val = true)]
             source_video_autoplay: bool,
+            /// Plays the sound of `source_video` from the light's place in the world; see `get_video_speaker()`.
+            #[export]
+            source_video_positional: bool,
+            /// Ages the picture, whatever its source, as a FilmGrainRect ages the screen.
+            #[export]
+            film_stock: Held<crate::film::FilmStock>,
 
             /// When the picture is redrawn. Nothing is redrawn while the light is hidden or out of view.
             #[export]
@@ -64,6 +70,8 @@ macro_rules! projector_class {
             #[init(val = Checks::of_node(stringify!($name), &base))]
             checks: Checks,
             round_counter: RoundCounter,
+            /// Seconds of unpaused time, for film and dust.
+            time: f64,
             watch: InspectorWatch,
             #[init(val = $on_init(base.to_init_gd()))]
             _initialized: (),
@@ -90,6 +98,12 @@ macro_rules! projector_class {
             #[func(gd_self)]
             fn get_video_player(this: Gd<Self>) -> Option<Gd<VideoStreamPlayer>> {
                 Self::sources_of(&this).video_player()
+            }
+
+            /// The hidden AudioStreamPlayer3D or 2D of `source_video_positional`, or null. Use it to set how far the sound carries, and its bus.
+            #[func(gd_self)]
+            fn get_video_speaker(this: Gd<Self>) -> Option<Gd<Node>> {
+                Self::sources_of(&this).video_speaker()
             }
 
             #[func]
@@ -125,6 +139,7 @@ macro_rules! projector_class {
             #[func]
             fn set_source_video(&mut self, source_video: Option<Gd<VideoStream>>) {
                 release_later(std::mem::replace(&mut self.source_video, source_video).to_variant());
+                self.host.note_video_set();
                 self.host.changed(self.to_gd().upcast());
             }
 
@@ -160,10 +175,14 @@ macro_rules! projector_class {
                         stream: self.source_video.clone(),
                         looping: self.source_video_loop,
                         autoplay: self.source_video_autoplay,
+                        is_positional: self.source_video_positional,
                     },
                     last_resort: self.fallback_texture(),
                     nearest: self.is_pixel_art(),
                     live: self.is_live(),
+                    frame: self.fixed_frame(),
+                    film_stock: self.film_stock.0.clone(),
+                    time: self.time,
                 };
                 Sources::new(self.to_gd().upcast(), &self.host, settings)
             }
@@ -172,8 +191,9 @@ macro_rules! projector_class {
             fn release_resources(&mut self, others: impl Sized) {
                 let host = std::mem::replace(&mut self.host, Host::new(Checks::new(stringify!($name))));
                 let sources = (host, self.content_scene.take(), self.source_texture.0.take(), self.source_video.take());
+                let stock = self.film_stock.0.take();
                 let _reentrant = self.base_mut();
-                drop((sources, others));
+                drop((sources, stock, others));
             }
 
             fn press_refresh(&mut self) {
@@ -181,6 +201,14 @@ macro_rules! projector_class {
                     self.host.reload_content();
                 }
                 self.refresh();
+            }
+
+            fn advance_time(&mut self) {
+                let delta = self.base().get_process_delta_time();
+                self.round_counter.tick(delta);
+                if self.is_live() && self.base().can_process() {
+                    self.time += limelight_core::projector::sane_delta(delta);
+                }
             }
 
             fn pass_on_refresh(&mut self) {

@@ -63,6 +63,12 @@ impl World {
         static BY_SCENARIO: PerRound<BTreeMap<Rid, Arc<World>>> = PerRound::new();
         BY_SCENARIO.read(|| survey(any), |worlds| worlds.get(&scenario).cloned().unwrap_or_default())
     }
+
+    /// The layers that any camera draws.
+    pub fn seen_layers(&self) -> u32 {
+        let of_cameras = self.all.iter().map(|eye| eye.cull_mask).reduce(|one, other| one | other);
+        of_cameras.filter(|_| !crate::node::in_editor()).unwrap_or(u32::MAX)
+    }
 }
 
 fn survey(any: &Gd<Viewport>) -> BTreeMap<Rid, Arc<World>> {

@@ -38,6 +38,11 @@ impl FramingPlan {
         Self::new(framing, framing.frame.extent, 128.0, 0.045)
     }
 
+    /// Just its broad colours, for the glare and the bounce.
+    pub fn colors(framing: &Framing) -> Self {
+        Self::new(framing, framing.frame.extent, 32.0, 0.045)
+    }
+
     pub fn size(&self) -> Vector2 {
         self.size
     }

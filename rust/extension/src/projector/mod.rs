@@ -3,12 +3,14 @@
 //! counterpart in 2D.
 
 mod beam;
+mod bounce;
 mod cameras;
 mod class;
 mod direct;
 mod engine;
 mod eyes;
 mod framed_picture;
+mod glare;
 mod instance;
 mod light_2d;
 mod node;

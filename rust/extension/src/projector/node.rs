@@ -10,13 +10,13 @@ use godot::classes::{
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use limelight_core::blur::Renderer;
-use limelight_core::projector::{Refresh, sane_delta};
+use limelight_core::projector::Refresh;
 
 use super::engine::atlas;
 use super::renderer::ProjectorRenderer;
-use super::settings::{Backend, FrameFilter, FrameShape, Settings, engine_fault};
+use super::settings::{Backend, FrameFilter, FrameFit, FrameShape, Settings, engine_fault};
 use super::source::rounds::RoundCounter;
-use super::source::{Host, RefreshMode, Source, SourceSettings, Sources, TextureDraw, VideoSettings};
+use super::source::{Host, Reading, RefreshMode, SourceSettings, Sources, TextureDraw, VideoSettings};
 use super::state::{BeamSettings, Occlusion, OwnSettings, ProjectorState, Shading};
 use super::{cameras, warnings};
 use crate::node::{
@@ -33,6 +33,7 @@ pub fn register_enums() {
     register_enum::<ProjectorSpotLight, Occlusion>();
     register_enum::<ProjectorSpotLight, FrameShape>();
     register_enum::<ProjectorSpotLight, FrameFilter>();
+    register_enum::<ProjectorSpotLight, FrameFit>();
 }
 
 projector_class! {
@@ -68,6 +69,13 @@ projector_class! {
         #[export]
         #[var(get)]
         frame_shape: Choice<FrameShape>,
+        /// The frame's width over its height, such as 1.78. At 0 it takes the picture's.
+        #[export(range = (0.0, 4.0, 0.001, or_greater))]
+        frame_aspect: f32,
+        /// How a picture of another shape meets [member frame_aspect].
+        #[export]
+        #[var(get)]
+        frame_fit: Choice<FrameFit>,
         /// How the picture is enlarged.
         #[export]
         #[var(get)]
@@ -110,11 +118,27 @@ projector_class! {
         #[export(range = (4.0, 64.0))]
         #[init(val = 16)]
         beam_steps: i64,
+        /// How far from the lens the beam has faded away. At 0 it reaches as far as the light.
+        #[export(range = (0.0, 50.0, 0.01, or_greater, suffix = "m"))]
+        beam_length: f32,
+        /// The beam thins out within this distance of the camera, so that a player who holds it or stands in it still sees the room.
+        #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+        beam_near_fade: f32,
+        /// The beam's radius where it leaves the lens, and the glare's.
+        #[export(range = (0.0, 0.5, 0.001, or_greater, suffix = "m"))]
+        beam_lens_radius: f32,
+
+        /// How much the lit surface lights the room, in the picture's colour: 1 is what a white wall gives back.
+        #[export_group(name = "Spill")]
+        #[export(range = (0.0, 8.0, 0.01, or_greater))]
+        bounce_energy: f32,
+        /// How much the lens shines, in the colour of the part of the picture that is aimed at the viewer.
+        #[export(range = (0.0, 4.0, 0.01, or_greater))]
+        lens_glare: f32,
 
         renderer: Option<ProjectorRenderer>,
-        /// Seconds of unpaused time, for the dust.
-        dust_time: f64,
-        picture_size: Option<Vector2>,
+        /// Of the frame and of the source, for the gizmo.
+        picture_sizes: Option<[Vector2; 2]>,
         /// Godot 4.4's `get_global_transform_interpolated` misses a teleport.
         teleported_on_tick: Option<u64>,
         /// Whether every camera that saw the last frame has a shadow atlas.
@@ -176,6 +200,11 @@ projector_class! {
         }
 
         #[func]
+        fn get_frame_fit(&self) -> Choice<FrameFit> {
+            self.frame_fit
+        }
+
+        #[func]
         fn get_frame_filter(&self) -> Choice<FrameFilter> {
             self.frame_filter
         }
@@ -183,7 +212,7 @@ projector_class! {
         #[func(gd_self)]
         fn _limelight_tick(mut this: Gd<Self>) {
             Self::sources_of(&this).update();
-            let source = (draws_on_demand() && this.is_instance_valid()).then(|| Self::sources_of(&this).measure());
+            let source = (draws_on_demand() && this.is_instance_valid()).then(|| Self::sources_of(&this).read());
             if this.is_instance_valid() && this.is_inside_tree() {
                 this.bind_mut().tick(source.as_ref().and_then(Option::as_ref));
             }
@@ -191,7 +220,7 @@ projector_class! {
 
         #[func(gd_self)]
         fn _limelight_pre_draw(mut this: Gd<Self>) {
-            let source = Self::sources_of(&this).measure();
+            let source = Self::sources_of(&this).read();
             if this.is_instance_valid() && this.is_inside_tree() {
                 let texture_draw = this.bind_mut().draw(source.as_ref());
                 texture_draw.into_iter().for_each(TextureDraw::run);
@@ -238,28 +267,24 @@ impl ISpotLight3D for ProjectorSpotLight {
 impl ProjectorSpotLight {
     /// The edges of the frame's pyramid in the light's space, as pairs of points.
     pub fn outline(&self) -> Vec<Vector3> {
-        let size = self.picture_size.unwrap_or(self.content_size.to_vector2());
-        self.settings(0.0).outline(&self.base(), size, &self.checks)
+        let sizes = self.picture_sizes.unwrap_or([self.content_size.to_vector2(); 2]);
+        self.settings(0.0).outline(&self.base(), sizes, &self.checks)
     }
 
-    fn tick(&mut self, source: Option<&(Source, Vector2)>) {
+    fn tick(&mut self, source: Option<&Reading>) {
         let live = self.is_live();
-        let delta = self.base().get_process_delta_time();
-        self.round_counter.tick(delta);
-        if live && self.base().can_process() {
-            self.dust_time += sane_delta(delta);
-        }
+        self.advance_time();
         self.pass_on_refresh();
         let changed = draws_on_demand() && {
             let state = self.state(source, 0.0).filter(|state| state.viewers.is_some());
-            self.own_settings.changes_to(&state.map(OwnSettings::from))
+            self.own_settings.changes_to(&state.map(|state| state.own_settings()))
         };
         if self.renderer.as_mut().is_none_or(|renderer| renderer.rest() || (live && renderer.is_moving())) || changed {
             request_frame();
         }
         if in_editor() {
             self.update_inspector();
-            self.picture_size = source.map(|&(_, size)| size);
+            self.picture_sizes = source.map(|reading| [reading.size, reading.source_size]);
             let outline = self.outline();
             if self.outline.changes_to(&outline) {
                 self.base_mut().update_gizmos();
@@ -267,18 +292,18 @@ impl ProjectorSpotLight {
         }
     }
 
-    fn draw(&mut self, source: Option<&(Source, Vector2)>) -> Option<TextureDraw> {
+    fn draw(&mut self, source: Option<&Reading>) -> Option<TextureDraw> {
         self.round_counter.pre_draw();
         self.pass_on_refresh();
-        let (state, id) = (self.state(source, self.dust_time), self.base().instance_id());
+        let (state, id) = (self.state(source, self.time), self.base().instance_id());
         self.had_shadow_atlas = state.as_ref().and_then(|state| Some(state.viewers.as_ref()?.all_have_shadow_atlas));
         let renderer = self.renderer.get_or_insert_with(ProjectorRenderer::new);
-        renderer.hold(source.map(|(source, _)| source), id);
+        renderer.hold(source.map(|reading| &reading.source), id);
         renderer.draw(state.as_ref());
         renderer.take_texture_draw()
     }
 
-    fn state(&self, source: Option<&(Source, Vector2)>, dust_time: f64) -> Option<ProjectorState> {
+    fn state(&self, source: Option<&Reading>, dust_time: f64) -> Option<ProjectorState> {
         let has_teleported =
             self.teleported_on_tick.is_some_and(|tick| tick == Engine::singleton().get_physics_frames());
         self.settings(dust_time).state(self.to_gd().upcast(), has_teleported, source?, &self.checks)
@@ -312,12 +337,23 @@ impl ProjectorSpotLight {
                 dust: checks.number("beam_dust", self.beam_dust, 0.0..=1.0),
                 steps: checks.number("beam_steps", self.beam_steps as f32, 4.0..=64.0) as i32,
                 time: dust_time,
+                length: checks.number("beam_length", self.beam_length, 0.0..=4096.0),
+                near_fade: checks.number("beam_near_fade", self.beam_near_fade, 0.0..=4096.0),
             }),
+            lens_radius: checks.number("beam_lens_radius", self.beam_lens_radius, 0.0..=16.0),
+            glare: checks.number("lens_glare", self.lens_glare, 0.0..=1000.0),
+            bounce: checks.number("bounce_energy", self.bounce_energy, 0.0..=1000.0),
         }
     }
 
     fn fallback_texture(&self) -> Option<Gd<Texture2D>> {
         self.base().get_projector()
+    }
+
+    fn fixed_frame(&self) -> Option<(f32, bool)> {
+        let aspect = self.checks.number("frame_aspect", self.frame_aspect, 0.0..=64.0);
+        (aspect > 0.0)
+            .then(|| (aspect.max(1.0 / 64.0), self.checks.variant("frame_fit", self.frame_fit) == FrameFit::Fill))
     }
 
     fn is_pixel_art(&self) -> bool {
@@ -340,7 +376,9 @@ impl ProjectorSpotLight {
         let rules: &[(bool, &[&str])] = &[
             (true, &["shadow_enabled", "spot_angle_attenuation"]),
             (self.base().get_projector().is_none(), &["light_projector"]),
-            (!self.beam_enabled, &["beam_density", "beam_dust", "beam_steps"]),
+            (!self.beam_enabled, &["beam_density", "beam_dust", "beam_steps", "beam_length", "beam_near_fade"]),
+            (!self.beam_enabled && self.lens_glare <= 0.0, &["beam_lens_radius"]),
+            (self.frame_aspect <= 0.0, &["frame_fit"]),
             (!direct && !self.beam_enabled, &["occlusion_"]),
             (self.occlusion_mode == Occlusion::Off.into(), &["occlusion_resolution"]),
             (!direct || self.occlusion_mode != Occlusion::Live.into(), &["direct_shading"]),

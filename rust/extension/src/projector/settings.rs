@@ -11,10 +11,10 @@ use limelight_core::blur::Renderer;
 use limelight_core::projector::{Frame, FrameSettings, Refresh};
 
 use super::cameras;
-use super::source::Source;
+use super::source::Reading;
 use super::state::{BeamSettings, DistanceFade, Framing, LightOptions, Occlusion, Pose, ProjectorState, Shading};
 use crate::node::{Checks, class_enum, in_editor};
-use crate::render::{renderer, vector3};
+use crate::render::{renderer, vec2, vector3};
 
 pub const WIDEST_ANGLE: f32 = 80.0;
 
@@ -63,6 +63,15 @@ class_enum! {
     }
 }
 
+class_enum! {
+    pub enum FrameFit {
+        /// Shows the whole picture, and leaves the rest of the frame dark.
+        Fit = FIT_INSIDE "Fit",
+        /// Fills the frame, and crops the picture.
+        Fill = FIT_FILL "Fill",
+    }
+}
+
 /// Why the engine's light can show no picture in this game.
 pub fn engine_fault(has_shadow_atlas: bool) -> Option<&'static str> {
     static FORCES_VERTEX_SHADING: OnceLock<bool> = OnceLock::new();
@@ -97,6 +106,9 @@ pub struct Settings {
     pub flip_v: bool,
     pub resolution: f32,
     pub beam: Option<BeamSettings>,
+    pub lens_radius: f32,
+    pub glare: f32,
+    pub bounce: f32,
 }
 
 impl Settings {
@@ -105,7 +117,7 @@ impl Settings {
         self,
         mut light: Gd<SpotLight3D>,
         has_teleported: bool,
-        (source, picture_size): &(Source, Vector2),
+        reading: &Reading,
         checks: &Checks,
     ) -> Option<ProjectorState> {
         let energy = checks.number("light_energy", light.get_param(Param::ENERGY).clamp(0.0, f32::MAX), 0.0..=1e6);
@@ -132,19 +144,22 @@ impl Settings {
             color = (color.srgb_to_linear() * light.get_correlated_color().srgb_to_linear()).linear_to_srgb();
         }
 
-        let frame = self.frame(&light, *picture_size, checks);
+        let frame = self.frame(&light, reading.size, checks);
         let attenuation = checks.number("spot_attenuation", light.get_param(Param::ATTENUATION), -10.0..=10.0);
         let own_viewport = light.get_viewport()?;
-        let viewers = cameras::viewers(own_viewport.clone(), &pose, &frame, source.id());
+        // Light that is taken away neither shines nor bounces.
+        let [glare, bounce] = [self.glare, self.bounce].map(|amount| if options.negative { 0.0 } else { amount });
+        let spill = if bounce > 0.0 { range } else { 0.0 };
+        let viewers = cameras::viewers(own_viewport.clone(), &pose, &frame, spill, reading.source.id());
         let has_shadow_atlas = (viewers.as_ref())
             .map_or_else(|| cameras::has_shadow_atlas(&own_viewport), |viewers| viewers.all_have_shadow_atlas);
         Some(ProjectorState {
             direct: self.backend == Backend::Direct || engine_fault(has_shadow_atlas).is_some(),
-            refresh: if source.is_still() && self.shader_override.is_none() { Refresh::Manual } else { self.refresh },
+            refresh: if self.shader_override.is_none() { reading.refresh(self.refresh) } else { self.refresh },
             framing: Framing {
                 edge_gain: frame.edge_gain(attenuation),
                 frame,
-                picture_size: *picture_size,
+                picture_size: reading.size,
                 round: self.shape == FrameShape::Round,
                 nearest: self.filter == FrameFilter::Nearest,
                 softness: self.softness,
@@ -155,8 +170,11 @@ impl Settings {
             shading: self.shading,
             occlusion: self.occlusion,
             occlusion_resolution: self.occlusion_resolution,
-            beam: self.beam,
-            source: source.clone(),
+            beam: self.beam.filter(|_| !options.negative),
+            lens_radius: self.lens_radius,
+            glare,
+            bounce,
+            reading: reading.clone(),
             viewers,
             pose,
             color,
@@ -166,15 +184,24 @@ impl Settings {
         })
     }
 
-    /// The edges of the frame's pyramid in the light's space, as pairs of points.
-    pub fn outline(&self, light: &Gd<SpotLight3D>, picture_size: Vector2, checks: &Checks) -> Vec<Vector3> {
-        let range = light.get_param(Param::RANGE);
-        let corners = self.frame(light, picture_size, checks).corners;
-        let far = corners.map(|corner| vector3(corner.extend(-1.0).normalize() * range));
-        // A roof on the top edge shows which way is up.
-        let peak = (far[0] + far[1]) / 2.0 + (far[0] - far[3]) * 0.15;
-        let roof = [far[0].lerp(far[1], 0.4), peak, peak, far[0].lerp(far[1], 0.6)];
-        (0..4).flat_map(|index| [Vector3::ZERO, far[index], far[index], far[(index + 1) % 4]]).chain(roof).collect()
+    /// The edges of the frame's pyramid in the light's space, and the picture's, as pairs of points.
+    pub fn outline(&self, light: &Gd<SpotLight3D>, [size, source_size]: [Vector2; 2], checks: &Checks) -> Vec<Vector3> {
+        let (range, frame) = (light.get_param(Param::RANGE), self.frame(light, size, checks));
+        let far = frame.corners.map(|corner| vector3(corner.extend(-1.0).normalize() * range));
+        let mut lines: Vec<_> =
+            (0..4).flat_map(|index| [Vector3::ZERO, far[index], far[index], far[(index + 1) % 4]]).collect();
+
+        // A wall usually hides the far end, so the picture is drawn near the lens, with a roof on its top edge.
+        let shown = if self.shape == FrameShape::Round { frame.proportions.recip() } else { Vec2::ONE };
+        let half = vec2(source_size / size).min(shown);
+        let path =
+            [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (-0.3, -1.0), (0.0, -1.4), (0.3, -1.0)];
+        let path = path.map(|point| {
+            let on_lens = frame.lens_to_picture.inverse() * (Vec2::from(point) * half).extend(1.0);
+            vector3((on_lens.truncate() / on_lens.z).extend(-1.0) * (range / 4.0).min(1.0))
+        });
+        lines.extend(path.windows(2).flatten());
+        lines
     }
 
     fn frame(&self, light: &Gd<SpotLight3D>, picture_size: Vector2, checks: &Checks) -> Frame {

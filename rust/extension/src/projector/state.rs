@@ -5,7 +5,7 @@ use godot::classes::{Shader, Viewport};
 use godot::prelude::*;
 use limelight_core::projector::{EdgeGain, Frame, Refresh};
 
-use super::source::Source;
+use super::source::{Reading, TreatmentKey};
 use crate::node::class_enum;
 
 class_enum! {
@@ -87,10 +87,13 @@ pub struct BeamSettings {
     pub dust: f32,
     pub steps: i32,
     pub time: f64,
+    /// In metres. A length of 0 is the light's range.
+    pub length: f32,
+    pub near_fade: f32,
 }
 
 pub struct ProjectorState {
-    pub source: Source,
+    pub reading: Reading,
     pub framing: Framing,
     pub pose: Pose,
     pub viewers: Option<Viewers>,
@@ -105,16 +108,30 @@ pub struct ProjectorState {
     pub occlusion: Occlusion,
     pub occlusion_resolution: f32,
     pub beam: Option<BeamSettings>,
+    pub lens_radius: f32,
+    /// Each is 0 for none.
+    pub glare: f32,
+    pub bounce: f32,
 }
 
 /// The part of a state that can change without the rendering server hearing of it.
 #[derive(Clone, PartialEq)]
-pub struct OwnSettings(Option<InstanceId>, Framing, bool, Refresh, Shading, Occlusion, f32, Option<BeamSettings>);
+pub struct OwnSettings(PictureId, bool, Refresh, Shading, Occlusion, Option<BeamSettings>, [f32; 4]);
 
-impl From<ProjectorState> for OwnSettings {
-    fn from(state: ProjectorState) -> Self {
-        let ProjectorState { source, framing, direct, refresh, shading, occlusion, occlusion_resolution, beam, .. } =
-            state;
-        Self(source.id(), framing, direct, refresh, shading, occlusion, occlusion_resolution, beam)
+/// Changes when the picture has to be drawn again, whatever the refresh mode.
+pub type PictureId = (Option<InstanceId>, TreatmentKey, Framing);
+
+impl ProjectorState {
+    pub fn picture_id(&self) -> PictureId {
+        (self.reading.source.id(), self.reading.treatment_key(), self.framing.clone())
+    }
+
+    pub fn own_settings(&self) -> OwnSettings {
+        let numbers = [self.occlusion_resolution, self.lens_radius, self.glare, self.bounce];
+        OwnSettings(self.picture_id(), self.direct, self.refresh, self.shading, self.occlusion, self.beam, numbers)
+    }
+
+    pub fn light_param(&self, wanted: LightParam) -> Option<f32> {
+        self.options.params.iter().find(|(param, _)| *param == wanted).map(|&(_, value)| value)
     }
 }

@@ -1,6 +1,6 @@
 //! The fog and tonemap that added light has to follow, as uniforms of `projector_volume.gdshaderinc`.
 
-use godot::classes::environment::{FogMode, ToneMapper};
+use godot::classes::environment::{AmbientSource, BgMode, FogMode, ToneMapper};
 use godot::classes::{Environment, Viewport};
 use godot::prelude::*;
 use limelight_core::blur::Renderer;
@@ -16,6 +16,9 @@ pub struct ViewEnvironment {
     fog_height: Vector2,
     curve: ToneCurve,
     exposure: f32,
+    screen_gain: f32,
+    /// Linear. A guess where it comes from a sky.
+    ambient: Color,
 }
 
 impl ViewEnvironment {
@@ -26,6 +29,8 @@ impl ViewEnvironment {
             fog_height: Vector2::ZERO,
             curve: ToneCurve::LINEAR,
             exposure: 1.0,
+            screen_gain: 1.0,
+            ambient: Color::from_rgb(0.07, 0.07, 0.07),
         };
         let of_camera = viewport.get_camera_3d().and_then(|camera| camera.get_environment());
         let of_world =
@@ -48,7 +53,17 @@ impl ViewEnvironment {
         }
         view.curve = curve_before_blending(viewport, &environment);
         view.exposure = environment.get_tonemap_exposure().max(0.001);
+        // Under glow, Compatibility stores a quarter in a 10-bit buffer. Only from 4.6 does it undo that for a reader.
+        let has_ten_bits = !viewport.has_transparent_background() && !viewport.is_using_hdr_2d();
+        if environment.is_glow_enabled() && has_ten_bits && !engine_is_at_least(4, 6) {
+            view.screen_gain = 4.0;
+        }
+        view.ambient = ambient_light(&environment);
         view
+    }
+
+    pub fn ambient(&self) -> Vector3 {
+        Vector3::new(self.ambient.r, self.ambient.g, self.ambient.b)
     }
 
     pub fn apply(&self, material: &mut Material) {
@@ -58,6 +73,18 @@ impl ViewEnvironment {
         material.set("tone_numerator", Vector2::from_array(self.curve.numerator));
         material.set("tone_denominator", Vector3::from_array(self.curve.denominator));
         material.set("tone_exposure", self.exposure);
+        material.set("screen_gain", self.screen_gain);
+    }
+}
+
+fn ambient_light(environment: &Gd<Environment>) -> Color {
+    match (environment.get_ambient_source(), environment.get_background()) {
+        (AmbientSource::DISABLED, _) => Color::BLACK,
+        (AmbientSource::COLOR, _) => {
+            environment.get_ambient_light_color().srgb_to_linear() * environment.get_ambient_light_energy()
+        }
+        (AmbientSource::BG, BgMode::COLOR) => environment.get_bg_color().srgb_to_linear(),
+        _ => Color::from_rgb(0.3, 0.3, 0.3),
     }
 }
 
@@ -76,7 +103,8 @@ fn curve_before_blending(viewport: &Gd<Viewport>, environment: &Gd<Environment>)
         ToneMapper::REINHARDT => ToneCurve::reinhard(white),
         ToneMapper::FILMIC => ToneCurve::filmic(white),
         ToneMapper::ACES => ToneCurve::aces(white),
-        ToneMapper::AGX => ToneCurve::AGX,
+        ToneMapper::AGX if engine_is_at_least(4, 6) => ToneCurve::AGX,
+        ToneMapper::AGX => ToneCurve::OLD_AGX,
         _ => ToneCurve::LINEAR,
     }
 }

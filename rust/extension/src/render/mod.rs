@@ -3,6 +3,7 @@
 
 mod camera;
 mod canvas;
+mod device;
 mod material;
 mod screen;
 mod screen_readers;
@@ -11,6 +12,7 @@ mod uniform;
 
 pub use camera::{Camera, all_viewports};
 pub use canvas::{Item, Offscreen, canvas_to_pixels, has_hdr_2d, is_linear, pixel_size};
+pub use device::{LateReader, largest_texture};
 pub use material::{Material, blur_uniforms};
 pub use screen::Screen;
 pub use screen_readers::ScreenReader;

@@ -4,7 +4,8 @@ const LEVELS: [&str; 4] = ["ERROR: ", "WARNING: ", "SCRIPT ERROR: ", "SHADER ERR
 /// Trouble that is printed with no level.
 const SIGNS: [&str; 6] = ["panicked at", "[panic", "leaked", "Leaked instance", "Orphan StringName", "handle_crash"];
 /// The engine's remarks on how it was started, which no project can prevent.
-const HARMLESS: [&str; 4] = [
+const HARMLESS: [&str; 5] = [
+    "Keeping screen on not supported",
     "GENERAL - Message Id Number: 0 | Message Id Name: Loader Message",
     "Could not set V-Sync mode",
     "The requested V-Sync mode",

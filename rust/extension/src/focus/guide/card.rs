@@ -210,15 +210,15 @@ impl Card {
             });
         let (mut pointer, polygon) =
             (self.pointer.clone(), corners.into_iter().flatten().map(vector2).collect::<PackedVector2Array>());
-        let face = self
+        let edge = self
             .root
             .has_theme_stylebox("panel")
             .then(|| self.root.get_theme_stylebox("panel"))
             .flatten()
-            .and_then(card_theme::face_of);
-        if (pointer.get_polygon(), pointer.get_color()) != (polygon.clone(), face.unwrap_or(layout.pointer_color)) {
+            .and_then(card_theme::edge_color);
+        if (pointer.get_polygon(), pointer.get_color()) != (polygon.clone(), edge.unwrap_or(layout.pointer_color)) {
             pointer.set_polygon(&polygon);
-            pointer.set_color(face.unwrap_or(layout.pointer_color));
+            pointer.set_color(edge.unwrap_or(layout.pointer_color));
         }
     }
 

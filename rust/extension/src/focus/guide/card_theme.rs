@@ -109,9 +109,11 @@ pub fn filling_gaps(themes: &[Gd<Theme>], em: f32) -> Gd<Theme> {
     theme
 }
 
-/// The colour of a panel's face, if it has a plain one.
-pub fn face_of(panel: Gd<StyleBox>) -> Option<Color> {
-    Some(panel.try_cast::<StyleBoxFlat>().ok().filter(|panel| panel.is_draw_center_enabled())?.get_bg_color())
+/// The colour along a panel's edge, if it has a plain one.
+pub fn edge_color(panel: Gd<StyleBox>) -> Option<Color> {
+    let panel = panel.try_cast::<StyleBoxFlat>().ok()?;
+    let border = (panel.get_border_width_min() > 0).then(|| panel.get_border_color());
+    border.or_else(|| panel.is_draw_center_enabled().then(|| panel.get_bg_color()))
 }
 
 fn flat(color: Color, radius: f32, padding: Vector2) -> Gd<StyleBoxFlat> {

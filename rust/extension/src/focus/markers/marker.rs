@@ -77,7 +77,6 @@ pub struct InView {
     /// Follows `is_occluded`, from 0 to 1.
     pub occlusion: f32,
     pub label: Option<Box<Label>>,
-    pub count_label: Option<Box<Label>>,
 }
 
 impl Marker {
@@ -99,15 +98,7 @@ impl Marker {
         self.in_views.iter().position(|own| own.viewport == viewport).unwrap_or_else(|| {
             self.in_views.retain(|own| own.viewport.lookup_validity());
             let edge = EdgeState::default();
-            self.in_views.push(InView {
-                viewport,
-                edge,
-                nudge: None,
-                is_occluded: false,
-                occlusion: 0.0,
-                label: None,
-                count_label: None,
-            });
+            self.in_views.push(InView { viewport, edge, nudge: None, is_occluded: false, occlusion: 0.0, label: None });
             self.in_views.len() - 1
         })
     }
@@ -115,7 +106,7 @@ impl Marker {
 
 impl InView {
     pub fn hide(&mut self) {
-        (self.edge, self.nudge, self.label, self.count_label) = Default::default();
+        (self.edge, self.nudge, self.label) = Default::default();
     }
 }
 

@@ -40,6 +40,7 @@ struct Markers {
     clock: UnscaledClock,
     seconds: f32,
     next_ray: usize,
+    hooks: Vec<(Signal, Callable)>,
 }
 
 /// Keeps a marker among those that are drawn.
@@ -78,6 +79,15 @@ impl Drop for Membership {
     }
 }
 
+impl Drop for Markers {
+    /// A hook would otherwise stay until its signal next came, and a headless game never draws.
+    fn drop(&mut self) {
+        let connected =
+            self.hooks.iter().filter(|(signal, hook)| signal.object().is_some() && signal.is_connected(hook));
+        connected.for_each(|(signal, hook)| signal.disconnect(hook));
+    }
+}
+
 impl Markers {
     fn shared() -> Rc<RefCell<Self>> {
         thread_local! {
@@ -94,8 +104,9 @@ impl Markers {
     fn start() -> Rc<RefCell<Self>> {
         let markers = Rc::<RefCell<Self>>::default();
         let hook = |signal: Signal, work: fn(&RefCell<Self>)| {
-            let markers = Rc::downgrade(&markers);
-            run_on(signal, move || markers.upgrade().map(|markers| work(&markers)).is_none());
+            let weak = Rc::downgrade(&markers);
+            let handler = run_on(signal.clone(), move || weak.upgrade().map(|markers| work(&markers)).is_none());
+            markers.borrow_mut().hooks.push((signal, handler));
         };
         hook(Signal::from_object_signal(&server(), "frame_pre_draw"), Self::pre_draw);
         if let Some(tree) = scene_tree() {

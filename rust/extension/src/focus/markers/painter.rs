@@ -69,7 +69,7 @@ impl Painter<'_> {
             .map_or(one.slide, |nudge| nudge.lerp(one.slide, self.ease));
         in_view.nudge = Some(nudge);
         if one.count == Some(0) {
-            return (in_view.label, in_view.count_label) = (None, None);
+            return in_view.label = None;
         }
         let icon = icon.filter(|_| self.icons.sprite(*icon).is_some());
         let size = self.sizes.of_icon(self.icons, icon, settings.size);
@@ -91,6 +91,9 @@ impl Painter<'_> {
         let count = one.count.filter(|&count| count > 1);
         self.text.clear();
         self.text.push_str(if count.is_none() || self.styles.kinds_share_text { &settings.text } else { "" });
+        if let Some(count) = count {
+            _ = write!(self.text, "{}×{count}", if self.text.is_empty() { "" } else { " " });
+        }
         if let Some(format) = &settings.distance_format {
             let meters = format!("{:.0}", one.distance / settings.units_per_meter);
             _ = write!(
@@ -118,15 +121,6 @@ impl Painter<'_> {
                 },
                 one.alpha,
             );
-        }
-        match count {
-            Some(count) => {
-                let label = Label::write(&mut in_view.count_label, sheet.text_parents(), &format!("×{count}"), style);
-                // On the side away from the arrow.
-                let side = if way.is_some_and(|way| way.x > 0.0) { -1.0 } else { 1.0 };
-                label.show(center + Vec2::X * side * (size.x + label.size().x + 4.0) / 2.0, one.alpha);
-            }
-            None => in_view.count_label = None,
         }
     }
 }

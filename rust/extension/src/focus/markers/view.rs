@@ -21,9 +21,11 @@ use crate::render::{Camera, Screen, all_viewports, is_linear, vec2, vector2};
 
 /// Markers at the edge keep off the Controls in this group.
 const HUD_GROUP: &str = "limelight_hud";
-/// The usual size of a mark, as a share of the screen's shorter side, and its least in 2D units.
+/// The usual size of a mark, as a share of the screen's shorter side.
 const MARK_SHARE: f32 = 0.05;
-const SMALLEST_MARK: f32 = 12.0;
+/// On a small screen it takes up to this share, to reach a size in 2D units whose text can be read.
+const LARGEST_SHARE: f32 = 1.0 / 15.0;
+const READABLE_MARK: f32 = 26.0;
 /// In usual sizes, as is the next.
 const EDGE_MARGIN: f32 = 0.25;
 /// A marker leaves the edge this far inside it, so that it doesn't come and go by turns.
@@ -184,7 +186,8 @@ impl View {
             ProjectSettings::singleton().get_setting("rendering/textures/canvas_textures/default_texture_filter"),
             self.screen.viewport.get("canvas_item_default_texture_filter"),
         ];
-        let usual = (vec2(self.screen.size).min_element() * MARK_SHARE).max(SMALLEST_MARK * scale);
+        let side = vec2(self.screen.size).min_element();
+        let usual = (side * MARK_SHARE).max((side * LARGEST_SHARE).min(READABLE_MARK * scale));
         // For both, 0 is Nearest and 3 is Nearest Mipmap.
         Sizes { scale, usual, is_pixel_art: filters.iter().any(|filter| matches!(filter.try_to(), Ok(0 | 3))) }
     }

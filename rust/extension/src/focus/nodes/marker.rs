@@ -106,7 +106,7 @@ marker_class! {
         occluded_alpha: f32 = 1.0,
         /// The physics layers that can be in front of it. The bodies of its parent and of the camera never count.
         #[export(flags_3d_physics)]
-        occlusion_mask: u32 = u32::MAX,
+        occlusion_mask: i64 = u32::MAX.into(),
 
         /// Its place among CanvasLayers. The default is over the world and under a HUD.
         #[export_group(name = "Visibility")]
@@ -114,7 +114,7 @@ marker_class! {
         layer: i32 = 0,
         /// It shows in a view whose Camera3D's cull mask, or in 2D whose canvas cull mask, has one of these layers.
         #[export(flags_3d_render)]
-        visibility_layers: u32 = 1,
+        visibility_layers: i64 = 1,
         /// Draws it in the editor, while its parent is in view.
         #[export]
         editor_preview: bool = true,
@@ -233,8 +233,8 @@ impl ScreenFocusMarker {
             ),
             shows_off_screen: self.show_off_screen,
             occluded_alpha: checks.number("occluded_alpha", self.occluded_alpha, 0.0..=1.0),
-            occlusion_mask: self.occlusion_mask,
-            visibility_layers: self.visibility_layers,
+            occlusion_mask: self.occlusion_mask as u32,
+            visibility_layers: self.visibility_layers as u32,
             layer: self.layer,
         }
     }

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use glam::Vec2;
-use godot::classes::ArrayMesh;
 use godot::classes::rendering_server::ViewportDebugDraw;
+use godot::classes::{ArrayMesh, Engine};
 use godot::prelude::*;
 use limelight_core::projector::lens_detail;
 
@@ -25,11 +25,15 @@ const PLAIN_ALBEDO: Color = Color::from_rgb(0.85, 0.85, 0.85);
 const PATIENCE: u32 = 120;
 const DEPTH_WRITER: Program = Program("projector_lens_depth.gdshader");
 const DEPTH_AND_COLOR_WRITER: Program = Program("projector_lens.gdshader");
+const BOUNCE_RESOLUTION: f32 = 24.0;
+const FRAMES_BETWEEN_BOUNCE_VIEWS: u64 = 6;
 const LONGEST_SIDE: f32 = 4000.0;
 
 /// What is needed of a lens view. Each covers the ones before.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LensUse {
+    /// A few depths, now and then.
+    Bounce,
     Depth,
     Colors,
 }
@@ -107,11 +111,18 @@ impl LensView {
         self.frames_unused = 0;
         // A static view is drawn once, for wherever the camera may go.
         self.detail = if state.occlusion == Occlusion::Live { lens_detail(self.detail, size_on_screen) } else { 1.0 };
-        let resolution = state.occlusion_resolution * self.detail;
+        let is_for_bounce = needed == LensUse::Bounce;
+        if is_for_bounce
+            && self.drawn.last().is_some()
+            && !Engine::singleton().get_process_frames().is_multiple_of(FRAMES_BETWEEN_BOUNCE_VIEWS)
+        {
+            return;
+        }
+        let resolution = if is_for_bounce { BOUNCE_RESOLUTION } else { state.occlusion_resolution * self.detail };
         let (pose, extent) = (&state.pose, state.framing.frame.extent);
         self.has_colors = needed == LensUse::Colors;
         let own_layers = if self.has_colors { layers::LENS | layers::LENS_COLORS } else { layers::LENS };
-        let cull_mask = pose.cull_mask & state.options.caster_mask & layers::GAME | own_layers;
+        let cull_mask = pose.cull_mask & state.options.caster_mask & surroundings.seen_layers() | own_layers;
         let moved = self.drawn.changes_to(&(pose.clone(), extent, resolution, cull_mask));
         if moved {
             // The same number of pixels, and so the same cost, at any aspect.
@@ -133,7 +144,7 @@ impl LensView {
             self.depth_material.choose(surroundings.keep(writer), None);
             self.depth_writer.place(pose, layers::LENS);
         }
-        if moved || state.occlusion == Occlusion::Live {
+        if moved || state.occlusion != Occlusion::Static {
             self.view.draw(pose.scenario, self.size);
             surroundings.prepare_for_lens();
         }

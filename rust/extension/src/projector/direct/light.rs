@@ -11,7 +11,8 @@ use super::lit_light::LitLight;
 use super::lit_view::LitView;
 use super::meshes::pyramid_mesh;
 use super::surroundings::Surroundings;
-use super::volume::{Viewer, VolumeInputs, Volumes, light_param};
+use super::volume::{Viewer, VolumeInputs, Volumes, pyramid_bounds};
+use crate::projector::beam::Beam;
 use crate::projector::framed_picture::{FramedPicture, FramingPlan, set_frame};
 use crate::projector::source::{Picture, Source};
 use crate::projector::state::{Framing, Occlusion, ProjectorState, Shading};
@@ -36,7 +37,7 @@ impl DirectLight {
     pub fn draw_picture(&mut self, state: &ProjectorState, picture: Picture, parent: Rid) {
         let framing = &state.framing;
         // A user's viewport can change between refreshes, and can't be read while it is drawn into.
-        let must_hold = matches!(&state.source, Source::Viewport(viewport)
+        let must_hold = matches!(&state.reading.source, Source::Viewport(viewport)
             if state.refresh != Refresh::EveryFrame || viewport.get_camera_3d().is_some());
         if must_hold || framing.nearest || framing.defocus > 0.0 || framing.shader_override.is_some() {
             FramedPicture::draw(&mut self.framed, &FramingPlan::frame(framing), framing, picture, parent);
@@ -69,7 +70,14 @@ impl DirectLight {
         }
     }
 
-    pub fn show(&mut self, state: &ProjectorState, surroundings: &Surroundings, lens: Option<&LensView>) {
+    /// `shafts` is a beam whose shafts are to be drawn with the light.
+    pub fn show(
+        &mut self,
+        state: &ProjectorState,
+        surroundings: &Surroundings,
+        lens: Option<&LensView>,
+        shafts: Option<&Beam>,
+    ) {
         self.frames_hidden = 0;
         // Those with a lit view come first, in the order of the views.
         let viewers = if let Some(lit) = &mut self.lit {
@@ -91,16 +99,21 @@ impl DirectLight {
             let inputs = VolumeInputs {
                 program: Program(if state.options.negative {
                     "projector_direct_negative.gdshader"
+                } else if shafts.is_some() {
+                    "projector_direct_beam.gdshader"
                 } else {
                     "projector_direct.gdshader"
                 }),
                 // A lit view holds what transparent things let through. Matte light has to go under them.
                 priority: if lit.is_some() || surroundings.has_screen_reader() { 127 } else { -128 },
-                picture: self.texture,
+                bounds: pyramid_bounds(state),
                 lens: lens.filter(|_| lit.is_none() || !LitLight::has_shadows(surroundings)),
             };
             let is_multisampled = surroundings.eyes().iter().any(|eye| eye.quality.msaa != ViewportMsaa::DISABLED);
             let material = self.volumes.show(index, viewer, state, surroundings, &inputs);
+            material.set("picture", self.texture);
+            material.set("apex_setback", 0.0);
+            shafts.into_iter().for_each(|beam| beam.describe(state, material));
             LitView::describe(lit, material);
             material.set(
                 "multisampled",
@@ -111,7 +124,7 @@ impl DirectLight {
             );
             material.set("masked", state.pose.cull_mask & layers::GAME != layers::GAME);
             material
-                .set("shadow_opacity", light_param(state, LightParam::SHADOW_OPACITY).unwrap_or(1.0).clamp(0.0, 1.0));
+                .set("shadow_opacity", state.light_param(LightParam::SHADOW_OPACITY).unwrap_or(1.0).clamp(0.0, 1.0));
             describe_frame(&state.framing, self.framed.as_ref(), material);
         }
     }

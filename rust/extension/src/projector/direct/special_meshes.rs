@@ -9,13 +9,16 @@ use godot::classes::base_material_3d::{BillboardMode, Feature};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::{
     ArrayMesh, BaseMaterial3D, CpuParticles3D, GeometryInstance3D, GpuParticles3D, Label3D, Material, Mesh,
-    MeshInstance3D, PrimitiveMesh, ShaderMaterial, SpriteBase3D, label_3d, sprite_base_3d,
+    MeshInstance3D, PrimitiveMesh, ShaderMaterial, SpriteBase3D, Time, label_3d, sprite_base_3d,
 };
 use godot::prelude::*;
 
 use crate::node::TreeSearch;
 
 const NODES_A_FRAME: usize = 64;
+const NODES_A_STEP: usize = 16;
+/// After a change of level, the search goes on for this long on each frame.
+const HURRIED_MICROSECONDS: u64 = 500;
 /// Stands for the bounds of a mesh that can't be asked for them.
 const GUESSED_BOUNDS: Aabb = Aabb::new(Vector3::splat(-4.0), Vector3::splat(8.0));
 
@@ -37,11 +40,13 @@ pub enum Special {
 pub struct Search {
     nodes: TreeSearch,
     node_count: i32,
+    /// Of the laps to hurry through, the one under way included.
+    hurried_laps: u8,
     shaders: Shaders,
 }
 
 impl Search {
-    /// Tells `found` about the next few meshes, special or not. After a change of level, about all.
+    /// Tells `found` about the next few meshes, special or not.
     pub fn advance(&mut self, tree: &Gd<SceneTree>, mut found: impl FnMut(&Gd<GeometryInstance3D>, Option<Special>)) {
         let mut visit = |node: &Gd<Node>, shaders: &mut Shaders| {
             if let Ok(geometry) = node.clone().try_cast() {
@@ -49,19 +54,29 @@ impl Search {
             }
         };
         let count = tree.get_node_count();
-        let is_new_level = (count - self.node_count).abs() > self.node_count / 4;
-        if is_new_level || self.nodes.is_done() {
-            // In the editor most of the tree is the editor's.
-            let root = tree.get_edited_scene_root().or_else(|| tree.get_root().map(Gd::upcast));
-            self.nodes = root.as_ref().map(TreeSearch::under).unwrap_or_default();
-            root.iter().for_each(|root| visit(root, &mut self.shaders));
-            self.node_count = count;
-            self.shaders.0.clear();
+        if (count - self.node_count).abs() > self.node_count / 4 {
+            // The lap under way may be past what is new.
+            (self.node_count, self.hurried_laps) = (count, 2);
         }
-        self.nodes.advance(if is_new_level { usize::MAX } else { NODES_A_FRAME }, |node| {
-            visit(node, &mut self.shaders);
-            true
-        });
+        let deadline = Time::singleton().get_ticks_usec() + HURRIED_MICROSECONDS;
+        for step in 1.. {
+            if self.nodes.is_done() {
+                // In the editor most of the tree is the editor's.
+                let root = tree.get_edited_scene_root().or_else(|| tree.get_root().map(Gd::upcast));
+                self.nodes = root.as_ref().map(TreeSearch::under).unwrap_or_default();
+                root.iter().for_each(|root| visit(root, &mut self.shaders));
+                self.shaders.0.clear();
+            }
+            self.nodes.advance(NODES_A_STEP, |node| {
+                visit(node, &mut self.shaders);
+                true
+            });
+            self.hurried_laps = self.hurried_laps.saturating_sub(self.nodes.is_done().into());
+            let has_done_enough = step * NODES_A_STEP >= NODES_A_FRAME || self.nodes.is_done();
+            if has_done_enough && (self.hurried_laps == 0 || Time::singleton().get_ticks_usec() > deadline) {
+                break;
+            }
+        }
     }
 }
 

@@ -59,7 +59,7 @@ impl StandIns {
         reader_scenarios.clear();
         by_mesh.retain(|&id, stand_in| {
             let mesh = Gd::try_from_instance_id(id).ok().filter(|mesh| scenario_of(mesh) == Some(stand_in.scenario));
-            let shows = mesh.as_ref().is_some_and(|mesh| stand_in.follow(mesh));
+            let shows = mesh.as_ref().is_some_and(|mesh| stand_in.follow(mesh, any));
             if shows && matches!(stand_in.kind, Special::ReadsScreen { .. }) {
                 reader_scenarios.push(stand_in.scenario);
             }
@@ -123,8 +123,10 @@ impl StandIn {
     }
 
     /// Returns whether the mesh shows.
-    fn follow(&mut self, mesh: &Gd<GeometryInstance3D>) -> bool {
-        let shows = mesh.is_visible_in_tree() && self.place(mesh).is_some();
+    fn follow(&mut self, mesh: &Gd<GeometryInstance3D>, any: &Gd<Viewport>) -> bool {
+        let is_left_out = self.kind == Special::CastsOnlyShadow
+            && mesh.get_layer_mask() & World::of(self.scenario, any).seen_layers() == 0;
+        let shows = !is_left_out && mesh.is_visible_in_tree() && self.place(mesh).is_some();
         self.instance.show(shows);
         shows
     }

@@ -85,20 +85,29 @@ impl Surroundings {
         &self.world.distinct
     }
 
-    /// The cameras that the light may show in.
-    pub fn watching<'a>(&'a self, state: &'a ProjectorState) -> impl Iterator<Item = &'a Eye> {
+    /// The cameras that the light isn't hidden from, by its layers or by its distance fade.
+    pub fn within_reach<'a>(&'a self, state: &'a ProjectorState) -> impl Iterator<Item = &'a Eye> {
         let reach = state.options.distance_fade.map_or(f32::INFINITY, |fade| fade.begin + fade.length);
         self.eyes().iter().filter(move |eye| {
             eye.cull_mask & state.pose.layers != 0
                 && eye.transform.origin.distance_to(state.pose.transform.origin) <= reach
-                && eye.view.crop(&eye.pyramid(&state.pose, &state.framing.frame)).is_some()
         })
+    }
+
+    /// Those of them that may see its frame's pyramid.
+    pub fn watching<'a>(&'a self, state: &'a ProjectorState) -> impl Iterator<Item = &'a Eye> {
+        self.within_reach(state).filter(|eye| eye.view.crop(&eye.pyramid(&state.pose, &state.framing.frame)).is_some())
     }
 
     /// Whether `eyes` tells where every camera will be. The editor's camera preview is missing from
     /// it, and a headset moves after it is read.
     pub fn knows_every_eye(&self) -> bool {
         !in_editor() && !self.has_headset()
+    }
+
+    /// As with a spot light, what no camera draws casts no shadow.
+    pub fn seen_layers(&self) -> u32 {
+        layers::GAME & self.world.seen_layers()
     }
 
     pub fn has_headset(&self) -> bool {

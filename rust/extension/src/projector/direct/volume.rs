@@ -29,8 +29,13 @@ impl<'a> Viewer<'a> {
     /// WebGL reports an error for each one that the lens view draws, since it samples that view, and
     /// for each one that a reflection probe draws, since it reads depth. A camera's own stays out of both.
     pub fn all(state: &'a ProjectorState, surroundings: &'a Surroundings) -> Vec<Self> {
+        Self::among(surroundings.watching(state), surroundings)
+    }
+
+    /// As `all`, for something that these cameras see.
+    pub fn among(eyes: impl Iterator<Item = &'a Eye>, surroundings: &Surroundings) -> Vec<Self> {
         if renderer() == Renderer::Compatibility && surroundings.knows_every_eye() {
-            surroundings.watching(state).map(Self::One).collect()
+            eyes.map(Self::One).collect()
         } else {
             vec![Self::Anyone]
         }
@@ -54,7 +59,8 @@ struct Volume {
 pub struct VolumeInputs<'a> {
     pub program: Program,
     pub priority: i32,
-    pub picture: Rid,
+    /// In the light's space.
+    pub bounds: Aabb,
     pub lens: Option<&'a LensView>,
 }
 
@@ -88,7 +94,7 @@ impl Volumes {
         if priority.changes_to(&inputs.priority) {
             material.set_priority(inputs.priority);
         }
-        let seen_in = bounds_for(viewer, state, inputs.lens);
+        let seen_in = bounds_for(viewer, state, inputs);
         if bounds.changes_to(&seen_in) {
             server().instance_set_custom_aabb(instance.rid(), seen_in);
         }
@@ -100,7 +106,6 @@ impl Volumes {
             surroundings.usual_environment().apply(material);
         }
         describe_light(state, material);
-        material.set("picture", inputs.picture);
         LensView::describe(inputs.lens, material);
         material
     }
@@ -117,24 +122,25 @@ impl Volume {
     }
 }
 
-/// In the light's space. For one camera, a speck at the back of its view, which no other view reaches.
-fn bounds_for(viewer: Viewer, state: &ProjectorState, lens: Option<&LensView>) -> Aabb {
+/// The box round the frame's pyramid, in the light's space.
+pub fn pyramid_bounds(state: &ProjectorState) -> Aabb {
     let (extent, range) = (state.framing.frame.extent, state.pose.range);
-    let Viewer::One(eye) = viewer else {
-        return Aabb::new(vector3(-extent.extend(1.0) * range), vector3((extent * 2.0).extend(1.0) * range));
-    };
+    Aabb::new(vector3(-extent.extend(1.0) * range), vector3((extent * 2.0).extend(1.0) * range)).grow(state.lens_radius)
+}
+
+/// For one camera, a speck at the back of its view, which no other view reaches.
+fn bounds_for(viewer: Viewer, state: &ProjectorState, inputs: &VolumeInputs) -> Aabb {
+    let Viewer::One(eye) = viewer else { return inputs.bounds };
+    let (lens, range) = (inputs.lens, state.pose.range);
     let view_to_light = state.pose.transform.affine_inverse() * eye.transform;
     let anchors = eye.view.anchors().map(|anchor| view_to_light * vector3(anchor));
     let anchor = anchors.into_iter().find(|&anchor| lens.is_none_or(|lens| !lens.holds(anchor, range)));
     Aabb::new(anchor.unwrap_or(anchors[0]), Vector3::splat(1e-4 * (eye.view.far - eye.view.near).min(1e4)))
 }
 
-pub fn light_param(state: &ProjectorState, wanted: LightParam) -> Option<f32> {
-    state.options.params.iter().find(|(param, _)| *param == wanted).map(|&(_, value)| value)
-}
-
-fn describe_light(state: &ProjectorState, material: &mut Material) {
-    let lumens = light_param(state, LightParam::INTENSITY).filter(|_| state.options.physical_units);
+/// The light's own uniforms in `projector_light.gdshaderinc`.
+pub fn describe_light(state: &ProjectorState, material: &mut Material) {
+    let lumens = state.light_param(LightParam::INTENSITY).filter(|_| state.options.physical_units);
     let energy = state.energy * lumens.map_or(1.0, |lumens| lumens.max(0.0) / (PI * PI));
     let color = state.color.srgb_to_linear();
     material.set("light_color", Vector3::new(color.r, color.g, color.b) * energy);

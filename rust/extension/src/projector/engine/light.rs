@@ -5,7 +5,8 @@ use std::rc::Rc;
 use godot::classes::rendering_server::LightParam;
 use godot::prelude::*;
 
-use super::atlas::fitting_side;
+use limelight_core::projector::fitting_side;
+
 use super::light_texture::{LightTexture, TexturePlan};
 use super::shared_texture::{PictureKey, PictureShape, TextureUser};
 use crate::projector::framed_picture::FramingPlan;
@@ -45,22 +46,23 @@ impl EngineLight {
     /// Call on each frame in which the light is seen. Returns whether to `draw_picture`.
     pub fn wants_picture(&mut self, state: &ProjectorState, is_due: bool) -> bool {
         self.user
-            .claim(PictureKey::new(&state.source, PictureShape::Cone(state.framing.clone()), state.refresh), is_due)
+            .claim(PictureKey::new(&state.reading, PictureShape::Cone(state.framing.clone()), state.refresh), is_due)
     }
 
     pub fn draw_picture(&mut self, state: &ProjectorState, picture: Picture, parent: Rid) {
         let framing = &state.framing;
         let framed = FramingPlan::cone(framing);
-        let size = Vector2::from_array(framed.size().to_array().map(fitting_side));
-        let quad = Rect2::new(Vector2::ZERO, size);
         // A user's shader may draw outside the frame.
         let share = match framing.shader_override {
             Some(_) => Vector2::ONE,
             None => vector2(framing.frame.extent / framing.frame.cone_radius).coord_min(Vector2::ONE),
         };
-        let margin = (size * (Vector2::ONE - share) / 2.0).floor();
-        let plan = TexturePlan { size, quad, lit: Rect2::new(margin, size - margin * 2.0), mipmaps: true };
-        self.user.draw(&plan, parent, |material| framed.paint(material, framing, picture));
+        let plan = |scale: f32| {
+            let size = Vector2::from_array(framed.size().to_array().map(|side| fitting_side((side * scale).ceil())));
+            let (quad, margin) = (Rect2::new(Vector2::ZERO, size), (size * (Vector2::ONE - share) / 2.0).floor());
+            TexturePlan { size, quad, lit: Rect2::new(margin, size - margin * 2.0), mipmaps: true }
+        };
+        self.user.draw(plan, parent, |material| framed.paint(material, framing, picture));
     }
 
     /// While nobody sees the light.

@@ -8,7 +8,7 @@ use super::atlas::Entry;
 use crate::render::{Item, Material, Offscreen, server};
 
 pub struct TexturePlan {
-    /// Each side an `atlas::fitting_side`.
+    /// Each side a `fitting_side`.
     pub size: Vector2,
     /// What the material's UV spans.
     pub quad: Rect2,
@@ -18,6 +18,9 @@ pub struct TexturePlan {
 }
 
 pub struct LightTexture {
+    /// The size that was wanted, and the share of it that the atlas had room for.
+    pub wanted: Vector2,
+    pub share: f32,
     item: Item,
     material: RefCell<Material>,
     last_lit: Cell<Option<Rect2>>,
@@ -27,11 +30,19 @@ pub struct LightTexture {
 }
 
 impl LightTexture {
-    pub(super) fn new(size: Vector2, parent: Rid) -> Self {
+    pub(super) fn new(size: Vector2, wanted: Vector2, share: f32, parent: Rid) -> Self {
         let (target, material) = (Offscreen::new(size, parent), Material::default());
         let item = Item::new(target.item.rid(), 0);
         server().canvas_item_set_clip(item.rid(), true);
-        Self { item, material: material.into(), last_lit: Cell::default(), target, entry: Entry::new(size).into() }
+        Self {
+            wanted,
+            share,
+            item,
+            material: material.into(),
+            last_lit: Cell::default(),
+            target,
+            entry: Entry::new(size).into(),
+        }
     }
 
     pub fn texture(&self) -> Rid {

@@ -9,21 +9,22 @@ use limelight_core::projector::Refresh;
 
 use super::atlas;
 use super::light_texture::{LightTexture, TexturePlan};
-use crate::projector::source::{Source, rounds};
+use crate::projector::source::{Reading, TreatmentKey, rounds};
 use crate::projector::state::Framing;
 use crate::render::Material;
 
 #[derive(Clone, PartialEq)]
 pub enum PictureShape {
     Cone(Framing),
-    /// A 2D light's picture, of this size.
-    Flat(Vector2),
+    /// A 2D light's picture, of this size, and whether its pixels show as squares.
+    Flat(Vector2, bool),
 }
 
 /// Equal for lights whose pictures are the same on every frame.
 #[derive(Clone, PartialEq)]
 pub struct PictureKey {
     source: Option<InstanceId>,
+    treatment: TreatmentKey,
     shape: PictureShape,
     refresh: Refresh,
     /// A picture that is refreshed by hand is its light's own.
@@ -31,8 +32,9 @@ pub struct PictureKey {
 }
 
 impl PictureKey {
-    pub fn new(source: &Source, shape: PictureShape, refresh: Refresh) -> Self {
-        Self { source: source.id(), shape, refresh, is_shared: refresh != Refresh::Manual || source.is_still() }
+    pub fn new(reading: &Reading, shape: PictureShape, refresh: Refresh) -> Self {
+        let is_shared = refresh != Refresh::Manual || reading.source.is_still();
+        Self { source: reading.source.id(), treatment: reading.treatment_key(), shape, refresh, is_shared }
     }
 }
 
@@ -89,12 +91,16 @@ impl TextureUser {
         is_due || is_other
     }
 
-    /// A new texture is drawn before the viewport `parent`.
-    pub fn draw(&mut self, plan: &TexturePlan, parent: Rid, paint: impl FnOnce(&mut Material)) {
+    /// `plan` is given the share of the full size to plan for. A new texture is drawn before the viewport `parent`.
+    pub fn draw(&mut self, plan: impl Fn(f32) -> TexturePlan, parent: Rid, paint: impl FnOnce(&mut Material)) {
         let Some(mut shared) = self.0.as_ref().map(|shared| shared.borrow_mut()) else { return };
-        let fitting = shared.newest.take().filter(|texture| texture.size() == plan.size);
-        let texture = fitting.unwrap_or_else(|| Rc::new(LightTexture::new(plan.size, parent)));
-        if texture.redraw(plan, paint) {
+        let wanted = plan(1.0).size;
+        let fitting = shared.newest.take().filter(|old| old.wanted == wanted && old.size() == plan(old.share).size);
+        let texture = fitting.unwrap_or_else(|| {
+            let share = atlas::room_for(wanted);
+            Rc::new(LightTexture::new(plan(share).size, wanted, share, parent))
+        });
+        if texture.redraw(&plan(texture.share), paint) {
             shared.shown = Some(texture.clone());
         } else {
             shared.awaits_repack = true;

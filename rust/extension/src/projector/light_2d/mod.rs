@@ -2,6 +2,7 @@
 
 mod node;
 mod renderer;
+mod stand_in;
 mod texture;
 mod views;
 

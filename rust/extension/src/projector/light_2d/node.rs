@@ -11,6 +11,7 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use limelight_core::projector::Refresh;
 
 use super::renderer::{Light2DRenderer, Light2DState};
+use super::stand_in::StandIn;
 use super::texture::{LimelightLightTexture, Shown};
 use super::views;
 use crate::node::{
@@ -20,8 +21,11 @@ use crate::node::{
 use crate::projector::class::projector_class;
 use crate::projector::engine::atlas;
 use crate::projector::source::rounds::RoundCounter;
-use crate::projector::source::{Host, RefreshMode, Source, SourceSettings, Sources, TextureDraw, VideoSettings};
-use crate::render::{LastValue, draws_on_demand, request_frame};
+use crate::projector::source::{
+    Host, Reading, RefreshMode, SourceSettings, Sources, TextureDraw, TreatmentKey, VideoSettings,
+};
+use crate::render::{LastValue, draws_on_demand, renderer, request_frame};
+use limelight_core::blur::Renderer;
 
 pub fn register_enums() {
     register_enum::<ProjectorLight2D, RefreshMode>();
@@ -35,9 +39,10 @@ projector_class! {
     pub struct ProjectorLight2D: PointLight2D, on_init = drop, content_size = Vector2i::new(512, 512), {
         /// What `texture` should hold. It must go before the renderer.
         shown: Option<Shown>,
+        stand_in: Option<StandIn>,
         renderer: Option<Light2DRenderer>,
         /// What can change without the rendering server hearing of it.
-        own_settings: LastValue<Option<(Option<InstanceId>, Vector2, Refresh)>>,
+        own_settings: LastValue<Option<(Option<InstanceId>, TreatmentKey, Refresh)>>,
     }
 
     impl {
@@ -74,7 +79,7 @@ projector_class! {
 impl IPointLight2D for ProjectorLight2D {
     fn on_notification(&mut self, what: CanvasItemNotification) {
         if let Some(Lifecycle::Stop) = lifecycle(self, what.into()) {
-            let parts = (self.shown.take(), self.renderer.take());
+            let parts = (self.shown.take(), self.stand_in.take(), self.renderer.take());
             let _reentrant = self.base_mut();
             drop(parts);
         }
@@ -98,7 +103,7 @@ impl IPointLight2D for ProjectorLight2D {
 
 impl ProjectorLight2D {
     /// Runs users' code, and gives the source if that has left the light in the tree.
-    fn prepare(this: &Gd<Self>, is_tick: bool) -> Option<Option<(Source, Vector2)>> {
+    fn prepare(this: &Gd<Self>, is_tick: bool) -> Option<Option<Reading>> {
         let is_there = || (this.is_instance_valid() && this.is_inside_tree()).then_some(());
         is_there()?;
         Self::show_texture(this.clone());
@@ -107,7 +112,7 @@ impl ProjectorLight2D {
             Self::sources_of(this).update();
         }
         is_there()?;
-        let source = (!is_tick || draws_on_demand()).then(|| Self::sources_of(this).measure()).flatten();
+        let source = (!is_tick || draws_on_demand()).then(|| Self::sources_of(this).read()).flatten();
         is_there().map(|()| source)
     }
 
@@ -118,27 +123,43 @@ impl ProjectorLight2D {
         if let Some(texture) = light.fallback_texture() {
             release_later(light.source_texture.0.replace(texture).to_variant());
         }
-        let picture = light.renderer.as_ref().and_then(Light2DRenderer::texture);
+        let (picture, factor) = light.renderer.as_ref().and_then(Light2DRenderer::texture).unzip();
+        let (factor, stand_in) = (factor.unwrap_or(1.0), light.stand_in.take());
         // A texture must last until the server has let go of it.
-        let _old = light.shown.take_if(|shown| !shown.texture.bind().shows(picture.as_ref()));
-        let shown = light.shown.get_or_insert_with(|| Shown { light: id, texture: LimelightLightTexture::of(picture) });
+        let _old = light.shown.take_if(|shown| !shown.texture.bind().shows(picture.as_ref(), factor));
+        let texture = || LimelightLightTexture::of(picture.clone(), factor);
+        let shown = light.shown.get_or_insert_with(|| Shown { light: id, texture: texture() });
         let shown = shown.texture.clone().upcast::<Texture2D>();
         drop(light);
-        if this.get_texture().as_ref() != Some(&shown) {
-            this.upcast::<PointLight2D>().set_texture(&shown);
+        let mut base = this.clone().upcast::<PointLight2D>();
+        let stand_in = picture.filter(|_| factor != 1.0).map(|picture| {
+            let mut stand_in = stand_in.unwrap_or_else(StandIn::new);
+            stand_in.follow(&base, picture, factor);
+            stand_in
+        });
+        if this.is_instance_valid() && this.is_inside_tree() {
+            this.bind_mut().stand_in = stand_in;
+            if base.get_texture().as_ref() != Some(&shown) {
+                base.set_texture(&shown);
+            }
         }
+    }
+
+    fn fixed_frame(&self) -> Option<(f32, bool)> {
+        None
     }
 
     fn fallback_texture(&self) -> Option<Gd<Texture2D>> {
         self.base().get_texture()?.try_cast::<LimelightLightTexture>().err()
     }
 
-    fn tick(&mut self, source: Option<&(Source, Vector2)>) {
-        self.round_counter.tick(self.base().get_process_delta_time());
+    fn tick(&mut self, source: Option<&Reading>) {
+        self.advance_time();
         self.pass_on_refresh();
         let state = self.state(source).filter(|state| state.is_seen);
-        let changed =
-            self.own_settings.changes_to(&state.map(|state| (state.source.id(), state.picture_size, state.refresh)));
+        let changed = self
+            .own_settings
+            .changes_to(&state.map(|state| (state.reading.source.id(), state.reading.treatment_key(), state.refresh)));
         if self.renderer.as_mut().is_none_or(Light2DRenderer::rest) || changed {
             request_frame();
         }
@@ -147,21 +168,24 @@ impl ProjectorLight2D {
         }
     }
 
-    fn draw(&mut self, source: Option<&(Source, Vector2)>) -> Option<TextureDraw> {
+    fn draw(&mut self, source: Option<&Reading>) -> Option<TextureDraw> {
         self.round_counter.pre_draw();
         self.pass_on_refresh();
         let (state, id) = (self.state(source), self.base().instance_id());
         self.renderer.get_or_insert_with(Light2DRenderer::new).draw(state.as_ref(), id)
     }
 
-    fn state(&self, source: Option<&(Source, Vector2)>) -> Option<Light2DState> {
-        let (source, picture_size) = source?.clone();
+    fn state(&self, source: Option<&Reading>) -> Option<Light2DState> {
+        let (reading, light) = (source?.clone(), self.base());
         let refresh = RefreshMode::checked(&self.checks, self.refresh_mode, self.refresh_rate);
+        // Compatibility always smooths a light's texture, so there pixel art is enlarged to the screen's pixels first.
+        let is_smoothed = reading.nearest && renderer() == Renderer::Compatibility;
+        let to_pixels = || light.get_viewport_transform() * light.get_global_transform();
         Some(Light2DState {
-            refresh: if self.is_live() && !source.is_still() { refresh } else { Refresh::Manual },
-            is_seen: views::is_seen(&self.base(), picture_size),
-            source,
-            picture_size,
+            refresh: if self.is_live() { reading.refresh(refresh) } else { Refresh::Manual },
+            is_seen: views::is_seen(&light, reading.size),
+            sharpness: if is_smoothed { to_pixels().a.length() * light.get_texture_scale() * 0.99 } else { 1.0 },
+            reading,
         })
     }
 

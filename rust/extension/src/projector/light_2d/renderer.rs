@@ -4,20 +4,19 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::prelude::*;
-use limelight_core::projector::{Pacer, Refresh};
+use limelight_core::projector::{Pacer, Refresh, enlargement, padded_side};
 
-use crate::projector::engine::{LightTexture, PictureKey, PictureShape, TexturePlan, TextureUser, atlas};
-use crate::projector::source::{DrawOrder, Feed, Source, TextureDraw, rounds};
-use crate::render::Program;
+use crate::projector::engine::{LightTexture, PictureKey, PictureShape, TexturePlan, TextureUser};
+use crate::projector::source::{DrawOrder, Feed, Reading, TextureDraw, rounds};
+use crate::render::{Program, vec2};
 
 const LONGEST_SIDE: f32 = 4096.0;
-/// Transparent texels round the picture: one for the atlas's mark, and one that keeps filtering off that.
-const BORDER: f32 = 2.0;
 
 /// What the light is asked to draw on one frame.
 pub struct Light2DState {
-    pub source: Source,
-    pub picture_size: Vector2,
+    pub reading: Reading,
+    /// The texels that the texture should have for each of the picture's pixels.
+    pub sharpness: f32,
     pub refresh: Refresh,
     pub is_seen: bool,
 }
@@ -29,6 +28,8 @@ pub struct Light2DRenderer {
     pacer: Pacer,
     refresh: Refresh,
     seen: bool,
+    /// The sizes of the newest texture and of the one before, which may still show, each with its enlargement.
+    factors: [(Vector2, f32); 2],
 }
 
 impl Light2DRenderer {
@@ -40,6 +41,7 @@ impl Light2DRenderer {
             pacer: Pacer::default(),
             refresh: Refresh::Manual,
             seen: false,
+            factors: Default::default(),
         }
     }
 
@@ -53,13 +55,16 @@ impl Light2DRenderer {
         self.seen && (self.pacer.is_due(self.refresh, rounds::now()) || self.user.needs_frame())
     }
 
-    pub fn texture(&self) -> Option<Rc<LightTexture>> {
-        self.user.texture()
+    /// With its texels for each of the picture's pixels.
+    pub fn texture(&self) -> Option<(Rc<LightTexture>, f32)> {
+        let texture = self.user.texture()?;
+        let factor = self.factors.iter().find(|(size, _)| *size == texture.wanted).map_or(1.0, |(_, factor)| *factor);
+        Some((texture.clone(), factor * texture.share))
     }
 
     /// `None` for a light whose source is gone.
     pub fn draw(&mut self, state: Option<&Light2DState>, light: InstanceId) -> Option<TextureDraw> {
-        self.feed.hold(state.map(|state| &state.source), light);
+        self.feed.hold(state.map(|state| &state.reading.source), light);
         self.seen = state.is_some_and(|state| state.is_seen);
         let Some(state) = state else {
             self.user = TextureUser::default();
@@ -69,29 +74,36 @@ impl Light2DRenderer {
         let is_due = self.pacer.redraws(state.refresh, rounds::now(), self.seen);
         if !self.seen {
             self.user.rest(self.pacer.is_stale());
-        } else if self
-            .user
-            .claim(PictureKey::new(&state.source, PictureShape::Flat(state.picture_size), state.refresh), is_due)
-        {
-            let picture = self.feed.draw(&state.source, state.picture_size, &self.order);
-            self.user.draw(&plan(state.picture_size), self.order.framed_parent(), |material| {
-                material.choose(Program("projector_2d.gdshader"), None);
-                material.set("picture", picture.texture);
-                material.set("picture_is_linear", picture.linear);
-            });
+            return None;
+        }
+        let reading = &state.reading;
+        let factor = enlargement(vec2(reading.size), state.sharpness);
+        let size = reading.size * factor;
+        if self.factors[0] != (plan(size).size, factor) {
+            self.factors = [(plan(size).size, factor), self.factors[0]];
+        }
+        if self.user.claim(PictureKey::new(reading, PictureShape::Flat(size, reading.nearest), state.refresh), is_due) {
+            let picture = self.feed.draw(reading, &self.order);
+            self.user.draw(
+                |share| plan(size * share),
+                self.order.framed_parent(),
+                |material| {
+                    material.choose(Program("projector_2d.gdshader"), None);
+                    material.set("picture", picture.texture);
+                    material.set("original", picture.original);
+                    material.set("picture_is_linear", picture.linear);
+                    material.set("picture_is_nearest", reading.nearest);
+                },
+            );
         }
         self.feed.take_texture_draw()
     }
 }
 
-/// The picture, texel for texel, in the middle of the texture.
+/// A picture of this size in the middle of the texture.
 fn plan(picture: Vector2) -> TexturePlan {
     let picture = (picture * (LONGEST_SIDE / picture.x.max(picture.y)).min(1.0)).round().coord_max(Vector2::ONE);
-    let padded = |side: f32| {
-        let mut sides = (0..32_u8).map(|extra| side + 2.0 * (BORDER + f32::from(extra)));
-        sides.find(|&side| atlas::fitting_side(side) == side).unwrap_or(side)
-    };
-    let size = Vector2::new(padded(picture.x), padded(picture.y));
+    let size = Vector2::new(padded_side(picture.x), padded_side(picture.y));
     let quad = Rect2::new((size - picture) / 2.0, picture);
     TexturePlan { size, quad, lit: quad, mipmaps: false }
 }

@@ -7,24 +7,26 @@ use godot::prelude::*;
 
 use crate::projector::engine::LightTexture;
 
-/// Gives no light while it has no picture.
+/// Gives no light while it has no picture, or one that a stand-in has to scale.
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = Texture2D)]
 pub struct LimelightLightTexture {
     picture: Option<Rc<LightTexture>>,
+    /// Its texels for each unit.
+    factor: f32,
 }
 
 impl LimelightLightTexture {
-    pub fn of(picture: Option<Rc<LightTexture>>) -> Gd<Self> {
-        Gd::from_object(Self { picture })
+    pub fn of(picture: Option<Rc<LightTexture>>, factor: f32) -> Gd<Self> {
+        Gd::from_object(Self { picture, factor })
     }
 
-    pub fn shows(&self, picture: Option<&Rc<LightTexture>>) -> bool {
-        self.picture.as_ref().map(Rc::as_ptr) == picture.map(Rc::as_ptr)
+    pub fn shows(&self, picture: Option<&Rc<LightTexture>>, factor: f32) -> bool {
+        (self.picture.as_ref().map(Rc::as_ptr), self.factor) == (picture.map(Rc::as_ptr), factor)
     }
 
     fn size(&self) -> Vector2i {
-        self.picture.as_ref().map_or(Vector2i::ONE, |picture| picture.size().to_vector2i())
+        self.picture.as_ref().map_or(Vector2i::ONE, |picture| (picture.size() / self.factor).ceil().to_vector2i())
     }
 }
 
@@ -55,6 +57,6 @@ impl ITexture2D for LimelightLightTexture {
     }
 
     fn get_rid(&self) -> Rid {
-        self.picture.as_ref().map_or(Rid::Invalid, |picture| picture.texture())
+        self.picture.as_ref().filter(|_| self.factor == 1.0).map_or(Rid::Invalid, |picture| picture.texture())
     }
 }

@@ -13,7 +13,7 @@ use crate::render::{Owned, server};
 /// Cameras in viewports nested this deep, or deeper, may see the picture a frame late.
 const DEPTH: usize = 4;
 
-pub struct DrawOrder([Owned; DEPTH + 3]);
+pub struct DrawOrder([Owned; DEPTH + 4]);
 
 impl DrawOrder {
     /// One chain for all projectors, since the renderer's sort is quadratic in its viewports.
@@ -38,10 +38,14 @@ impl DrawOrder {
 
     /// First of all: Compatibility leaves out of the lens view whatever an earlier view has lit with shadows.
     pub fn lens_parent(&self) -> Rid {
-        self.0[DEPTH + 2].0
+        self.0[DEPTH + 3].0
     }
 
     pub fn source_parent(&self) -> Rid {
+        self.0[DEPTH + 2].0
+    }
+
+    pub fn treated_parent(&self) -> Rid {
         self.0[DEPTH + 1].0
     }
 
@@ -49,8 +53,8 @@ impl DrawOrder {
         self.0[DEPTH].0
     }
 
-    #[cfg(not(target_family = "wasm"))]
-    pub fn atlas_parent(&self) -> Rid {
+    /// For what reads the framed picture.
+    pub fn last_parent(&self) -> Rid {
         self.0[DEPTH - 1].0
     }
 

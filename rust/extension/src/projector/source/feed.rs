@@ -6,9 +6,11 @@ use godot::classes::Texture2D;
 use godot::classes::sub_viewport::UpdateMode;
 use godot::prelude::*;
 
+use super::Reading;
 use super::borrowed::Borrowed;
 use super::draw_order::DrawOrder;
 use super::kinds::Source;
+use super::treated_picture::TreatedPicture;
 use crate::render::{Offscreen, is_linear, server};
 
 const LARGEST_COPY: f32 = 4096.0;
@@ -17,6 +19,8 @@ const LARGEST_COPY: f32 = 4096.0;
 pub struct Picture {
     pub texture: Rid,
     pub linear: bool,
+    /// From before any film, which loses the alpha.
+    pub original: Rid,
 }
 
 /// The last step of drawing a texture source, which runs a scripted texture's code.
@@ -36,17 +40,27 @@ pub struct Feed {
     /// Drawing a texture, instead of sampling its RID, is what makes atlas regions and margins work.
     copy: Option<Rc<Offscreen>>,
     texture_draw: Option<TextureDraw>,
+    treated: Option<TreatedPicture>,
 }
 
 impl Feed {
-    pub fn draw(&mut self, source: &Source, size: Vector2, order: &DrawOrder) -> Picture {
+    pub fn draw(&mut self, reading: &Reading, order: &DrawOrder) -> Picture {
+        let picture = self.draw_source(&reading.source, reading.source_size, order);
+        if reading.film.is_none() && reading.size == reading.source_size {
+            self.treated = None;
+            return picture;
+        }
+        TreatedPicture::draw(&mut self.treated, reading, picture, copy_size(reading.size), order.treated_parent())
+    }
+
+    fn draw_source(&mut self, source: &Source, size: Vector2, order: &DrawOrder) -> Picture {
         if let Source::Viewport(viewport) = source {
             self.copy = None;
             self.borrowed.iter_mut().for_each(|borrowed| borrowed.draw(viewport, order));
             let texture = viewport.get_texture().map_or(Rid::Invalid, |texture| texture.get_rid());
-            return Picture { texture, linear: is_linear(&viewport.clone().upcast()) };
+            return Picture { texture, linear: is_linear(&viewport.clone().upcast()), original: texture };
         }
-        let size = (size * (LARGEST_COPY / size.x.max(size.y)).min(1.0)).round().coord_max(Vector2::splat(2.0));
+        let size = copy_size(size);
         self.copy.take_if(|copy| copy.size != size);
         let copy = self.copy.get_or_insert_with(|| Rc::new(Offscreen::new(size, order.source_parent())));
         server().canvas_item_clear(copy.item.rid());
@@ -55,7 +69,7 @@ impl Feed {
             _ => server().canvas_item_add_rect(copy.item.rid(), copy.rect(), Color::WHITE),
         }
         copy.redraw();
-        Picture { texture: copy.texture, linear: false }
+        Picture { texture: copy.texture, linear: false, original: copy.texture }
     }
 
     /// Call after `draw`, and run the result once the light is no longer borrowed.
@@ -79,4 +93,8 @@ impl Feed {
     pub fn rest(&mut self) {
         self.borrowed.iter_mut().for_each(Borrowed::rest);
     }
+}
+
+fn copy_size(size: Vector2) -> Vector2 {
+    (size * (LARGEST_COPY / size.x.max(size.y)).min(1.0)).round().coord_max(Vector2::splat(2.0))
 }

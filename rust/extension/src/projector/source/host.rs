@@ -11,10 +11,14 @@ use godot::classes::{SubViewport, VideoStreamPlayer, ViewportTexture};
 use godot::prelude::*;
 
 use super::content::{self, Content};
-use super::kinds::{Source, SourceSettings};
+use super::content_check;
+use super::kinds::{Reading, Source, SourceSettings};
+use super::speaker::Speaker;
 use super::video::{self, VideoSettings};
+use crate::film::{FilmGrainRect, StockReading};
 use crate::node::{Checks, Helper, discard_copied_helpers, in_editor};
-use crate::render::LastValue;
+use crate::render::{LastValue, vec2, vector2};
+use limelight_core::projector::framed;
 
 /// The light's methods that call [`Sources::enter`] and [`Sources::update`].
 const ON_ENTERED: &str = "_limelight_entered";
@@ -28,6 +32,8 @@ pub struct Host {
     content_settings: RefCell<LastValue<(Vector2i, bool)>>,
     player: RefCell<Option<Helper<VideoStreamPlayer>>>,
     video_settings: RefCell<LastValue<VideoSettings>>,
+    video_was_set: Cell<bool>,
+    speaker: RefCell<Option<Speaker>>,
     is_updating: Cell<bool>,
     /// A node can't be given children while those that it has are entering the tree.
     children_are_entering: Cell<bool>,
@@ -47,6 +53,8 @@ impl Host {
             content_settings: RefCell::default(),
             player: RefCell::default(),
             video_settings: RefCell::default(),
+            video_was_set: Cell::default(),
+            speaker: RefCell::default(),
             is_updating: Cell::default(),
             children_are_entering: Cell::default(),
             had_source: Cell::default(),
@@ -82,6 +90,11 @@ impl Host {
 
     pub fn reload_content(&self) {
         self.content_is_outdated.set(true);
+    }
+
+    /// Setting the same video again plays it again, if it has ended.
+    pub fn note_video_set(&self) {
+        self.video_was_set.set(true);
     }
 
     pub fn accepts_size(&self, size: Vector2i) -> bool {
@@ -162,8 +175,14 @@ impl Sources {
         self.host.player().filter(|_| self.settings.video.stream.is_some())
     }
 
-    /// The source to project, and its size in pixels. Runs users' code.
-    pub fn measure(&self) -> Option<(Source, Vector2)> {
+    /// Runs users' code.
+    pub fn video_speaker(&self) -> Option<Gd<Node>> {
+        self.update();
+        self.host.speaker.borrow().as_ref()?.node()
+    }
+
+    /// Runs users' code.
+    pub fn read(&self) -> Option<Reading> {
         let source = self.choose()?;
         if !source.is_empty_frame() {
             self.host.note_source();
@@ -180,7 +199,13 @@ impl Sources {
                 size
             }
         };
-        (size.x >= 1.0 && size.y >= 1.0).then_some((source, size))
+        let SourceSettings { frame, ref film_stock, time, nearest, .. } = self.settings;
+        (size.x >= 1.0 && size.y >= 1.0).then(|| {
+            let frame_size = frame.map_or(size, |(aspect, fills)| vector2(framed(vec2(size), aspect, fills)));
+            let source_size = if source.is_empty_frame() { frame_size } else { size };
+            let film = film_stock.as_ref().map(|stock| StockReading::of(stock, &self.host.checks));
+            Reading { source, source_size, size: frame_size, film, time, nearest }
+        })
     }
 
     pub fn warnings(&self) -> Vec<String> {
@@ -189,8 +214,16 @@ impl Sources {
         let set = settings.are_set();
         let is_hosted = !set[0] && (set[1] || set[3]);
         let is_empty = !is_hosted && self.choose().as_ref().is_none_or(Source::is_empty_frame);
+        let viewport = match self.choose() {
+            Some(Source::Viewport(viewport)) => Some(viewport),
+            _ => None,
+        };
         let warnings = [
             fault,
+            viewport.and_then(|viewport| content_check::fault(&viewport)),
+            self.light.get_children().iter_shared().any(|child| child.try_cast::<FilmGrainRect>().is_ok()).then_some(
+                "A FilmGrainRect under the light covers the whole screen. To age the picture, set Film Stock instead.",
+            ),
             is_empty.then_some(
                 "There is nothing to project. Add a SubViewport child, or set Source Viewport, Content Scene, Source Texture or Source Video.",
             ),
@@ -265,9 +298,22 @@ impl Sources {
         }
         host.video_settings.replace(last);
         self.attach(host.player());
-        if let Some(player) = host.player().filter(|_| in_editor()) {
-            video::preview(player, settings.live);
+        let was_set = host.video_was_set.take();
+        match host.player() {
+            Some(player) if in_editor() => video::preview(player, settings.live),
+            Some(player) if was_set && wanted.autoplay => video::play_unless_playing(player),
+            _ => {}
         }
+        self.update_speaker(wanted.is_positional && wanted.stream.is_some() && !in_editor());
+    }
+
+    fn update_speaker(&self, is_wanted: bool) {
+        let old = self.host.speaker.take();
+        let Some(player) = self.host.player().filter(|_| is_wanted && self.light.is_instance_valid()) else { return };
+        let mut speaker = old.unwrap_or_else(|| Speaker::new(&self.light, &player));
+        self.attach(speaker.node());
+        speaker.pass_on_sound();
+        self.host.speaker.replace(Some(speaker));
     }
 
     fn attach<T: Inherits<Node>>(&self, helper: Option<Gd<T>>) {

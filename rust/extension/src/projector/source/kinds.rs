@@ -5,6 +5,7 @@ use godot::prelude::*;
 use limelight_core::projector::Refresh;
 
 use super::video::VideoSettings;
+use crate::film::{FilmStock, StockReading};
 use crate::node::{Checks, Choice, WeakNode, class_enum, in_editor};
 
 class_enum! {
@@ -42,6 +43,11 @@ pub struct SourceSettings {
     pub nearest: bool,
     /// False while the editor shows a still.
     pub live: bool,
+    /// The frame's aspect if it is fixed, and whether the picture fills it.
+    pub frame: Option<(f32, bool)>,
+    pub film_stock: Option<Gd<FilmStock>>,
+    /// Seconds for which the light has run.
+    pub time: f64,
 }
 
 impl SourceSettings {
@@ -49,6 +55,37 @@ impl SourceSettings {
     pub fn are_set(&self) -> [bool; 4] {
         let has_viewport = self.viewport.get::<Node>().is_some();
         [has_viewport, self.scene.is_some(), self.texture.is_some(), self.video.stream.is_some()]
+    }
+}
+
+/// A source as it is on one frame, and what is done to it before it is projected.
+#[derive(Clone)]
+pub struct Reading {
+    pub source: Source,
+    /// In pixels, as is `size`, which is of the frame that it is centred in.
+    pub source_size: Vector2,
+    pub size: Vector2,
+    pub film: Option<StockReading>,
+    pub time: f64,
+    pub nearest: bool,
+}
+
+/// Differs between readings of one source that give different pictures.
+pub type TreatmentKey = (Vector2, Option<InstanceId>);
+
+impl Reading {
+    pub fn treatment_key(&self) -> TreatmentKey {
+        (self.size, self.film.as_ref().map(|film| film.id))
+    }
+
+    /// No more often than the picture can change.
+    pub fn refresh(&self, asked: Refresh) -> Refresh {
+        match (&self.film, asked) {
+            _ if !self.source.is_still() => asked,
+            (None, _) => Refresh::Manual,
+            (Some(film), Refresh::EveryFrame) => Refresh::FixedRate(film.values.frame_rate),
+            (Some(_), _) => asked,
+        }
     }
 }
 

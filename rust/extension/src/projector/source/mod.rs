@@ -2,15 +2,18 @@
 
 mod borrowed;
 mod content;
+mod content_check;
 mod draw_order;
 mod feed;
 mod host;
 mod kinds;
 pub mod rounds;
+mod speaker;
+mod treated_picture;
 mod video;
 
 pub use draw_order::DrawOrder;
 pub use feed::{Feed, Picture, TextureDraw};
 pub use host::{Host, Sources};
-pub use kinds::{RefreshMode, Source, SourceSettings};
+pub use kinds::{Reading, RefreshMode, Source, SourceSettings, TreatmentKey};
 pub use video::VideoSettings;

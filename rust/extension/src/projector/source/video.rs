@@ -10,6 +10,7 @@ pub struct VideoSettings {
     pub stream: Option<Gd<VideoStream>>,
     pub looping: bool,
     pub autoplay: bool,
+    pub is_positional: bool,
 }
 
 pub fn new_player() -> Gd<VideoStreamPlayer> {
@@ -34,12 +35,18 @@ pub fn configure(mut player: Gd<VideoStreamPlayer>, settings: &VideoSettings) {
     }
 }
 
+pub fn play_unless_playing(mut player: Gd<VideoStreamPlayer>) {
+    if player.is_inside_tree() && player.get_stream().is_some() && !player.is_playing() {
+        player.play();
+    }
+}
+
 /// The editor ignores autoplay, and shows the video whenever it previews.
 pub fn preview(mut player: Gd<VideoStreamPlayer>, live: bool) {
     if player.is_inside_tree() && player.get_stream().is_some() {
         player.set_paused(!live);
-        if live && !player.is_playing() {
-            player.play();
-        }
+    }
+    if live {
+        play_unless_playing(player);
     }
 }

@@ -13,11 +13,12 @@ use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
 use godot::prelude::*;
+use limelight_core::projector::shrink_to_fit;
 pub use setting::register_setting;
 
 use self::in_place::{Mark, Writer};
 use self::trigger::Trigger;
-use crate::render::{Offscreen, Owned, server};
+use crate::render::{Offscreen, Owned, largest_texture, server, vec2};
 
 /// While the atlas holds no more of our texels than this, a sleeping light keeps its place there.
 const ROOMY: f32 = 16.0 * 1024.0 * 1024.0;
@@ -32,6 +33,7 @@ struct Atlas {
     texels: Cell<f32>,
     /// Of textures that are gone. The engine keeps their room until the next repack.
     idle_texels: Cell<f32>,
+    has_warned: Cell<bool>,
     _trigger_parts: [Owned; 2],
 }
 
@@ -44,6 +46,7 @@ impl Atlas {
                 trigger: Trigger::new(light, texture),
                 texels: Cell::default(),
                 idle_texels: Cell::default(),
+                has_warned: Cell::default(),
                 _trigger_parts: [Owned(light), Owned(texture)],
             });
             SHARED.set(Rc::downgrade(&atlas));
@@ -72,9 +75,19 @@ pub fn keeps_sleepers() -> bool {
     writes_in_place() && Atlas::existing().is_none_or(|atlas| atlas.texels.get() <= ROOMY)
 }
 
-/// The side at or below `side` that the engine packs whole. Others may overhang the atlas's edge.
-pub fn fitting_side(side: f32) -> f32 {
-    side - (side % 32.0 - 16.0).max(0.0)
+/// The share of `size` that a new texture can have. An atlas that outgrew the device's largest texture would blank the
+/// whole view.
+pub fn room_for(size: Vector2) -> f32 {
+    let atlas = Atlas::existing();
+    let used = atlas.as_ref().map_or(0.0, |atlas| atlas.texels.get());
+    let share = shrink_to_fit(vec2(size), used, largest_texture());
+    if share < 1.0 && atlas.is_none_or(|atlas| !atlas.has_warned.replace(true)) {
+        godot_warn!(
+            "Limelight: the projectors' pictures don't fit into this device's largest texture, so some are drawn smaller. \
+             Lower frame_resolution, use smaller sources, or show fewer different pictures at once."
+        );
+    }
+    share
 }
 
 /// An offscreen texture's place in the atlas. The first four texels of its top row and the last four
@@ -88,7 +101,7 @@ pub struct Entry {
 
 impl Entry {
     pub fn new(size: Vector2) -> Self {
-        let (atlas, texels) = (Atlas::shared(), size.x * size.y);
+        let (atlas, texels) = (Atlas::shared(), (size.x + 32.0) * (size.y + 32.0));
         atlas.texels.set(atlas.texels.get() + texels);
         atlas.idle_texels.set(0.0);
         Self { atlas, texels, mark: None }

@@ -65,7 +65,7 @@ impl Writer {
         server.viewport_set_update_mode(viewport, ViewportUpdateMode::DISABLED);
         server.viewport_set_parent_viewport(
             viewport,
-            if is_broken("order") { order.lens_parent() } else { order.atlas_parent() },
+            if is_broken("order") { order.lens_parent() } else { order.last_parent() },
         );
         server.viewport_set_active(viewport, true);
         let _view_parts = [camera, scenario, compositor, effect].map(Owned);

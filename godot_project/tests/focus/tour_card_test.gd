@@ -1,0 +1,91 @@
+extends "res://tests/focus/tour_case.gd"
+## The card's contents and place.
+
+const LONG = "A long piece of advice that has to wrap. "
+
+
+func test_the_card_is_beside_its_target_or_centred_and_fits_any_screen():
+	for size in [Vector2i(390, 844), Vector2i(844, 300), Vector2i(320, 180), Vector2i(1920, 1080)]:
+		var screen = add(SubViewport.new(), {size = size}, add(SubViewportContainer.new()))
+		var target = add_button("corner", Vector2(10, 10), screen)
+		tour.reparent(screen)
+		var step = add_step(target, {text = LONG.repeat(2)})
+		await start()
+		var card = part("Card").get_global_rect()
+		check(Rect2(Vector2.ZERO, size).encloses(card), "on %s the card is at %s" % [size, card])
+		check(not card.intersects(target.get_global_rect()), "on %s it covers its target" % size)
+		check(card.grow(70).intersects(target.get_global_rect()), "on %s it is far from its target" % size)
+		step.target = null
+		step.text = LONG.repeat(90)
+		await frames(SETTLE)
+		card = part("Card").get_global_rect()
+		check(Rect2(Vector2.ZERO, size).encloses(card), "on %s a long card is at %s" % [size, card])
+		check_near(card.get_center(), size / 2.0, 1.5, "the middle of a card with no target")
+		check(card.encloses(part("Next").get_global_rect()), "on %s Next is off the card" % size)
+		step.free()
+		await frames(2)
+
+
+func test_it_mirrors_for_right_to_left():
+	[shop, map].map(add_step)
+	await start()
+	check_equal(middle(part("Next")).x < middle(part("Skip")).x, is_right_to_left, "whether Next is left of Skip")
+
+
+func test_text_is_plain_unless_it_asks_for_bbcode_and_is_translated():
+	var words = Translation.new()
+	words.locale = TranslationServer.get_locale()
+	words.add_message("KEY", "[b]Bold[/b]")
+	words.add_message("{step} of {count}", "{count}:{step}")
+	TranslationServer.add_translation(words)
+	var step = add_step(shop, {text = "KEY"})
+	add_step(map)
+	await start()
+	check_equal([part("Text").get_parsed_text(), part("Progress").text], ["[b]Bold[/b]", "2:1"], "the plain card")
+	step.bbcode_enabled = true
+	await frames(2)
+	check_equal(part("Text").get_parsed_text(), "Bold", "the text as BBCode")
+	TranslationServer.remove_translation(words)
+
+
+func test_it_follows_the_games_theme():
+	var theme = Theme.new()
+	var panel = StyleBoxFlat.new()
+	var button = StyleBoxFlat.new()
+	theme.set_stylebox("panel", "PanelContainer", panel)
+	theme.set_stylebox("normal", "Button", button)
+	theme.set_color("font_color", "Label", Color.YELLOW)
+	shop.reparent(add(Control.new(), {theme = theme}))
+	add_step(shop)
+	await start()
+	check_equal(part("Card").get_theme_stylebox("panel"), panel, "the panel")
+	check_equal(part("Next").get_theme_stylebox("normal"), button, "the button")
+	check_equal(part("Title").get_theme_color("font_color"), Color.YELLOW, "the title's colour")
+
+
+func test_a_card_scene_is_filled_and_connected_by_its_names():
+	var card = VBoxContainer.new()
+	for node in [[Label, "Title"], [Label, "Text"], [ProgressBar, "Progress"], [Button, "Next"]]:
+		add(node[0].new(), {name = node[1], custom_minimum_size = Vector2(60, 20)}, card).owner = card
+	tour.card_scene = PackedScene.new()
+	tour.card_scene.pack(card)
+	card.free()
+	[shop, map].map(add_step)
+	await start()
+	check_equal([part("Title").text, part("Text").text, part("Progress").ratio], ["Title", "Text", 0.5], "the card")
+	press("Next")
+	check_equal(tour.get_step_index(), 1, "the step")
+	tour.card_scene = PackedScene.new()
+	await until(shows.bind("Card"), "the built-in card stood in for an empty scene")
+	check_logged("card_scene has no Control")
+
+
+func test_a_running_tour_saves_and_copies_only_its_steps():
+	add_step(shop).owner = tour
+	await start()
+	var copy = tour.duplicate()
+	check_equal(copy.get_child_count(true), 1, "the copy's children")
+	copy.free()
+	var scene = PackedScene.new()
+	scene.pack(tour)
+	check_equal(scene.get_state().get_node_count(), 2, "the nodes saved")

@@ -1,0 +1,58 @@
+extends "res://tests/focus/input_case.gd"
+## A game with two buttons and a tour. What the game's own input methods get is noted in `heard` too.
+
+var shop
+var map
+var tour
+var ends
+var listens = false
+
+
+func before():
+	super()
+	shop = add_button("shop", Vector2(20, 20))
+	map = add_button("map", Vector2(400, 20))
+	tour = add(ScreenFocusTour.new(), {glide_duration = 0.0})
+	ends = record(tour.finished)
+
+
+func _input(event):
+	if listens and event.is_pressed():
+		heard.append("_input")
+
+
+func _unhandled_input(event):
+	if listens and event.is_pressed():
+		heard.append("_unhandled_input")
+
+
+func add_step(target, properties = {}):
+	var step = tour.add_step(target, "Title", "Text")
+	for property in properties:
+		step.set(property, properties[property])
+	return step
+
+
+func part(title):
+	return tour.find_child(title, true, false)
+
+
+func shows(title):
+	return part(title) != null and part(title).is_visible_in_tree()
+
+
+## Until the card has faded in, and has its size.
+func settle():
+	await frames(2)
+	var is_opaque = func(): return part("Next") and part("Next").get_canvas_layer_node().get_child(0).modulate.a == 1.0
+	await until(is_opaque, "the card showed")
+	await frames(2)
+
+
+func start():
+	tour.start()
+	await settle()
+
+
+func press(title):
+	click(middle(part(title)))

@@ -1,0 +1,81 @@
+//! The inspector of a ProjectorSpotLight: a menu that sets it up for one job.
+
+use godot::classes::{EditorInspectorPlugin, EditorInterface, IEditorInspectorPlugin};
+use godot::prelude::*;
+
+use super::menu_button;
+use crate::film::FilmStock;
+
+const NAMES: [&str; 4] = ["Cinema", "Slide", "Torch", "Monitor"];
+const STOCKS: [Option<&str>; 4] = [Some("35mm"), None, None, None];
+const COLORS: [Color; 4] =
+    [Color::WHITE, Color::from_rgb(1.0, 0.95, 0.86), Color::from_rgb(1.0, 0.96, 0.9), Color::from_rgb(0.88, 0.95, 1.0)];
+/// Every preset sets every one, so that none leaves anything of another.
+const NUMBERS: [(&str, [f64; 4]); 16] = [
+    ("light_energy", [5.0, 4.0, 5.0, 2.5]),
+    ("spot_range", [24.0, 12.0, 18.0, 6.0]),
+    ("spot_angle", [20.0, 22.0, 26.0, 42.0]),
+    ("spot_attenuation", [0.5, 0.6, 0.9, 1.0]),
+    ("frame_shape", [0.0, 0.0, 1.0, 0.0]),
+    ("frame_aspect", [1.778, 1.5, 0.0, 0.0]),
+    ("frame_softness", [0.02, 0.03, 0.55, 0.9]),
+    ("frame_defocus", [0.0, 0.0, 0.1, 1.0]),
+    ("beam_enabled", [1.0, 1.0, 1.0, 0.0]),
+    ("beam_density", [0.5, 0.25, 0.1, 0.25]),
+    ("beam_dust", [0.6, 0.7, 0.8, 0.5]),
+    ("beam_length", [0.0, 0.0, 9.0, 0.0]),
+    ("beam_near_fade", [2.0, 1.0, 3.0, 0.0]),
+    ("beam_lens_radius", [0.04, 0.025, 0.03, 0.0]),
+    ("bounce_energy", [3.0, 2.0, 1.5, 1.0]),
+    ("lens_glare", [1.0, 0.8, 1.0, 0.0]),
+];
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorInspectorPlugin)]
+pub struct LimelightProjectorInspector {
+    base: Base<EditorInspectorPlugin>,
+}
+
+#[godot_api]
+impl IEditorInspectorPlugin for LimelightProjectorInspector {
+    fn can_handle(&self, object: Option<Gd<Object>>) -> bool {
+        object.is_some_and(|object| object.is_class("ProjectorSpotLight"))
+    }
+
+    fn parse_begin(&mut self, object: Option<Gd<Object>>) {
+        let on_chosen = self.base().callable("_on_preset_chosen").bind(vslice![object]);
+        let tooltip = "Sets the light, its frame, its beam and its spill for one job. Its source stays.";
+        self.base_mut().add_custom_control(&menu_button(
+            "Use Preset...",
+            tooltip,
+            NAMES.map(GString::from),
+            &on_chosen,
+        ));
+    }
+}
+
+#[godot_api]
+impl LimelightProjectorInspector {
+    #[func]
+    fn _on_preset_chosen(index: u8, light: Gd<Object>) {
+        let index = usize::from(index);
+        let Some((name, mut history)) = NAMES.get(index).zip(EditorInterface::singleton().get_editor_undo_redo())
+        else {
+            return;
+        };
+        let numbers = NUMBERS.map(|(property, values)| (property, values[index].to_variant()));
+        let stock = STOCKS[index].map(|name| FilmStock::built_in(name.into()));
+        history.create_action_ex(&format!("Use Projector Preset {name}")).custom_context(&light).done();
+        for (property, value) in
+            numbers.into_iter().chain([("light_color", COLORS[index].to_variant()), ("film_stock", stock.to_variant())])
+        {
+            let old = light.get(property);
+            let is_number = value.get_type() == VariantType::FLOAT;
+            let value =
+                if is_number { godot::global::type_convert(&value, old.get_type().ord().into()) } else { value };
+            history.add_do_property(&light, property, &value);
+            history.add_undo_property(&light, property, &old);
+        }
+        history.commit_action();
+    }
+}

@@ -1,0 +1,98 @@
+//! Plays a video's sound from the light's place. It all runs users' code.
+//!
+//! A VideoStreamPlayer can only play into a bus. So it gets a muted one of its own, from which the sound is taken and
+//! handed to a positional player.
+
+use godot::classes::{
+    AudioEffectCapture, AudioServer, AudioStreamGenerator, AudioStreamGeneratorPlayback, ClassDb, VideoStreamPlayer,
+};
+use godot::prelude::*;
+
+use crate::node::{Helper, WeakNode};
+
+/// In seconds. Sound is handed on once a frame, so this much is kept ahead.
+const LEAD: f32 = 0.06;
+const BUFFER_LENGTH: f32 = 0.25;
+/// The audio server mixes this many frames at a time, for each pair of speakers in turn.
+const BLOCK: usize = 512;
+/// AudioServer's `PLAYBACK_TYPE_STREAM`. The web's default can't play generated sound.
+const STREAMED: i32 = 1;
+
+pub struct Speaker {
+    /// An AudioStreamPlayer2D or 3D.
+    node: Option<Helper<Node>>,
+    video: WeakNode,
+    bus: StringName,
+    capture: Gd<AudioEffectCapture>,
+}
+
+impl Speaker {
+    pub fn new(light: &Gd<Node>, video: &Gd<VideoStreamPlayer>) -> Self {
+        let class = if light.is_class("Node3D") { "AudioStreamPlayer3D" } else { "AudioStreamPlayer2D" };
+        let mut node = ClassDb::singleton().instantiate(class).try_to::<Gd<Node>>().ok();
+        let (mut stream, mut capture) = (AudioStreamGenerator::new_gd(), AudioEffectCapture::new_gd());
+        stream.set_mix_rate(AudioServer::singleton().get_mix_rate());
+        stream.set_buffer_length(BUFFER_LENGTH);
+        capture.set_buffer_length(BUFFER_LENGTH * 4.0);
+        if let Some(node) = &mut node {
+            node.set("stream", &stream.to_variant());
+            node.set("playback_type", &STREAMED.to_variant());
+        }
+        let bus = StringName::from(&format!("Limelight video {}", capture.instance_id()));
+        Self { node: node.map(Helper::new), video: WeakNode::new(Some(video)), bus, capture }
+    }
+
+    pub fn node(&self) -> Option<Gd<Node>> {
+        self.node.as_ref()?.get()
+    }
+
+    /// Call on each tick.
+    pub fn pass_on_sound(&mut self) -> Option<()> {
+        let pairs = AudioServer::singleton().get_bus_channels(self.bus_index()).max(1) as usize;
+        let (mut node, mut video) =
+            (self.node().filter(|node| node.is_inside_tree())?, self.video.get::<VideoStreamPlayer>()?);
+        if video.get_bus() != self.bus {
+            node.set("bus", &video.get_bus().to_variant());
+            video.set_bus(&self.bus);
+        }
+        let available = self.capture.get_frames_available() as usize;
+        let captured = self.capture.get_buffer((available - available % (BLOCK * pairs)) as i32);
+        let has_begun = node.call("has_stream_playback", &[]).booleanize();
+        if !video.is_playing() || !video.can_process() {
+            return (has_begun && video.can_process()).then(|| _ = node.call("stop", &[]));
+        }
+        let mut sound = Vec::new();
+        if !has_begun {
+            node.call("play", &[]);
+            sound.resize((LEAD * AudioServer::singleton().get_mix_rate()) as usize, Vector2::ZERO);
+        }
+        sound.extend(captured.as_slice().chunks(BLOCK).step_by(pairs).flatten());
+        let playback = node.call("get_stream_playback", &[]).try_to::<Gd<AudioStreamGeneratorPlayback>>();
+        playback.ok().map(|mut playback| _ = playback.push_buffer(&sound.into()))
+    }
+
+    /// A game that loads a bus layout takes the bus away, so it is made whenever it is missing.
+    fn bus_index(&self) -> i32 {
+        let mut server = AudioServer::singleton();
+        if server.get_bus_index(&self.bus) < 0 {
+            let index = server.get_bus_count();
+            server.add_bus();
+            server.set_bus_name(index, &self.bus.to_string());
+            server.set_bus_mute(index, true);
+            server.add_bus_effect(index, &self.capture);
+        }
+        server.get_bus_index(&self.bus).max(0)
+    }
+}
+
+impl Drop for Speaker {
+    fn drop(&mut self) {
+        if let Some((mut video, node)) = self.video.get::<VideoStreamPlayer>().zip(self.node()) {
+            video.set("bus", &node.get("bus"));
+        }
+        let index = AudioServer::singleton().get_bus_index(&self.bus);
+        if index > 0 {
+            AudioServer::singleton().remove_bus(index);
+        }
+    }
+}

@@ -1,0 +1,65 @@
+// Gathers the picture's light along a ray through the frame's pyramid. Include projector_volume.gdshaderinc first.
+
+#include "projector_air.gdshaderinc"
+
+uniform int steps;
+
+// Narrows a span of the ray to the side of a plane where `height + slope * t` is positive.
+vec2 clipped(vec2 span, float height, float slope) {
+	float crossing = -height / (abs(slope) < 1e-6 ? 1e-6 : slope);
+	return slope > -1e-6 ? vec2(max(span.x, crossing), span.y) : vec2(span.x, min(span.y, crossing));
+}
+
+// Waves that bend each other into curls of smoke. It averages 1. `position` is in the world.
+float haze(vec3 position) {
+	vec3 wave = sin(position.yzx * vec3(2.3, 1.3, 1.9) + drift * vec3(23.0, 17.0, -29.0));
+	vec3 broad = sin(position * vec3(2.9, 4.1, 1.7) + wave * 1.6 + drift * vec3(-19.0, 31.0, 13.0));
+	vec3 fine = sin(position.zxy * vec3(6.1, 8.3, 9.7) + broad * 2.4 + wave.zxy * 1.9 + drift * vec3(41.0, -53.0, 47.0));
+	return max(1.0 + dust * (dot(broad, vec3(0.3)) + dot(fine, vec3(0.2))), 0.0);
+}
+
+// Equal steps of `share` cross the picture evenly, and so crowd near the lens, where the light is.
+float depth_at(vec2 depths, float share) {
+	return 1.0 / mix(1.0 / depths.x, 1.0 / depths.y, share);
+}
+
+// The share of the light's colour that the air sends to the camera at `eye`, from a pixel whose depth is `pixel.z`.
+vec3 shafts(vec3 pixel, vec2 frag_coord, vec3 eye, mat4 clip_to_light, mat4 light_to_world) {
+	vec3 start = position_at(clip_to_light, vec3(pixel.xy, 1.0));
+	vec3 surface = position_at(clip_to_light, vec3(pixel.xy, max(pixel.z, 1e-6)));
+	vec3 ray = normalize(surface - start);
+
+	vec2 span = clipped(vec2(0.0, distance(surface, start)), min(light_range, beam_end.y) + start.z, ray.z);
+	span = clipped(span, -start.z, -ray.z);
+	start.z -= apex_setback;
+	eye.z -= apex_setback;
+	span = clipped(span, -start.z * extent.x - start.x, -ray.z * extent.x - ray.x);
+	span = clipped(span, -start.z * extent.x + start.x, -ray.z * extent.x + ray.x);
+	span = clipped(span, -start.z * extent.y - start.y, -ray.z * extent.y - ray.y);
+	span = clipped(span, -start.z * extent.y + start.y, -ray.z * extent.y + ray.y);
+
+	vec3 light = vec3(0.0);
+	if (span.y > span.x) {
+		vec2 depths = max(-start.z - ray.z * span, 0.0) + 0.15;
+		vec3 entry = start + ray * span.x;
+		vec3 passage = ray * (span.y - span.x) / depths.y;
+		// Two samples of the haze keep its curls, which one at every step would average away.
+		float near_haze = haze((light_to_world * vec4(entry + passage * 0.3 * depth_at(depths, 0.3), 1.0)).xyz);
+		float far_haze = haze((light_to_world * vec4(entry + passage * 0.7 * depth_at(depths, 0.7), 1.0)).xyz);
+		float stagger = fract(52.98 * fract(dot(frag_coord, vec2(0.06711, 0.00584))));
+		for (int i = 0; i < steps; i++) {
+			float share = (float(i) + stagger) / float(steps);
+			float here = depth_at(depths, share);
+			vec3 position = entry + passage * share * here;
+			position.z = min(position.z, -1e-3);
+			// Air scatters mostly forwards, so the beam is brightest seen against the lens.
+			float scatter = mix(near_haze, far_haze, share) / (1.35 + 0.85 * dot(ray, normalize(position)));
+			scatter *= smoothstep(0.0, near_fade, dot(position - eye, ray));
+			light += light_in_air(position) * (scatter * here * here / (0.25 + here));
+		}
+		light *= density * (span.y - span.x) / (depths.x * depths.y * float(steps)) * distance_fade(length(eye));
+		vec3 middle = start + ray * (span.x + span.y) / 2.0;
+		light *= fog_clearness(distance(middle, eye), (light_to_world * vec4(middle, 1.0)).y);
+	}
+	return light;
+}
