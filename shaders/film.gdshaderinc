@@ -23,6 +23,8 @@ uniform mat2 cluster_grid;
 uniform float vignette_strength;
 uniform float gate_strength;
 uniform float gate_radius;
+// The film's intensity, which `gate_strength` has been multiplied by. The gate doesn't fade with it, but closes in.
+uniform float gate_closing = 1.0;
 
 vec2 picture_point(vec2 vertex_position) {
 	return (vertex_position - picture_size / 2.0) / picture_size.y;
@@ -78,11 +80,13 @@ float clumps(vec2 grid_point, uint salt) {
 // Grain at all three scales, with a mean of 0 and a deviation of 1.
 vec3 clumped_grain(vec2 at, vec2 grid_point) {
 	vec3 noise = grain(grid_point);
+#ifndef NO_CLUMPS
 	if (grain_scale_mix.y > 0.0) {
 		float clump = clumps(clump_grid * at, 0x3c6ef372u);
 		float cluster = clumps(cluster_grid * at, 0xa54ff53au);
 		noise = noise * grain_scale_mix.x + (clump * grain_scale_mix.y + cluster * grain_scale_mix.z);
 	}
+#endif
 	return noise;
 }
 
@@ -93,7 +97,9 @@ float vignette(vec2 at) {
 }
 
 float gate(vec2 at) {
-	vec2 beyond = abs(at) - vec2(picture_size.x / picture_size.y, 1.0) / 2.0 + 0.022 + gate_radius;
-	float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - gate_radius;
-	return 1.0 - gate_strength * (art_pixel > 0.0 ? step(0.0, outside) : smoothstep(-0.007, 0.005, outside));
+	float radius = gate_radius * gate_closing;
+	vec2 beyond = abs(at) - vec2(picture_size.x / picture_size.y, 1.0) / 2.0 + mix(-0.007, 0.022, gate_closing) + radius;
+	float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - radius;
+	float opacity = gate_strength / max(gate_closing, 1e-4);
+	return 1.0 - opacity * (art_pixel > 0.0 ? step(0.0, outside) : smoothstep(-0.007, 0.005, outside));
 }

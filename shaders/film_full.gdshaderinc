@@ -26,6 +26,8 @@ uniform mat2 picture_to_pixels;
 // How far a splice or a slip has moved the film up, and the distance from one frame to the next.
 uniform float roll;
 uniform float frame_pitch;
+// The corners of the only part of the screen that may be read, as UV. Zero for all of it.
+uniform vec4 read_limits;
 uniform sampler3D lut : filter_linear, repeat_disable;
 uniform float lut_strength;
 uniform bool toned;
@@ -62,6 +64,16 @@ vec2 displacement(vec2 at) {
 	vec2 source = rolled * weave_scale + weave_offset;
 	// Pixel art is not enlarged, so its edge stays where the weave would show what is beyond.
 	return mix(source, rolled, greaterThan(abs(source), corner)) - at;
+}
+
+// The same in pixels of the render target, for one that lies at `exact` in the game's pixel whose middle is `at`.
+vec2 whole_pixel_displacement(vec2 exact, vec2 at) {
+	vec2 wanted = displacement(at);
+	vec2 pixels = round(picture_to_pixels * wanted);
+	// At a fractional scale the game's pixels differ in size, and the read could land in a neighbour of the right one.
+	vec2 from_middle = exact + inverse(picture_to_pixels) * pixels - at - wanted;
+	vec2 back = -sign(from_middle) * step(art_pixel / 2.0, abs(from_middle)) * step(1e-6, abs(wanted));
+	return pixels + round(picture_to_pixels * back / length(picture_to_pixels[1]));
 }
 
 // Three reads spread a pixel as evenly as four, while they overlap.
@@ -108,9 +120,12 @@ void fragment() {
 	if (art_pixel > 0.0) {
 		at = art_pixel_middle(point);
 		on_grid = grain_grid * at;
-		uv = SCREEN_UV + round(picture_to_pixels * displacement(at)) * SCREEN_PIXEL_SIZE;
+		uv = SCREEN_UV + whole_pixel_displacement(point, at) * SCREEN_PIXEL_SIZE;
 	} else if (roll > 0.0) {
 		uv = SCREEN_UV + picture_to_pixels * displacement(at) * SCREEN_PIXEL_SIZE;
+	}
+	if (read_limits.z > 0.0) {
+		uv = clamp(uv, read_limits.xy, read_limits.zw);
 	}
 
 	vec3 color;

@@ -8,12 +8,14 @@ render_mode unshaded, blend_disabled;
 uniform sampler2D picture : filter_linear, repeat_disable;
 uniform bool picture_is_linear;
 uniform bool picture_is_nearest;
+// In the picture's pixels. It puts texels of an enlarged texture on their middles.
+uniform float shift;
 // Has the alpha, which film takes from `picture`.
 uniform sampler2D original : filter_linear, repeat_disable;
 
 void fragment() {
 	vec2 size = vec2(textureSize(picture, 0));
-	vec2 uv = picture_is_nearest ? (floor(UV * size) + 0.5) / size : UV;
+	vec2 uv = picture_is_nearest ? (floor(UV * size) + 0.5) / size : UV + shift / size;
 	vec4 color = vec4(textureLod(picture, uv, 0.0).rgb, textureLod(original, uv, 0.0).a);
 	// Additive drawing can leave more colour than alpha.
 	float alpha = clamp(max(max(color.r, color.g), max(color.b, color.a)), 0.0, 1.0);

@@ -74,6 +74,13 @@ func draw_frames(count: int) -> void:
 	_wait_for_gpu()
 
 
+func draw_until(awaited: Signal) -> void:
+	var emissions: Array = []
+	awaited.connect(emissions.append.bind(true))
+	while emissions.is_empty():
+		await draw_frames(1)
+
+
 ## From a frame's first handler to its last before drawing. A whole frame varies by more than ten nodes take.
 func microseconds_before_drawing(frames: int) -> float:
 	var times: Array[int] = []

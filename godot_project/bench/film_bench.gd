@@ -3,7 +3,6 @@ extends "res://bench/benchmark.gd"
 
 const ARTICLE_SHADER: Shader = preload("film_article.gdshader")
 const SCREEN_READ_SHADER: Shader = preload("film_screen_read.gdshader")
-const MIPMAPS_SHADER: Shader = preload("film_mipmaps.gdshader")
 const SIZE := Vector2i(1920, 1080)
 const NO_EFFECT: String = "No effect"
 const SCREEN_READ: String = "Screen read"
@@ -13,9 +12,11 @@ var _damage: ImageTexture = _noise(Vector2i(1024, 1024))
 
 
 func run() -> void:
-	await _time_first_nodes()
 	var screen: SubViewport = add_screen(SIZE)
 	screen.disable_3d = true
+	screen.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	await _warm_up(screen)
+	screen.render_target_update_mode = SubViewport.UPDATE_ALWAYS
 	var picture := TextureRect.new()
 	picture.texture = _noise(SIZE)
 	screen.add_child(picture)
@@ -27,8 +28,10 @@ func run() -> void:
 		var added: float = (time - times[NO_EFFECT]) / (times[ARTICLE] - times[NO_EFFECT])
 		rows.append([title, time, time / times[NO_EFFECT], time / times[SCREEN_READ], added])
 	print_rows("Film", ["", "ms", "÷ " + NO_EFFECT, "÷ " + SCREEN_READ, "Added ÷ the article's added"], rows)
-	print_table("Film stocks", await measure(screen, _stock_cases(), 40.0), [SCREEN_READ])
+	print_table("Film stocks", await measure(screen, _stock_cases(), 30.0), [SCREEN_READ, ARTICLE])
 	await _time_holding(screen)
+	screen.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	await _time_survey(screen)
 
 
 func _cases() -> Dictionary[String, Callable]:
@@ -47,7 +50,7 @@ func _cases() -> Dictionary[String, Callable]:
 
 func _stock_cases() -> Dictionary[String, Callable]:
 	var cases: Dictionary[String, Callable] = {
-		SCREEN_READ: _overlay.bind(SCREEN_READ_SHADER), "Screen read with mipmaps": _overlay.bind(MIPMAPS_SHADER)
+		SCREEN_READ: _overlay.bind(SCREEN_READ_SHADER), ARTICLE: _overlay.bind(ARTICLE_SHADER)
 	}
 	for title: String in FilmStock.get_built_in_names():
 		cases[title] = _film.bind(FilmGrainRect.BLEND_FULL, FilmStock.built_in(title))
@@ -57,21 +60,39 @@ func _stock_cases() -> Dictionary[String, Callable]:
 ## The mean over a stretch of a game at 60 frames a second, of which film at 18 draws 3 in 10.
 func _time_holding(screen: SubViewport) -> void:
 	var rows: Array[Array] = []
-	for case: Array in [["8mm", false], ["super_8", false], ["8mm", true]]:
-		var film: FilmGrainRect = _film(FilmGrainRect.BLEND_FULL, FilmStock.built_in(case[0]))
+	for title: String in ["8mm", "super_8"]:
+		var film: FilmGrainRect = _film(FilmGrainRect.BLEND_FULL, FilmStock.built_in(title))
 		film.playing = false
 		screen.add_child(film)
-		var reader: Node = _overlay(SCREEN_READ_SHADER) if case[1] else Node.new()
-		screen.add_child(reader)
 		var times: Array[float] = [INF, INF]
 		for turn: int in 6:
 			film.hold_frames = turn % 2 == 1
 			times[turn % 2] = minf(times[turn % 2], await _time_ten_frames(film))
-		var title: String = case[0] + (", under another screen reader" if case[1] else "")
 		rows.append([title, times[0], times[1], times[1] / times[0]])
 		film.free()
-		reader.free()
 	print_rows("hold_frames", ["", "Off, ms", "On, ms", "On ÷ off"], rows)
+
+
+## Among sprites that share a parent, and a shader with an include.
+func _time_survey(screen: SubViewport) -> void:
+	var material := ShaderMaterial.new()
+	material.shader = load("res://bench/film_including.gdshader")
+	var rows: Array[Array] = []
+	for count: int in [200, 20_000]:
+		var world := Node2D.new()
+		for _index: int in count:
+			var sprite := Sprite2D.new()
+			sprite.material = material
+			world.add_child(sprite)
+		screen.add_child(world)
+		var film: FilmGrainRect = _film(FilmGrainRect.BLEND_FULL, FilmStock.new())
+		screen.add_child(film)
+		var without: float = await microseconds_before_drawing(60)
+		film.hold_frames = true
+		rows.append([count, (await microseconds_before_drawing(60) - without) / 1000.0])
+		film.free()
+		world.free()
+	print_rows("Finding what stops hold_frames", ["Sprites", "ms a frame"], rows)
 
 
 func _time_ten_frames(film: FilmGrainRect) -> float:
@@ -87,24 +108,17 @@ func _time_ten_frames(film: FilmGrainRect) -> float:
 	return (now() - start) * 100.0
 
 
-## The nodes stay, so that the mask and the shaders are not made again for each case.
-func _time_first_nodes() -> void:
-	var screen: SubViewport = add_screen(Vector2i(64, 64))
-	await draw_frames(2)
-	var rows: Array[Array] = []
-	for title: String in ["First", "Second"]:
-		var start: float = now()
-		screen.add_child(_film(FilmGrainRect.BLEND_FULL, FilmStock.new()))
-		# A node paints its mask and makes its shaders just before its first frame.
-		RenderingServer.frame_pre_draw.emit()
-		var prepared: float = now()
-		await draw_frames(1)
-		rows.append([title, (prepared - start) * 1000.0, (now() - prepared) * 1000.0])
-	print_rows("A new film node", ["", "Ready, ms", "First frame, with the driver's compiling, ms"], rows)
-	screen.add_child(_film(FilmGrainRect.BLEND_MULTIPLY, FilmStock.new()))
-	screen.add_child(_film(FilmGrainRect.BLEND_FULL, FilmStock.built_in("worn_print")))
-	await draw_frames(1)
-	screen.render_target_update_mode = SubViewport.UPDATE_DISABLED
+## As a game would behind its loading screen.
+func _warm_up(screen: SubViewport) -> void:
+	var stocks: Array[FilmStock] = []
+	for title: String in FilmStock.get_built_in_names():
+		stocks.append(FilmStock.built_in(title))
+	for blend: int in [FilmGrainRect.BLEND_FULL, FilmGrainRect.BLEND_MULTIPLY]:
+		var film: FilmGrainRect = _film(blend, FilmStock.new())
+		film.hide()
+		screen.add_child(film)
+		await draw_until(film.warm_up(stocks if blend == FilmGrainRect.BLEND_FULL else [film.stock]))
+		film.free()
 
 
 func _film(blend: int, stock: FilmStock) -> Node:

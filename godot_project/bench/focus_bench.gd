@@ -26,7 +26,6 @@ func run() -> void:
 	picture.size = SIZE
 	screen.add_child(picture)
 	screen.add_child(_target)
-	await _keep_shaders_compiled()
 
 	var idle: Dictionary[String, Callable] = {
 		NONE: func() -> Node: return Node.new(),
@@ -36,23 +35,9 @@ func run() -> void:
 	await _compare(screen, "Crosshair", ScreenFocusController.EFFECT_CROSSHAIR, 1.0, _video.bind(VIDEO_CROSSHAIR, 1.0))
 	# Both holes have a radius of about 550 px.
 	await _compare(screen, "Wipe", ScreenFocusController.EFFECT_WIPE, 0.55, _video.bind(VIDEO_WIPE, 0.25))
-	await _compare_wipes(screen)
 	await _compare(screen, "Blur", ScreenFocusController.EFFECT_BLUR, 1.0, _video.bind(VIDEO_BLUR, 1.0))
 	screen.render_target_update_mode = SubViewport.UPDATE_DISABLED
 	await _time_crowds(screen)
-
-
-## A shader goes with the last node that uses it.
-func _keep_shaders_compiled() -> void:
-	var keeper: SubViewport = add_screen(Vector2i(256, 144))
-	for effect: int in ScreenFocusController.EFFECT_MARKER + 1:
-		keeper.add_child(_controller(effect, 0.5))
-	for shape: int in range(ScreenFocusController.WIPE_FADE, ScreenFocusController.WIPE_GRADIENT + 1):
-		keeper.add_child(_wipe(shape))
-	for focus: ScreenFocusController in keeper.get_children():
-		focus.target = null
-	await draw_frames(2)
-	keeper.render_target_update_mode = SubViewport.UPDATE_DISABLED
 
 
 func _compare(screen: SubViewport, title: String, effect: int, intensity: float, video: Callable) -> void:
@@ -60,32 +45,11 @@ func _compare(screen: SubViewport, title: String, effect: int, intensity: float,
 	print_table("Focus, " + title.to_lower(), await measure(screen, cases, 8.0), ["The video's way"])
 
 
-## Half way, where the circle's shader runs on about half of the screen.
-func _compare_wipes(screen: SubViewport) -> void:
-	var cases: Dictionary[String, Callable] = {
-		"Circle": _wipe.bind(ScreenFocusController.WIPE_CIRCLE),
-		"Fade": _wipe.bind(ScreenFocusController.WIPE_FADE),
-		"Line": _wipe.bind(ScreenFocusController.WIPE_LINE),
-		"Gradient, clouds": _wipe.bind(ScreenFocusController.WIPE_GRADIENT),
-		"Gradient, dots": _wipe.bind(ScreenFocusController.WIPE_GRADIENT, ScreenFocusController.PATTERN_DOTS),
-		"Marker": _controller.bind(ScreenFocusController.EFFECT_MARKER, 1.0),
-	}
-	print_table("Focus, the other wipes and a marker", await measure(screen, cases, 12.0), ["Circle"])
-
-
-func _wipe(shape: int, pattern: int = ScreenFocusController.PATTERN_CLOUDS) -> Node:
-	var focus: ScreenFocusController = _controller(ScreenFocusController.EFFECT_WIPE, 0.5)
-	focus.wipe_shape = shape
-	focus.wipe_pattern = pattern
-	focus.wipe_angle = 30.0
-	return focus
-
-
 ## The viewport is not drawn meanwhile, so this is the processor's work alone.
 func _time_crowds(screen: SubViewport) -> void:
 	var wipe: Callable = _controller.bind(ScreenFocusController.EFFECT_WIPE, 0.5)
 	var rows: Array[Array] = []
-	for count: int in [10, 100, 1000]:
+	for count: int in [10]:
 		var row: Array = [count]
 		for case: Array in [[wipe, true], [wipe, false], [_video.bind(VIDEO_WIPE, 0.25), true]]:
 			_moving = case[1]

@@ -215,12 +215,6 @@ func _build_room() -> void:
 	_still_picture = ImageTexture.create_from_image(source.get_texture().get_image())
 	source.free()
 
-	# A projector that stays, hidden, keeps its shaders compiled from one case to the next.
-	var keeper: Node = _projectors(1, {backend = ProjectorSpotLight.BACKEND_DIRECT, beam_enabled = true})
-	_screen.add_child(keeper)
-	await draw_frames(2)
-	keeper.get_child(1).hide()
-
 
 func _add_box(size: Vector3, at: Vector3) -> void:
 	var box := MeshInstance3D.new()

@@ -2,6 +2,7 @@ extends Node3D
 ## Shows the projector's beam from several seats, with either back end.
 
 const Keys := preload("../common/keys.gd")
+const SmallScreen := preload("../common/small_screen.gd")
 const Overlay := preload("../common/overlay.gd")
 
 @export var reels: Array[PackedScene] = []
@@ -14,7 +15,17 @@ var _view: int = 0
 @onready var _views: Node3D = %Views
 
 
+func _enter_tree() -> void:
+	# Compatibility has only the direct back end.
+	if RenderingServer.get_current_rendering_method() != "gl_compatibility":
+		(get_node("Overlay") as Overlay).hints.append("D: Back end")
+
+
 func _ready() -> void:
+	# The first view is too wide for an upright screen.
+	if SmallScreen.is_portrait(self):
+		_view = _views.get_node("Balcony").get_index()
+		_camera.transform = (_views.get_child(_view) as Node3D).transform
 	_show_status()
 
 

@@ -15,6 +15,8 @@ const HALF_CLOSED: float = 0.55
 @export var focus: ScreenFocusController
 @export var overlay: Overlay
 
+@onready var _is_on: bool = focus.intensity > 0.0
+
 
 func _ready() -> void:
 	overlay.status = NAMES.get(focus.effect, "")
@@ -26,11 +28,17 @@ func _unhandled_key_input(event: InputEvent) -> void:
 		KEY_1, KEY_2, KEY_3, KEY_4:
 			_select(NAMES.keys()[key - KEY_1])
 		KEY_SPACE:
-			focus.toggle()
+			_is_on = not _is_on
+			_fade()
 
 
 func _select(effect: int) -> void:
 	overlay.status = NAMES[effect]
 	focus.effect = effect
 	focus.intensity = 0.0
-	focus.fade_to(HALF_CLOSED if effect == ScreenFocusController.EFFECT_WIPE else 1.0)
+	_is_on = true
+	_fade()
+
+
+func _fade() -> void:
+	focus.fade_to((HALF_CLOSED if focus.effect == ScreenFocusController.EFFECT_WIPE else 1.0) * float(_is_on))

@@ -2,6 +2,7 @@ extends Node2D
 ## Throws a choice of live pictures on a paved court. The light drifts until the pointer takes it.
 
 const Keys := preload("../common/keys.gd")
+const SmallScreen := preload("../common/small_screen.gd")
 const Overlay := preload("../common/overlay.gd")
 
 @export var pictures: Array[PackedScene]
@@ -14,6 +15,7 @@ var _aim: Vector2 = Vector2.INF
 
 
 func _ready() -> void:
+	SmallScreen.follow(self, _fit)
 	_show_status()
 
 
@@ -36,6 +38,11 @@ func _unhandled_input(event: InputEvent) -> void:
 		_light.refresh_mode = (_light.refresh_mode + 1) % 3
 	if key != KEY_NONE:
 		_show_status()
+
+
+func _fit() -> void:
+	var screen: Vector2 = get_viewport_rect().size
+	($Camera2D as Camera2D).zoom = Vector2.ONE * minf(minf(screen.x, screen.y) / 600.0, 1.0)
 
 
 func _show_status() -> void:

@@ -3,11 +3,13 @@ extends Node2D
 
 const Keys := preload("../common/keys.gd")
 const Overlay := preload("../common/overlay.gd")
+const SmallScreen := preload("../common/small_screen.gd")
 const SliderRow := preload("slider_row.gd")
 const NightLut := preload("night_lut.gd")
 const SCENERIES: Array[PackedScene] = [preload("../scenery/evening.tscn"), preload("../scenery/night.tscn")]
 ## The stocks that the number keys pick.
 const NUMBERED_STOCKS: int = 7
+const PANEL_WIDTH: float = 350.0
 
 ## The share of the picture's width that shows the film.
 var split: float = 0.5:
@@ -15,7 +17,6 @@ var split: float = 0.5:
 		split = clampf(value, 0.0, 1.0)
 		_lay_out()
 
-var _was_reduced: bool = FilmGrainRect.is_reduced_motion()
 var _lut: Texture2D
 var _scenery_index: int = 0
 
@@ -36,11 +37,9 @@ func _ready() -> void:
 		button.pressed.connect(_cue.bind(button.get_index()))
 	_pick(%Stocks.get_node("newsreel"))
 	_picture.resized.connect(_lay_out)
+	SmallScreen.follow(self, _place_panel)
+	(_overlay.get_node("%Bar") as Control).item_rect_changed.connect(_place_panel)
 	_lay_out()
-
-
-func _exit_tree() -> void:
-	FilmGrainRect.set_reduced_motion(_was_reduced)
 
 
 func _process(delta: float) -> void:
@@ -87,6 +86,7 @@ func _on_burned_through() -> void:
 	_scenery.get_node("Balloon").set("position", place)
 	_scenery.get_node("Balloon").set("steerable", false)
 	add_child(_scenery)
+	_place_panel()
 
 
 func _cue(event: int) -> void:
@@ -105,6 +105,21 @@ func _pick(button: Button) -> void:
 	for row: SliderRow in %Sliders.get_children():
 		row.stock = _film.stock
 	_show_status()
+
+
+## Beside the picture, or on an upright screen under it.
+func _place_panel() -> void:
+	var screen: Vector2 = get_viewport_rect().size
+	var panel: Control = $Screen/Panel
+	var is_portrait: bool = SmallScreen.is_portrait(self)
+	_picture.offset_right = 0.0 if is_portrait else -PANEL_WIDTH
+	_picture.offset_bottom = screen.x * 0.75 - screen.y if is_portrait else 0.0
+	panel.offset_left = -screen.x if is_portrait else -PANEL_WIDTH
+	panel.offset_top = screen.x * 0.75 if is_portrait else 0.0
+	var bar: Control = _overlay.get_node("%Bar")
+	panel.get_theme_stylebox(&"panel").content_margin_bottom = minf(screen.y - bar.position.y + 8.0, screen.y / 2.0)
+	SmallScreen.size_for_touch(panel)
+	_scenery.get_node("Camera").set("shown_size", _picture.size if SmallScreen.is_small(self) else Vector2.ZERO)
 
 
 ## The film keeps the whole picture's size and is only clipped, so its vignette and gate stay put.

@@ -4,6 +4,7 @@ extends CanvasLayer
 signal restart_requested
 
 const Keys := preload("../common/keys.gd")
+const SmallScreen := preload("../common/small_screen.gd")
 
 @onready var _blur: ScreenFocusController = %Blur
 
@@ -23,6 +24,7 @@ func _set_open(is_open: bool) -> void:
 	get_tree().paused = is_open
 	_blur.fade_to(float(is_open))
 	if is_open:
+		SmallScreen.size_for_touch(self)
 		(%Resume as Button).grab_focus()
 
 

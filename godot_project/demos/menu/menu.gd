@@ -1,12 +1,17 @@
 extends Control
 ## Opens the chosen demo, and comes back with the same card chosen.
 
+const Browser := preload("../common/browser.gd")
+const SmallScreen := preload("../common/small_screen.gd")
 const Card := preload("card.gd")
 ## Kept on the tree, which outlives this scene. A static variable would leak in the editor.
 const CHOSEN_CARD: StringName = &"limelight_chosen_card"
 
 
 func _ready() -> void:
+	if get_viewport() == get_tree().root:
+		Browser.enter_menu()
+	SmallScreen.follow(self, _lay_out)
 	for card: Card in %Cards.get_children():
 		card.pressed.connect(_open.bind(card))
 	(%Cards.get_child(get_tree().get_meta(CHOSEN_CARD, 0)) as Card).grab_focus()
@@ -15,3 +20,16 @@ func _ready() -> void:
 func _open(card: Card) -> void:
 	get_tree().set_meta(CHOSEN_CARD, card.get_index())
 	get_tree().change_scene_to_file.call_deferred(card.demo)
+
+
+func _lay_out() -> void:
+	var is_small: bool = SmallScreen.is_small(self)
+	var grid: GridContainer = %Cards
+	var room: float = get_viewport_rect().size.x - 12.0
+	grid.columns = clampi(floori(room / 185.0), 1, 5)
+	var width: float = minf(floorf(room / grid.columns) - 12.0, 240.0)
+	for card: Card in grid.get_children():
+		card.set_width(width)
+	# A phone has no use for the keys.
+	(%Overlay as CanvasLayer).visible = not is_small
+	($Scroll as Control).offset_bottom = 0.0 if is_small else -52.0

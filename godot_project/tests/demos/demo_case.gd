@@ -18,6 +18,7 @@ const KEYS = {
 
 
 func after():
+	FilmGrainRect.set_reduced_motion(false)
 	get_tree().unload_current_scene()
 
 

@@ -23,7 +23,7 @@ func test_every_demo_opens_from_the_menu_takes_its_keys_and_goes_back():
 		await press(KEY_ESCAPE, 3)
 		if not check_equal(current_path(), MENU, "the scene after Esc in %s" % demo):
 			return
-	check(not FilmGrainRect.is_reduced_motion(), "the film demo left reduced motion on")
+	check(FilmGrainRect.is_reduced_motion(), "reduced motion did not last between demos")
 	check(TranslationServer.get_loaded_locales().is_empty(), "the stone room left its translations loaded")
 
 
@@ -50,6 +50,19 @@ func test_the_landscape_flies_the_balloon_and_selects_effects():
 	check(await comes_true(func(): return focus.intensity == 1.0), "the blur did not fade in")
 	await press(KEY_SPACE)
 	check(await comes_true(func(): return focus.intensity == 0.0), "Space did not turn the blur off")
+	for key in [KEY_3, KEY_SPACE, KEY_SPACE]:
+		await press(key)
+	await comes_true(func(): return not focus.is_fading())
+	check_between(focus.intensity, 0.3, 0.7, "the wipe after it has been turned off and on")
+
+
+func test_a_click_on_the_hint_bar_stays_there():
+	var demo = await open("courtyard")
+	var words = demo.get_node("%Overlay").get_node("%Hints").get_child(0).get_global_rect().get_center()
+	click(words, true)
+	click(words, false)
+	await get_tree().create_timer(0.3).timeout
+	check(demo.get_node("%Light").position.length() < 100.0, "the light went to the bar")
 
 
 func test_the_cinema_keys_reach_the_projector():

@@ -61,6 +61,35 @@ func test_runs_and_idles_without_its_preview():
 	await until(func(): return canvas_color(Vector2(50, 50)).s > 0.05, "the still to follow the stock")
 
 
+func test_the_inspector_previews_it_over_a_picture_or_the_scenes_3d_view():
+	await _open_film({editor_preview = false, stock = FilmStock.built_in("grade_only")})
+	var seen = func():
+		var image = find_all("SubViewport", editor.get_inspector())[0].get_texture().get_image()
+		return image.get_pixel(image.get_width() / 2, 20)
+	await until(func(): return seen.call().s > 0.3, "the sample's blue sky")
+	scene.get_node("Film").stock = FilmStock.built_in("noir")
+	await until(func(): return seen.call().s < 0.05, "the sky in black and white")
+	var root = Node3D.new()
+	put(Camera3D.new(), "Camera", root, {environment = Environment.new()}).environment.background_color = Color.RED
+	root.get_node("Camera").environment.background_mode = Environment.BG_COLOR
+	put(FilmGrainRect.new(), "Film", root, {editor_preview = false})
+	await open(save(root, "room"))
+	await select(scene.get_node("Film"))
+	await until(func(): return seen.call().r > 0.9 and seen.call().g < 0.1, "the camera's red view")
+
+
+func test_a_cube_file_is_in_the_file_system_and_drops_onto_lut():
+	var path = "res://tests/shipping/swap.cube"
+	check_equal(editor.get_resource_filesystem().get_file_type(path), "ImageTexture3D", "its type in the dock")
+	var film = await _open_film({editor_preview = false, stock = FilmStock.built_in("grade_only")})
+	editor.edit_resource(film.stock)
+	await until(func(): return field("lut") != null, "the field")
+	var picker = find_all("EditorResourcePicker", field("lut"))[0]
+	check(Array(picker.get_allowed_types()).has("ImageTexture3D"), "the field doesn't take its type")
+	picker.resource_changed.emit(load(path))
+	check_equal(film.stock.lut.resource_path, path, "the LUT")
+
+
 func _open_film(properties = {}):
 	var root = board()
 	root.color = Color.GRAY

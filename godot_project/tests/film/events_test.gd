@@ -106,3 +106,40 @@ func test_an_animation_player_cues_what_the_lists_do_and_it_can_be_sought():
 	check(difference(await picture(), cued) > 10.0, "nothing was cued")
 	film.slip_times = PackedFloat64Array([5.0])
 	check(same(await picture(), cued), "the list draws something else")
+
+
+func test_every_cued_splice_is_seen_at_any_speed_and_waits_for_the_flash_limit():
+	film.playing = true
+	film.limit_flashes = true
+	for scale in [0.7, 40.0]:
+		Engine.time_scale = scale
+		await frames(2)
+		# Just before a film frame ends, and in the second round just after an event.
+		film.film_time = (ceilf(film.film_time * 24.0) + 0.98) / 24.0
+		await frames()
+		film.cue(FilmGrainRect.EVENT_SPLICE)
+		var deadline = film.film_time + 2.0
+		var is_seen = false
+		while not is_seen and film.film_time < deadline:
+			is_seen = marked((await picture()).get_region(Rect2i(0, 20, 80, 68)), 128, 30).size() > 80
+		check(is_seen, "no join showed at a time scale of %s" % scale)
+
+
+func test_a_slip_follows_the_intensity():
+	add_patch(Rect2(90, 50, 12, 8), Color.RED)
+	film.slip_times = PackedFloat64Array([0.0])
+	film.intensity = 0.1
+	check_between(54.0 - _dot_row(await picture_of_frame(10)), 2.0, 6.0, "how far the picture has slipped")
+
+
+func test_a_burn_is_reported_once_even_if_its_handler_changes_the_stock():
+	var reports = []
+	film.burned_through.connect(func(): reports.append(film.film_time))
+	film.burned_through.connect(func(): film.stock = only({frame_rate = 7.0}))
+	film.burn_duration = 0.5
+	film.playing = true
+	Engine.time_scale = 2.0
+	film.cue(FilmGrainRect.EVENT_BURN)
+	while film.film_time < 1.2:
+		await frames()
+	check_equal(reports.size(), 1, "the number of reports")

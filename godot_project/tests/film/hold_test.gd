@@ -48,6 +48,12 @@ func _group():
 	return add(ColorRect.new(), {size = Vector2.ONE}, add(CanvasGroup.new(), {}, screen)).get_parent()
 
 
+## The film then keeps the viewport's finished frame.
+func _leave_only_a_group_below():
+	_hud.reparent(screen)
+	_group()
+
+
 func test_holds_the_picture_and_not_what_is_above():
 	for blend in BLENDS:
 		film.blend = blend
@@ -64,13 +70,13 @@ func test_a_held_frame_is_the_frame_as_it_was_drawn():
 	film.stock.frame_rate = 1.0
 	for other_reader in [false, true]:
 		if other_reader:
-			_reader(3)
+			_leave_only_a_group_below()
 		var first = await picture_of_frame(3 + int(other_reader))
 		backdrop.position.x -= 20.0
 		check(same(await capture(screen, 2), first), "the frame changed, with another reader: %s" % other_reader)
 
 
-func test_survives_other_screen_readers():
+func test_stops_holding_only_while_something_would_slow_the_hud():
 	var below = _reader(1)
 	check_equal(await _shown(), [HELD, LIVE], "the frames shown over a shader")
 	below.free()
@@ -83,7 +89,9 @@ func test_survives_other_screen_readers():
 	}
 	for title in makers:
 		var reader = makers[title].call()
-		check_equal((await _shown())[0], HELD, "the frames shown with " + title)
+		check_equal(await _shown(), [LIVE, LIVE], "the frames shown with " + title)
+		reader.visible = false
+		check_equal(await _shown(), [HELD, LIVE], "the frames shown with %s hidden" % title)
 		reader.free()
 	check_equal(await _shown(), [HELD, LIVE], "the frames shown once they are gone")
 
@@ -94,14 +102,36 @@ func test_finds_a_reader_among_many_nodes():
 	check_equal(await _shown(), [HELD, LIVE], "the frames shown in a large scene")
 	add(BackBufferCopy.new(), {copy_mode = BackBufferCopy.COPY_MODE_VIEWPORT}, backdrop.get_child(0))
 	await frames(6)
-	check_equal(await _shown(), [HELD, HELD], "the frames shown with a reader in it")
+	check_equal(await _shown(), [LIVE, LIVE], "the frames shown with a reader in it")
+
+
+func test_holds_around_a_clipped_bar_in_the_hud_and_leaves_no_ghost_of_it():
+	film.stock.tone_monochrome = 0.1
+	var bar = add(ColorRect.new(), {position = Vector2(130, 80), size = Vector2(40, 8), clip_children = 1}, _hud)
+	var fill = add(ColorRect.new(), {color = Color.GREEN, size = Vector2(50, 10)}, bar)
+	check_equal(await _shown(), [HELD, LIVE], "the frames shown")
+	var filmed = await picture_of_frame(20)
+	fill.size.x = 10
+	bar.size.x = 20
+	for frame in 2:
+		var image = await picture()
+		for point in [Vector2i(160, 84), Vector2i(175, 89), Vector2i(126, 76)]:
+			check_near(image.get_pixelv(point), filmed.get_pixel(100, 84), 0.01, "the picture at %s" % point)
+		check_equal(image.get_pixel(135, 84), Color.GREEN, "the bar")
+
+
+func test_a_spotlight_and_a_shader_with_an_include_do_not_stop_it():
+	var sprite = add(ColorRect.new(), {material = ShaderMaterial.new()}, _hud)
+	sprite.material.shader = load("res://tests/film/including.gdshader")
+	add(ScreenFocusController.new(), {effect = ScreenFocusController.EFFECT_SPOTLIGHT, intensity = 0.001}, screen)
+	check_equal(await _shown(), [HELD, LIVE], "the frames shown")
 
 
 func test_survives_resizing_hdr_and_transparency():
 	var resize = func(frame): screen.size.x += int(frame == 2)
 	for other_reader in [false, true]:
 		if other_reader:
-			_reader(3)
+			_leave_only_a_group_below()
 		check_equal((await _shown(resize))[0], [0, 0, 2, 2, 4, 4, 4, 4], "the frames shown around a resize")
 		var switch = func(frame): screen.use_hdr_2d = frame in range(2, 7)
 		check_equal((await _shown(switch))[0], [0, 0, 2, 2, 4, 4, 4, 7], "the frames shown around a switch of hdr_2d")
@@ -114,8 +144,7 @@ func test_follows_a_windows_hdr_output():
 	var window = add(Window.new(), {size = screen.size, borderless = true}, screen)
 	for node in [backdrop, film.get_parent()]:
 		node.reparent(window, false)
-	var copy = _reader(3).get_parent()
-	copy.reparent(window, false)
+	_group().reparent(window, false)
 	window.set("hdr_output_requested", true)
 	backdrop.color = Color(0.02, 0.5, 0.0)
 	var colors = []
@@ -129,6 +158,7 @@ func test_keeps_a_transparent_viewport_clear_and_holds_only_what_it_shows_on():
 	screen.transparent_bg = true
 	backdrop.size = Vector2(100, 108)
 	film.blend = MULTIPLY
+	_hud.reparent(screen)
 	check_equal((await _shown())[0], HELD, "the frames shown")
 	check_equal((await picture()).get_pixel(150, 54).a, 0.0, "the alpha of the clear part")
 	var frame = add(Control.new(), {position = Vector2(40, 0), size = Vector2(99, 99)}, film.get_parent())

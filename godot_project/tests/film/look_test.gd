@@ -113,7 +113,8 @@ func test_a_leak_comes_from_a_side_now_and_then():
 func test_built_in_stocks_differ_clearly():
 	add_scenery()
 	var pictures = {}
-	for title in FilmStock.get_built_in_names():
+	# That one has no look of its own.
+	for title in Array(FilmStock.get_built_in_names()).filter(func(title): return title != "grade_only"):
 		film.stock = FilmStock.built_in(title)
 		var image = await picture()
 		# Without the grain, which would differ anyway.
@@ -219,3 +220,15 @@ func test_a_lut_of_no_known_shape_warns_once_and_changes_nothing():
 	for lut in [GradientTexture1D.new(), ImageTexture3D.new(), Cubemap.new()]:
 		check_equal(await _middle({lut = lut}), GREY, "the colour")
 	check_logged("lut is ignored")
+
+
+func test_a_fading_gate_is_one_black_frame_that_closes_in():
+	film.stock = only({gate_strength = 1.0, gate_aspect = 1.333})
+	var widths = []
+	for intensity in [0.3, 0.6, 1.0]:
+		film.intensity = intensity
+		var image = await picture()
+		var row = range(192).map(func(x): return image.get_pixel(x, 54).r8)
+		widths.append(row.count(128))
+		check(row.size() - row.count(0) - widths[-1] <= 4, "at %s the frame is see-through: %s" % [intensity, row])
+	check(widths[0] > widths[1] and widths[1] > widths[2], "the picture's widths are %s" % [widths])

@@ -62,3 +62,24 @@ func test_weave_moves_by_whole_pixels_and_mixes_no_colours():
 func test_the_smallest_dust_fills_a_pixel():
 	film.stock = only({debris_strength = 1.0, debris_density = 32.0, debris_size = 0.5, debris_light_share = 0.0})
 	check_between(marked(await picture_of_frame(5), 128, 40).size() / 16, 8, 70, "the number of dark pixels")
+
+
+func test_a_strong_weave_cuts_no_slivers_at_a_fractional_scale():
+	screen.size_2d_override_stretch = true
+	var art = Image.create_empty(40, 90, false, Image.FORMAT_RGB8)
+	for index in 3600:
+		art.set_pixel(index % 40, index / 40, Color.GRAY if (index + index / 40) % 2 else Color.DIM_GRAY)
+	add(TextureRect.new(), {texture = ImageTexture.create_from_image(art), texture_filter = 1}, backdrop)
+	screen.size_2d_override = Vector2i(90, 90)
+	screen.size = Vector2i(384, 384)
+	film.pixel_art = true
+	film.pixel_art_size = 1.0
+	film.stock = only({weave_strength = 1.0, grain_strength = 0.1})
+	var slivers = 0
+	for frame in range(0, 60, 6):
+		var image = await picture_of_frame(frame)
+		for at in range(20, 150):
+			for step in [Vector2i.RIGHT, Vector2i.DOWN]:
+				var greens = [-1, 0, 1].map(func(side): return image.get_pixelv(Vector2i(at, at) + step * side).g8)
+				slivers += int(greens[1] != greens[0] and greens[1] != greens[2])
+	check_equal(slivers, 0, "the pixels that are unlike both neighbours")

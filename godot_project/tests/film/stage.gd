@@ -5,31 +5,15 @@ const MULTIPLY = FilmGrainRect.BLEND_MULTIPLY
 const BLENDS = [FilmGrainRect.BLEND_FULL, MULTIPLY]
 const GREY = Color8(128, 128, 128)
 
-## Lives until the run ends, so that the shaders are compiled once for all tests.
-static var _keeper
-
 var screen
 var backdrop
 var film
 
 
 func before():
-	_keep_shaders()
 	screen = add_screen(Vector2i(192, 108), {disable_3d = true})
 	backdrop = add(ColorRect.new(), {color = GREY, size = Vector2(4096, 4096)}, screen)
 	film = add(FilmGrainRect.new(), {playing = false, limit_flashes = false}, screen)
-
-
-func _keep_shaders():
-	if is_instance_valid(_keeper):
-		return
-	_keeper = SubViewport.new()
-	_keeper.size = Vector2i(64, 64)
-	_keeper.render_target_update_mode = SubViewport.UPDATE_DISABLED
-	for blend in BLENDS:
-		add(FilmGrainRect.new(), {playing = false, blend = blend}, _keeper)
-	add(FilmGrainRect.new(), {playing = false, stock = FilmStock.built_in("35mm")}, _keeper)
-	get_tree().root.add_child(_keeper)
 
 
 ## A stock with these values, and with every other part off.

@@ -142,11 +142,12 @@ func test_at_the_edge_different_markers_slide_apart_and_alike_ones_merge_and_non
 		check_equal(image.get_pixelv(markers[index].get_screen_position()), colors[index], "icon %d" % index)
 	for marker in markers.slice(1):
 		marker.free()
-	var alone = bright_box(await settled(), 2)
+	var icon_pixels = func(picture): return range(180).filter(func(y): return picture.get_pixel(298, y) == Color.BLUE)
+	var alone = icon_pixels.call(await settled()).size()
 	for index in 20:
 		mark_at(Vector2(2000, 80 + index))
 	image = await settled()
-	check_near(bright_box(image, 2).size.y, alone.size.y, 3.0, "the height of 21 markers")
+	check_equal([icon_pixels.call(image).size(), alone], [10, 10], "the height of 21 icons, and of one")
 	check(centroid(image, WHOLE, 0).is_finite(), "they show no count")
 	for frame in 4:
 		check_equal((await capture(screen)).get_data(), image.get_data(), "the picture of still markers")

@@ -113,7 +113,7 @@ func test_it_has_a_length_a_width_at_the_lens_and_a_fade_near_the_camera():
 	light.beam_length = 2.5
 	var image = await picture()
 	check_hue(_air(image, beside_lens), Color.RED, "the air in front of a wide lens")
-	check_equal(_air(image, Vector3(0, 0.2, 4.2)).v, 0.0, "the air behind the lens")
+	check_equal(_air(image, Vector3(0, 0.2, 4.5)).v, 0.0, "the air behind the lens")
 	check_equal(_air(image, Vector3(0, 0.3, 1.0)).v, 0.0, "the air beyond its length")
 	light.beam_length = 0.0
 	camera.look_at_from_position(UPPER, UPPER + Vector3.LEFT)

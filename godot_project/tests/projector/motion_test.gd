@@ -20,7 +20,10 @@ func test_it_keeps_up_with_a_mesh_under_physics_interpolation():
 	Engine.max_fps = 45
 	var carrier = add(Node3D.new(), {}, screen)
 	var marker = add_box(Vector3(0.4, 0.4, 0.01), Vector3(0, 1.5, 0.01), Color.RED)
-	marker.mesh.material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
+	var red = StandardMaterial3D.new()
+	red.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
+	red.albedo_color = Color.RED
+	marker.material_override = red
 	marker.reparent(carrier)
 	light.reparent(carrier)
 	light.spot_angle = 8.0

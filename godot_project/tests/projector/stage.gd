@@ -17,8 +17,6 @@ const IN_PLACE_ON_ANY_VERSION = 2
 
 ## Outlives each test, so that the wall's shader is compiled once.
 static var _matte = StandardMaterial3D.new()
-## Lives until the run ends, and does the same for the lights' own shaders.
-static var _keeper
 
 var screen
 var camera
@@ -30,7 +28,6 @@ var light
 
 
 func before():
-	_keep_shaders()
 	screen = add_screen(Vector2i(160, 120), {positional_shadow_atlas_size = 512})
 	environment = Environment.new()
 	environment.background_mode = Environment.BG_COLOR
@@ -44,17 +41,6 @@ func before():
 
 func after():
 	ProjectSettings.set_setting(ATLAS_UPDATES, null)
-
-
-## Its light is never refreshed and has nothing in the atlas, so it adds no draw calls to a test's frames.
-func _keep_shaders():
-	if is_instance_valid(_keeper):
-		return
-	var view = {size = Vector2i(64, 64), own_world_3d = true, render_target_update_mode = SubViewport.UPDATE_DISABLED}
-	_keeper = add(SubViewport.new(), view, get_tree().root)
-	add(Camera3D.new(), {position = Vector3(0, 0, 1)}, _keeper)
-	var still = {backend = DIRECT, refresh_mode = MANUAL, occlusion_mode = ProjectorSpotLight.OCCLUSION_STATIC}
-	add(ProjectorSpotLight.new(), still.merged({beam_enabled = true, source_texture = filled_texture(Color.RED)}), _keeper)
 
 
 ## The back ends that this renderer has.

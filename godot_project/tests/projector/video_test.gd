@@ -14,9 +14,11 @@ func before():
 
 func _until(condition, what):
 	var deadline = Time.get_ticks_msec() + 10000
-	while not condition.call() and Time.get_ticks_msec() < deadline:
+	var holds = condition.call()
+	while not holds and Time.get_ticks_msec() < deadline:
 		await frames()
-	check(condition.call(), "it never happened that " + what)
+		holds = condition.call()
+	check(holds, "it never happened that " + what)
 
 
 func _warnings_for(root):
@@ -56,7 +58,7 @@ func test_its_sound_can_come_from_the_lights_place():
 		await _until(is_on_that_side, "the sound came from side %d" % side)
 	check(light.get_video_speaker() is AudioStreamPlayer3D, "there is no speaker")
 	light.source_video_positional = false
-	await frames(2)
+	await frames(5)
 	check_equal([AudioServer.bus_count, light.get_video_player().bus], [buses, &"Master"], "the buses afterwards")
 	AudioServer.remove_bus_effect(0, 0)
 	# The mixer lets go of the sound on its own thread.

@@ -88,9 +88,14 @@ func _count_objects(monkey, expected):
 		monkey.free_all()
 		_clear_glyphs()
 		await frames()
-		if frame >= 2 and Performance.get_monitor(Performance.OBJECT_COUNT) <= expected:
+		if frame >= 2 and _objects() <= expected:
 			break
-	return Performance.get_monitor(Performance.OBJECT_COUNT)
+	return _objects()
+
+
+## Without the shaders and meshes that the addon keeps until exit.
+func _objects():
+	return Performance.get_monitor(Performance.OBJECT_COUNT) - Engine.get_meta("_limelight_kept", {}).size()
 
 
 ## The engine's fonts keep pictures of their glyphs, for each size that has been used.

@@ -35,6 +35,10 @@ func _check_film():
 			levels[picture.get_pixel(x, 90).g8] = true
 		var has_grain = levels.size() > 2
 		_report.check(has_grain == (intensity > 0.0), "film at %s gives %d greys" % [intensity, levels.size()])
+	$Reel/Grey.color = Color.RED
+	$Reel/Grey/Film.stock.lut = get_meta("lut")
+	var graded = (await _capture($Reel)).get_pixel(160, 90)
+	_report.check(graded.b > 0.8 and graded.r < 0.2, "red through a .cube file is %s" % graded)
 
 
 func _check_focus():

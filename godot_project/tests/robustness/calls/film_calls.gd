@@ -20,6 +20,7 @@ func of(film):
 		func(): film.cue(dice.pick([0, 1, 2, 3, 3, -1, 1 << 40])),
 		func(): film.cue_at(dice.randi_range(0, 3), film.film_time - dice.number(0.0, 0.5)),
 		film.clear_cues,
+		film.warm_up.bind([dice.object("FilmStock"), 7]),
 		func(): film.stock = _scripted_stock(act),
 		func(): film.shader_override = Scripted.UserShader.new(act),
 	]

@@ -81,6 +81,7 @@ func _transitions(focus):
 	return [
 		focus.toggle,
 		focus.is_fading,
+		focus.warm_up.bind([dice.randi_range(-1, 7)]),
 		focus.fade_to.bind(dice.number(), seconds),
 		focus.fade_to_radius.bind(dice.number(0.0, 500.0), seconds),
 		focus.change_scene.bind(path, next_target, seconds),

@@ -44,7 +44,8 @@ func prepare(projector):
 
 
 func of(projector):
-	var calls = [projector.refresh, projector.get_content, projector.get_video_player, projector.is_updated_in_place]
+	var calls = [projector.warm_up, projector.get_video_speaker]
+	calls += [projector.refresh, projector.get_content, projector.get_video_player, projector.is_updated_in_place]
 	for action in [_free_content, _give_card, _give_slide, _give_video]:
 		calls.append(action.bind(projector))
 	if projector is ProjectorSpotLight:

@@ -2,7 +2,7 @@
 
 use super::stock::Stock;
 
-pub const BUILT_IN_NAMES: [&str; 13] = [
+pub const BUILT_IN_NAMES: [&str; 15] = [
     "8mm",
     "super_8",
     "16mm",
@@ -16,6 +16,8 @@ pub const BUILT_IN_NAMES: [&str; 13] = [
     "orthochromatic",
     "newsreel",
     "home_movie",
+    "grade_only",
+    "cartoon",
 ];
 
 impl Stock {
@@ -384,6 +386,50 @@ impl Stock {
                 tone_saturation: 0.55,
                 tone_crossover: 0.4,
                 tone_tint: 0.2,
+                ..subtle
+            },
+            "grade_only" => Self {
+                grain_strength: 0.0,
+                flicker_strength: 0.0,
+                scratch_strength: 0.0,
+                blotch_strength: 0.0,
+                dust_dark_strength: 0.0,
+                ..subtle
+            },
+            "cartoon" => Self {
+                frame_rate: 24.0,
+                grain_strength: 0.022,
+                grain_size: 1.9,
+                grain_clumping: 0.4,
+                grain_color: 0.1,
+                grain_highlights: 0.9,
+                flicker_strength: 0.035,
+                flicker_rate: 24.0,
+                scratch_strength: 0.4,
+                scratch_rate: 1.5,
+                scratch_chance: 0.5,
+                scratch_light_share: 0.3,
+                blotch_strength: 0.3,
+                blotch_rate: 24.0,
+                blotch_chance: 0.05,
+                dust_dark_strength: 0.0,
+                hair_strength: 0.6,
+                hair_frequency: 0.3,
+                debris_strength: 0.85,
+                debris_density: 8.0,
+                debris_size: 1.3,
+                debris_light_share: 0.2,
+                drift_strength: 0.04,
+                weave_strength: 0.2,
+                softness_strength: 0.75,
+                fringe_strength: 0.3,
+                vignette_strength: 0.42,
+                tone_fade: 0.2,
+                tone_sepia: 0.24,
+                tone_warmth: 0.45,
+                tone_contrast: 0.5,
+                tone_push: 0.12,
+                tone_two_color: 0.3,
                 ..subtle
             },
             _ => return None,

@@ -67,6 +67,8 @@ pub struct Schedule {
     frame_rate: f64,
     /// From a burn's start until all is white.
     burn_frames: i64,
+    /// The frames that the flash limit keeps free after an event.
+    rest: i64,
 }
 
 impl Schedule {
@@ -78,9 +80,10 @@ impl Schedule {
         starts.sort_unstable();
         starts.dedup();
 
-        let mut schedule = Self { spans: Vec::new(), frame_rate, burn_frames: 0 };
+        let mut schedule = Self { spans: Vec::new(), frame_rate, burn_frames: 0, rest: 0 };
         schedule.burn_frames = schedule.frames(burn_duration);
         let rest = if limit_flashes { schedule.frames(REST) } else { 0 };
+        schedule.rest = rest;
         for (mut start, std::cmp::Reverse(event)) in starts {
             match (schedule.spans.last(), event) {
                 // A game may be waiting for a burn, so it joins the one that is spreading, or follows it.
@@ -97,6 +100,32 @@ impl Schedule {
             schedule.spans.push(Span { event, start, end: start + schedule.length(event) });
         }
         schedule
+    }
+
+    /// The time to cue an event at, so that all of it is seen. `None` if one like it is waiting already.
+    pub fn first_chance(&self, event: Event, now: f64, is_running: bool) -> Option<f64> {
+        if !is_running || event == Event::Burn {
+            return Some(now);
+        }
+        // The frame that shows may be about to end.
+        let next = slot_at(now, self.frame_rate).saturating_add(1);
+        let mut start = next;
+        for span in self.spans.iter().filter(|span| self.rest > 0 || span.event == Event::Burn) {
+            if span.start < start.saturating_add(self.length(event) + self.rest) && start < span.end + self.rest {
+                if span.event == event && span.start >= next {
+                    return None;
+                }
+                start = span.end + self.rest;
+            }
+        }
+        Some(start as f64 / self.frame_rate)
+    }
+
+    /// The start of the first short event whose first frame a step from `from` to `to` would pass over.
+    pub fn skipped_start(&self, from: f64, to: f64) -> Option<f64> {
+        let skipped = slot_at(from, self.frame_rate).saturating_add(1)..slot_at(to, self.frame_rate);
+        let mut short = self.spans.iter().filter(|span| matches!(span.event, Event::Splice | Event::CueMark));
+        short.find(|span| skipped.contains(&span.start)).map(|span| span.start as f64 / self.frame_rate)
     }
 
     /// The first burn that turns all white after the frame at `from` and no later than that at `to`:
@@ -137,6 +166,11 @@ impl Schedule {
                 frame.place.y = FRAME_PITCH * 2.0;
             }
             Event::Slip if view.steady => return None,
+            // A weaker slip doesn't get far enough to be racked on, and is racked back.
+            Event::Slip if view.intensity < 1.0 => {
+                let shape = smoothstep(0.0, 0.14, progress) - smoothstep(0.58, 1.0, progress);
+                frame.roll = random.between(0.3, 0.45) * shape * view.intensity * FRAME_PITCH;
+            }
             // It drops out of frame, creeps, and is racked on to the next. It never turns back, so the
             // line passes each point once.
             Event::Slip => {

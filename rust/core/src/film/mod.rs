@@ -1,6 +1,7 @@
 //! Film: a [`Stock`], a seed and a time decide a [`FilmFrame`], and nothing else does.
 
 mod built_in;
+pub mod cube;
 mod damage;
 mod damage_mark;
 mod debris;
@@ -12,6 +13,7 @@ pub mod gate;
 mod grade;
 mod grain;
 mod halation;
+pub mod lut;
 pub mod mask;
 pub mod mask_layout;
 pub mod preset;

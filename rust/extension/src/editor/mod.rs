@@ -1,6 +1,7 @@
 //! What only the editor loads. The plugin registers itself, so there is nothing to enable.
 
 mod export;
+mod film_preview;
 mod new_projector;
 mod projector_gizmo;
 mod projector_presets;

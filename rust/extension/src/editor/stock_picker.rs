@@ -1,4 +1,4 @@
-//! A menu of the built-in stocks wherever a node takes one, and only the stock's fields that a film's blend shows.
+//! A film's preview, a menu of the built-in stocks wherever a node takes one, and only the stock's fields that a film's blend shows.
 
 use godot::classes::{EditorInspectorPlugin, EditorInterface, IEditorInspectorPlugin, MenuButton};
 use godot::prelude::*;
@@ -22,6 +22,16 @@ impl IEditorInspectorPlugin for LimelightFilmInspector {
                 .into_iter()
                 .any(|class| object.is_class(class))
         })
+    }
+
+    fn parse_begin(&mut self, object: Option<Gd<Object>>) {
+        // A stock that is open inside a node's inspector needs no second one.
+        let edited = EditorInterface::singleton().get_inspector().and_then(|dock| dock.get_edited_object());
+        if let Some(film) =
+            object.filter(|it| it.is_class("FilmGrainRect") || it.is_class("FilmStock") && Some(it) == edited.as_ref())
+        {
+            self.base_mut().add_custom_control(&super::film_preview::LimelightFilmPreview::of(&film));
+        }
     }
 
     fn parse_property(

@@ -20,6 +20,14 @@ unsafe impl ExtensionLibrary for Limelight {
             crate::film::register_enums();
             crate::focus::register_enums();
             crate::projector::register_enums();
+            crate::film::add_cube_loader();
+        }
+    }
+
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::Scene {
+            crate::film::remove_cube_loader();
+            crate::render::release_kept();
         }
     }
 }

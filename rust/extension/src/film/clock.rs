@@ -16,6 +16,8 @@ pub struct FilmClock {
     /// The editor's own clock, so that previewing changes no property.
     preview: f64,
     cues: VecDeque<Cue>,
+    /// The end of the burn that was last reported. Another frame rate moves its white, which is then no news.
+    reported_until: Option<f64>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -57,18 +59,22 @@ impl FilmClock {
 
     /// `delta` is `None` while the film stands still. Returns whether a burn has just turned all white.
     pub fn tick(&mut self, delta: Option<f64>, schedule: &Schedule) -> bool {
+        self.reported_until.take_if(|_| self.time < self.ticked);
+        let is_new = |&(white, _): &(f64, f64)| self.reported_until.is_none_or(|end| white > end);
         // An AnimationPlayer moves by seeking. A seek past the whole burn shows none of it.
-        let mut burned = schedule.burn_through(self.ticked, self.time).is_some_and(|(_, end)| self.time < end);
+        let mut burn = schedule.burn_through(self.ticked, self.time).filter(is_new).filter(|&(_, end)| self.time < end);
         if self.last_move == LastMove::Seek {
             self.last_move = LastMove::DrawnSeek;
         } else if let Some(delta) = delta.filter(|delta| (self.time + delta).is_finite()) {
-            // However long the frame, it stops on the white, where the scene can change unseen.
-            let white = schedule.burn_through(self.time, self.time + delta).map(|(white, _)| white);
-            burned |= white.is_some();
-            (self.time, self.last_move) = (white.unwrap_or(self.time + delta), LastMove::Playback);
+            // However long the frame, it stops on a short event, and on the white, where the scene can change unseen.
+            let goal = schedule.skipped_start(self.time, self.time + delta).unwrap_or(self.time + delta);
+            let reached = schedule.burn_through(self.time, goal).filter(is_new);
+            (self.time, self.last_move) = (reached.map_or(goal, |(white, _)| white), LastMove::Playback);
+            burn = burn.or(reached);
         }
         self.ticked = self.time;
-        burned
+        self.reported_until = burn.map(|(_, end)| end).or(self.reported_until);
+        burn.is_some()
     }
 
     pub fn cues(&self) -> impl Iterator<Item = Cue> {
@@ -84,5 +90,6 @@ impl FilmClock {
 
     pub fn clear_cues(&mut self) {
         self.cues.clear();
+        self.reported_until = None;
     }
 }

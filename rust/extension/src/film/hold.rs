@@ -2,16 +2,16 @@
 //!
 //! The engine gives no hold of the picture halfway through a viewport's drawing, except in the back
 //! buffer. That keeps its pixels from frame to frame, so a film that has it to itself keeps its frame
-//! there. Otherwise it keeps the viewport's finished frame, and shows that on top: what is drawn after
-//! the film is then held too, where showing it in the film's place would leave ghosts.
+//! there. Under a small group, which overwrites its part of the buffer, the picture stays live. Failing that, the film keeps
+//! the viewport's finished frame, but only if nothing is drawn over it, which would be held too. Otherwise it doesn't hold.
 
 use godot::classes::rendering_server::ViewportUpdateMode;
 use godot::classes::{Control, Engine, SubViewport, Viewport};
 use godot::prelude::*;
 
+use super::hold_survey::HoldSurvey;
 use super::layers::Layer;
 use super::pass::screen_copy;
-use super::screen_readers::{ReaderSearch, canvas_layer_of};
 use super::state::FilmState;
 use crate::render::{Item, Owned, Program, canvas_to_pixels, has_hdr_2d, server};
 
@@ -19,6 +19,8 @@ use crate::render::{Item, Owned, Program, canvas_to_pixels, has_hdr_2d, server};
 const NOWHERE: Rect2 = Rect2::from_components(-8.0, -8.0, 1.0, 1.0);
 /// With a render thread, asking the server for a viewport's update mode stalls it.
 const FRAMES_BETWEEN_ASKING: u32 = 30;
+/// With more of the picture live than this, it would not look held.
+const MOST_LIVE_SHARE: f32 = 0.25;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Holding {
@@ -26,7 +28,7 @@ pub enum Holding {
     No,
     /// It does, and then copies the screen.
     KeepInBackBuffer,
-    /// It draws nothing: the hold does.
+    /// It draws only the live patches: the hold does the rest.
     Repeat,
 }
 
@@ -42,7 +44,9 @@ struct Validity {
 }
 
 pub struct FrameHold {
-    readers: ReaderSearch,
+    survey: HoldSurvey,
+    /// The pixels of the back buffer that have been overwritten since the frame was kept. None overlaps another.
+    spoiled: Vec<Rect2>,
     kept: Option<Validity>,
     /// In seconds that ignore the time scale.
     age: f64,
@@ -56,16 +60,17 @@ pub struct FrameHold {
 }
 
 impl FrameHold {
-    /// It takes `index` and the next.
-    pub fn new(parent: Rid, index: i32) -> Self {
+    /// `no_copy_index` comes before all that the film draws, and `index` after.
+    pub fn new(tree: &Gd<SceneTree>, parent: Rid, no_copy_index: i32, index: i32) -> Self {
         Self {
-            readers: ReaderSearch::default(),
+            survey: HoldSurvey::new(tree),
+            spoiled: Vec::new(),
             kept: None,
             age: 0.0,
             frames: 0,
             viewport_always_draws: true,
-            no_copy: screen_copy(parent, index, NOWHERE),
-            repeat: Layer::new(parent, index + 1, Program("film_held_screen.gdshader")),
+            no_copy: screen_copy(parent, no_copy_index, NOWHERE),
+            repeat: Layer::new(parent, index, Program("film_held_screen.gdshader")),
             no_copies_below: Vec::new(),
             finished_frame: None,
         }
@@ -74,32 +79,41 @@ impl FrameHold {
     pub fn update(&mut self, film: &Gd<Control>, state: &FilmState) -> Holding {
         let Some(viewport) = film.get_viewport() else { return Holding::No };
         let pixels = state.area.shown_pixels(film, canvas_to_pixels(&viewport));
-        let readers = self.readers.search(&viewport, film.instance_id());
-        let (layer, fills_screen) =
-            (canvas_layer_of(film), pixels.encloses(Rect2::new(Vector2::ZERO, state.target_size)));
+        let company = self.survey.company(film, &viewport);
+        let fills_screen = pixels.encloses(Rect2::new(Vector2::ZERO, state.target_size));
         let transparent = viewport.has_transparent_background();
+        let spoiled: Vec<_> = company.spoiled.iter().filter_map(|area| area.intersect(pixels)).collect();
+        let has_room = spoiled.iter().map(|area| area.area()).sum::<f32>() <= pixels.area() * MOST_LIVE_SHARE;
+        let is_upright = state.area.to_pixels.a.y == 0.0
+            && state.area.to_pixels.b.x == 0.0
+            && state.area.to_pixels.determinant() != 0.0;
         let in_back_buffer = state.can_read_screen
             && !transparent
-            && readers.iter().all(|reader| fills_screen && reader.layer < layer && reader.copies_on_demand);
+            && !company.spoils_all
+            && (spoiled.is_empty() || has_room && is_upright)
+            && (fills_screen || company.readers_below.is_empty());
+        let can_hold = in_back_buffer || !company.has_anything_above;
         let format = (has_hdr_2d(&viewport), transparent, viewport.get_msaa_2d().ord());
         let now = Validity { frame: state.frame, pixels, target_size: state.target_size, format, in_back_buffer };
 
         // In slow motion and in a pause the picture still moves at the stock's rate.
         self.age += film.get_process_delta_time() / Engine::singleton().get_time_scale();
         let is_due = self.age.is_nan() || self.age * state.stock.frame_rate > 0.999;
-        let repeats = self.always_draws(&viewport) && self.kept == Some(now) && !is_due;
+        let repeats = self.always_draws(&viewport) && can_hold && self.kept == Some(now) && !is_due;
         if !repeats {
             if self.kept.is_some_and(|kept| (kept.target_size, kept.format) != (now.target_size, now.format)) {
                 self.finished_frame = None;
             }
             (self.kept, self.age) = (Some(now), 0.0);
+            self.spoiled.clear();
         }
+        spoiled.into_iter().filter(|_| in_back_buffer).for_each(|area| self.note_spoiled(area));
 
         let from_back_buffer = repeats && in_back_buffer;
         self.no_copy.show(from_back_buffer);
-        self.stop_copies_below(readers.iter().filter(|_| in_back_buffer).map(|reader| reader.canvas), repeats);
+        self.stop_copies_below(company.readers_below.into_iter().filter(|_| in_back_buffer), repeats);
         if from_back_buffer {
-            self.repeat.cover(&[state.area.rect()]);
+            self.repeat.cover(&self.live_patches(state).into_iter().fold(vec![state.area.rect()], without));
         } else {
             self.repeat.hide();
         }
@@ -117,6 +131,19 @@ impl FrameHold {
             (false, true) => Holding::KeepInBackBuffer,
             (false, false) => Holding::No,
         }
+    }
+
+    /// Where the picture has to be drawn anew on a repeated frame, in the area's units.
+    pub fn live_patches(&self, state: &FilmState) -> Vec<Rect2> {
+        self.spoiled.iter().map(|&pixels| state.area.to_pixels.affine_inverse() * pixels).collect()
+    }
+
+    fn note_spoiled(&mut self, area: Rect2) {
+        let mut area = Rect2::from_position_end(area.position.floor(), area.end().ceil());
+        while let Some(index) = self.spoiled.iter().position(|other| other.intersects(area)) {
+            area = area.merge(self.spoiled.swap_remove(index));
+        }
+        self.spoiled.push(area);
     }
 
     /// A viewport that is drawn on request, as a projector's is, may skip the frame that should be kept.
@@ -145,6 +172,26 @@ impl FrameHold {
             self.no_copies_below.push((canvas, item));
         }
     }
+}
+
+/// The parts of `rects` that are outside `hole`.
+fn without(rects: Vec<Rect2>, hole: Rect2) -> Vec<Rect2> {
+    let around = |rect: Rect2| {
+        let Some(hole) = hole.intersect(rect) else { return vec![rect] };
+        let (near, far) = (rect.position, rect.end());
+        let corners = [
+            (near, Vector2::new(far.x, hole.position.y)),
+            (Vector2::new(near.x, hole.end().y), far),
+            (Vector2::new(near.x, hole.position.y), Vector2::new(hole.position.x, hole.end().y)),
+            (Vector2::new(hole.end().x, hole.position.y), Vector2::new(far.x, hole.end().y)),
+        ];
+        corners
+            .into_iter()
+            .map(|(near, far)| Rect2::from_position_end(near, far))
+            .filter(|part| part.has_area())
+            .collect()
+    };
+    rects.into_iter().flat_map(around).collect()
 }
 
 /// A copy of a viewport's last frame, and a canvas above all its others that shows the copy.

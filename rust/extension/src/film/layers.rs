@@ -7,7 +7,27 @@ use limelight_core::film::mask_layout::{BLOTCH_WINDOW, SCRATCH_WINDOW};
 use limelight_core::film::{DamageMark, EventFrame, FilmFrame};
 
 use super::state::FilmState;
+use crate::render::warm_up::Geometry;
 use crate::render::{Item, Material, Program, server, vec2, vector2};
+
+/// As marks are drawn.
+pub const TRIANGLES: Geometry = Geometry("marks", |item| {
+    add_triangles(
+        item,
+        vec![0, 1, 2],
+        vec![Vector2::ZERO, Vector2::RIGHT * 4.0, Vector2::DOWN * 4.0],
+        vec![Vector2::ZERO; 3],
+    );
+    Box::new(())
+});
+
+fn add_triangles(item: &Item, indices: Vec<i32>, points: Vec<Vector2>, uvs: Vec<Vector2>) {
+    let colors = PackedColorArray::from([Color::TRANSPARENT_WHITE]);
+    server()
+        .canvas_item_add_triangle_array_ex(item.rid(), &indices.into(), &points.into(), &colors)
+        .uvs(&uvs.into())
+        .done();
+}
 
 /// An item and its material. They are made when first needed, which spares most stocks some shaders.
 pub struct Layer {
@@ -52,11 +72,7 @@ pub fn draw_marks(layer: &mut Layer, marks: &[&DamageMark], mask: &Gd<Texture>, 
         indices.extend([0, 1, 2, 0, 2, 3].map(|corner| corner + 4 * index));
     }
     let (item, material) = layer.cover(&[]);
-    let colors = PackedColorArray::from([Color::TRANSPARENT_WHITE]);
-    server()
-        .canvas_item_add_triangle_array_ex(item.rid(), &indices.into(), &points.into(), &colors)
-        .uvs(&uvs.into())
-        .done();
+    add_triangles(item, indices, points, uvs);
 
     let each = |value: fn(&DamageMark) -> [f32; 4]| -> Vec<glam::Vec4> {
         marks.iter().map(|mark| glam::Vec4::from_array(value(mark))).collect()
@@ -91,6 +107,7 @@ pub fn set_picture_uniforms(material: &mut Material, frame: &FilmFrame, state: &
     material.set("linear_canvas", state.linear);
     material.set("art_pixel", state.view.art_pixel.unwrap_or(0.0));
     material.set("gate_strength", frame.stock.gate_strength);
+    material.set("gate_closing", state.view.intensity);
     material.set("gate_radius", frame.gate_radius(state.view.aspect));
     material.set("frame_pitch", state.event.as_ref().map_or(1.0, |event| event.pitch));
 }

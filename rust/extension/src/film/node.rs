@@ -11,15 +11,19 @@ use limelight_core::film::{Cue, Event, Schedule};
 use super::clock::FilmClock;
 use super::renderer::FilmRenderer;
 use super::settings::{Blend, FilmEvent, Settings};
+use super::shaders::{self, ShaderNeeds};
 use super::state::{FilmState, Place};
 use super::stock::FilmStock;
-use super::textures::StockTextures;
+use super::textures::{StockTextures, built_in_mask};
 use super::{placement, reduced_motion, warnings};
 use crate::node::{
     Checks, Choice, ClassEnum, Held, InspectorWatch, Lifecycle, editor_shows_scene, in_editor, lifecycle,
     register_enum, release_later,
 };
 use crate::render::draws_on_demand;
+use crate::render::is_linear;
+use crate::render::warm_up::{self, Reminder, TargetFormat};
+use godot::builtin::AnyArray;
 
 pub fn register_enums() {
     register_enum::<FilmGrainRect, Blend>();
@@ -47,7 +51,7 @@ pub struct FilmGrainRect {
     /// Holds the effect's own changes of brightness within the general flash threshold of WCAG 2.3.1, for any stock.
     #[export]
     limit_flashes: bool,
-    /// Makes the picture itself advance at the stock's `frame_rate`, while the game runs. If something else on the screen reads it, what is drawn over the film may be held too.
+    /// Makes the picture itself advance at the stock's `frame_rate`, while the game runs. If something else on the screen reads it, it may have to stop holding for as long as that shows; it never slows what is drawn over the film.
     #[export]
     hold_frames: bool,
 
@@ -100,6 +104,7 @@ pub struct FilmGrainRect {
     default_stock: Option<InstanceId>,
     clock: FilmClock,
     entered_unsized: bool,
+    warm_up_reminder: Reminder,
     renderer: Option<FilmRenderer>,
     checks: Checks,
     watch: InspectorWatch,
@@ -136,6 +141,7 @@ impl IControl for FilmGrainRect {
             shader_override: Held::default(),
             clock: FilmClock::default(),
             entered_unsized: false,
+            warm_up_reminder: Reminder::default(),
             renderer: None,
             checks: Checks::of_node("FilmGrainRect", &base),
             watch: InspectorWatch::default(),
@@ -199,10 +205,27 @@ impl FilmGrainRect {
         reduced_motion::is_on()
     }
 
-    /// Starts an event now, such as `EVENT_BURN`. It stays at this `film_time`, so seeking back shows it again.
+    /// Starts an event. A burn starts now, and any other on the next film frame, or as soon as the flash limit allows. It stays at that `film_time`, so seeking back shows it again.
     #[func]
     fn cue(&mut self, event: Choice<FilmEvent>) {
-        self.cue_at(event, self.clock.shown_time());
+        let (now, is_running) = (self.clock.shown_time(), self.running_delta().is_some());
+        let kind = usize::try_from(event.number()).ok().and_then(|index| FilmEvent::VARIANTS.get(index));
+        let time = kind.map_or(Some(now), |&kind| self.own_schedule().first_chance(kind.into(), now, is_running));
+        time.into_iter().for_each(|time| self.cue_at(event, time));
+    }
+
+    /// Compiles the shaders of these stocks, so that changing to one never stutters and it is drawn by its fastest shader. Await it behind a loading screen. The node does so by itself for its own `stock`.
+    #[func]
+    fn warm_up(&self, stocks: AnyArray) -> Signal {
+        for stock in stocks.iter_shared() {
+            match stock.try_to() {
+                Ok(stock) => self.warm_up_stock(&stock, true),
+                Err(_) => self
+                    .checks
+                    .warn_once("warm_up", || "warm_up() takes an array of FilmStocks. Pass only those.".into()),
+            }
+        }
+        warm_up::finished(|| true)
     }
 
     /// Like `cue()`, for when `film_time` is `time`. Cues are not saved with the scene.
@@ -300,13 +323,30 @@ impl FilmGrainRect {
 
     /// The frame's length, unless the film stands still.
     fn running_delta(&self) -> Option<f64> {
-        (self.playing && self.base().can_process()).then(|| self.base().get_process_delta_time())
+        (self.playing && self.base().is_inside_tree() && self.base().can_process())
+            .then(|| self.base().get_process_delta_time())
     }
 
     /// Returns whether a burn has just turned all white.
     fn advance(&mut self) -> bool {
-        let schedule = self.schedule(self.stock.as_ref().map_or(1.0, |stock| stock.bind().values().frame_rate));
-        self.clock.tick(self.running_delta(), &schedule)
+        if self.warm_up_reminder.is_due() {
+            self.stock.iter().for_each(|stock| self.warm_up_stock(stock, self.warm_up_reminder.is_early()));
+        }
+        self.clock.tick(self.running_delta(), &self.own_schedule())
+    }
+
+    fn warm_up_stock(&self, stock: &Gd<FilmStock>, with_variant: bool) {
+        let Some(viewport) = self.base().get_viewport() else { return };
+        let (stock, format, linear) = (&stock.bind().drawn_values(), TargetFormat::of(&viewport), is_linear(&viewport));
+        let multiply = self.multiplies() || placement::is_grouped(&self.to_gd().upcast());
+        ShaderNeeds { stock, multiply, is_pixel_art: self.pixel_art, linear, format }.warm_up(with_variant);
+        let shader_override = self.checks.shader_override(&self.shader_override.0);
+        shaders::warm_up_extras(self.hold_frames, shader_override.map(|shader| shader.instance_id()), format);
+        built_in_mask();
+    }
+
+    fn own_schedule(&self) -> Schedule {
+        self.schedule(self.stock.as_ref().map_or(1.0, |stock| stock.bind().values().frame_rate))
     }
 
     fn schedule(&self, frame_rate: f64) -> Schedule {

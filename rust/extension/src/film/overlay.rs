@@ -7,10 +7,12 @@ use super::FilmStock;
 use super::placement::Area;
 use super::renderer::FilmRenderer;
 use super::settings::{Blend, Settings};
+use super::shaders::ShaderNeeds;
 use super::state::{FilmState, Place};
 use super::textures::StockTextures;
 use crate::node::Checks;
 use crate::render::Offscreen;
+use crate::render::warm_up::TargetFormat;
 
 /// A stock as it is on one frame.
 #[derive(Clone)]
@@ -38,6 +40,11 @@ impl FilmOverlay {
         Self(FilmRenderer::new(target.item.rid()))
     }
 
+    pub fn warm_up(stock: &Gd<FilmStock>, is_pixel_art: bool, with_variant: bool) {
+        let (stock, format) = (&stock.bind().drawn_values(), TargetFormat::OFFSCREEN);
+        ShaderNeeds { stock, multiply: false, is_pixel_art, linear: false, format }.warm_up(with_variant);
+    }
+
     pub fn draw(&mut self, stock: &StockReading, time: f64, rect: Rect2, target_size: Vector2, is_pixel_art: bool) {
         let transform = Transform2D::IDENTITY.translated(rect.position);
         let area = Area { size: rect.size, transform, to_pixels: transform };
@@ -55,7 +62,14 @@ impl FilmOverlay {
             seed: 0,
             shader_override: None,
         };
-        let place = Place { area, target_size, linear: false, is_grouped: false, shares_canvas: false };
+        let place = Place {
+            area,
+            target_size,
+            linear: false,
+            format: TargetFormat::OFFSCREEN,
+            is_grouped: false,
+            shares_canvas: false,
+        };
         self.0.draw(&FilmState::new(place, settings, stock.textures.clone()));
     }
 }

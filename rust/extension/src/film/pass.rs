@@ -7,8 +7,11 @@ use limelight_core::blur::BlurPlan;
 use limelight_core::film::{FilmFrame, Grade, Grain, HalationTaps, REFERENCE_HEIGHT};
 
 use super::layers::set_picture_uniforms;
+use super::shaders::{is_curved, is_toned};
 use super::state::FilmState;
-use crate::render::{Item, Material, Program, renderer, server, vec2};
+use crate::render::warm_up::TargetFormat;
+use crate::render::{Item, LastValue, Material, renderer, server, vec2};
+use limelight_core::film::Stock;
 
 /// In picture heights.
 const HALATION_SIGMA: f32 = 0.013;
@@ -21,20 +24,33 @@ pub struct Pass {
     item: Item,
     material: Material,
     shader_override: Option<Gd<Shader>>,
+    chosen_for: LastValue<(Stock, [bool; 4], TargetFormat)>,
 }
 
 impl Pass {
     /// It takes `index` and the next.
     pub fn new(parent: Rid, index: i32) -> Self {
         let (item, material) = (Item::new(parent, index + 1), Material::default());
-        Self { screen_copy: screen_copy(parent, index, Rect2::default()), item, material, shader_override: None }
+        Self {
+            screen_copy: screen_copy(parent, index, Rect2::default()),
+            item,
+            material,
+            shader_override: None,
+            chosen_for: LastValue::default(),
+        }
     }
 
     pub fn shader_override(&self) -> Option<Gd<Shader>> {
         self.shader_override.clone()
     }
 
-    pub fn draw(&mut self, frame: &FilmFrame, state: &FilmState) {
+    pub fn hide(&mut self) {
+        self.item.show(false);
+        self.screen_copy.show(false);
+    }
+
+    /// With `patch`, which is in the picture's units, it copies and draws only that part.
+    pub fn draw(&mut self, frame: &FilmFrame, state: &FilmState, patch: Option<Rect2>) {
         let roll = state.event.as_ref().filter(|_| !state.multiply).map_or(0.0, |event| event.roll);
         let shown = frame.stock.needs_pass(!state.multiply) || roll > 0.0 || state.shader_override.is_some();
         self.item.show(shown);
@@ -42,15 +58,27 @@ impl Pass {
         if !shown {
             return;
         }
-        let program = match (state.multiply, frame.stock.halation_strength > 0.0) {
-            (true, _) => Program("film_multiply.gdshader"),
-            (false, false) => Program("film_full.gdshader"),
-            (false, true) => Program("film_halation.gdshader"),
-        };
-        self.material.choose(program, state.shader_override.clone());
+        let needs_general = roll > 0.0 || patch.is_some();
+        let (needs, is_overridden) = (state.shader_needs(), state.shader_override.is_some());
+        let flags = [needs.multiply, needs.is_pixel_art, needs.linear, needs_general];
+        if self.chosen_for.changes_to(&(state.stock.clone(), flags, needs.format))
+            || is_overridden
+            || self.shader_override.is_some()
+        {
+            let own = || needs.program().variant(&if needs_general { Vec::new() } else { needs.options() });
+            self.material.choose(needs.program(), Some(state.shader_override.clone().unwrap_or_else(own)));
+        }
         self.shader_override = state.shader_override.clone();
         self.item.set_material(self.material.rid());
-        self.item.cover(&[Rect2::new(Vector2::ZERO, state.picture.size)]);
+        self.item.cover(&[patch.unwrap_or(Rect2::new(Vector2::ZERO, state.picture.size))]);
+        if let Some(patch) = patch {
+            server().canvas_item_set_copy_to_backbuffer(self.screen_copy.rid(), true, patch);
+            // Around the patch the back buffer holds a finished frame, which must not be filmed again.
+            let pixels =
+                (state.area.to_pixels * Rect2::new(state.picture.position + patch.position, patch.size)).grow(-2.0);
+            let (near, far) = (pixels.position / state.target_size, pixels.end() / state.target_size);
+            self.material.set("read_limits", Vector4::new(near.x, near.y, far.x, far.y));
+        }
 
         let (material, grade) = (&mut self.material, Grade::new(&frame.stock));
         set_picture_uniforms(material, frame, state);
@@ -96,15 +124,14 @@ fn set_lens(material: &mut Material, FilmFrame { stock, exposure, .. }: &FilmFra
 }
 
 fn set_tone(material: &mut Material, FilmFrame { stock, .. }: &FilmFrame, grade: &Grade, state: &FilmState) {
-    let curved = stock.tone_push > 0.0 || stock.tone_crossover != 0.0 || grade.can_go_below_black;
     material.set("lut", state.textures.lut().to_variant());
     material.set("lut_strength", stock.lut_strength);
-    material.set("toned", grade.changes_colors() || stock.tone_contrast > 0.0 || curved);
+    material.set("toned", is_toned(stock, grade));
     material.set("tone_contrast", stock.tone_contrast);
     material.set("tone_matrix", grade.matrix);
     material.set("tone_lift", grade.lift);
     material.set("tone_bend", grade.bend);
-    material.set("tone_curved", curved);
+    material.set("tone_curved", is_curved(stock, grade));
     material.set("tone_push", stock.tone_push);
     material.set("dye_density", grade.dye_density);
     material.set("tone_crossover", grade.crossover);

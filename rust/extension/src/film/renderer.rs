@@ -16,8 +16,10 @@ pub struct FilmRenderer {
     dark_marks: Layer,
     light_marks: Layer,
     pass: Pass,
+    /// In place of `pass`, on the parts of a held frame that stay live.
+    patches: Vec<Pass>,
     event: Layer,
-    /// Holds those four, and clips them to the picture.
+    /// Holds those, and clips them to the picture.
     picture: Item,
     bars: Layer,
     hold: Option<FrameHold>,
@@ -25,6 +27,7 @@ pub struct FilmRenderer {
     root: Item,
     mask: Option<(Gd<Texture>, MaskLayout)>,
     shown: LastValue<FilmState>,
+    frame: Option<FilmFrame>,
 }
 
 impl FilmRenderer {
@@ -37,7 +40,8 @@ impl FilmRenderer {
             dark_marks: Layer::new(picture.rid(), 0, Program("film_dark_marks.gdshader")),
             light_marks: Layer::new(picture.rid(), 1, Program("film_light_marks.gdshader")),
             pass: Pass::new(picture.rid(), 2),
-            event: Layer::new(picture.rid(), 4, Program("film_events.gdshader")),
+            patches: Vec::new(),
+            event: Layer::new(picture.rid(), i32::MAX, Program("film_events.gdshader")),
             picture,
             bars: Layer::new(root.rid(), 1, Program("film_bars.gdshader")),
             hold: None,
@@ -45,6 +49,7 @@ impl FilmRenderer {
             root,
             mask: None,
             shown: LastValue::default(),
+            frame: None,
         }
     }
 
@@ -79,10 +84,11 @@ impl FilmRenderer {
         draw_marks(&mut self.dark_marks, &dark, mask, state);
         // Light marks would show on a transparent viewport.
         draw_marks(&mut self.light_marks, if state.multiply { &[] } else { &light }, mask, state);
-        self.pass.draw(&frame, state);
+        self.pass.draw(&frame, state, None);
         draw_event(&mut self.event, &frame, state);
         self.draw_bars(state);
         self.copy_after.show(state.copy_after);
+        self.frame = Some(frame);
     }
 
     /// Chooses between the new picture and the held one. Call it once for each frame that is drawn.
@@ -90,11 +96,27 @@ impl FilmRenderer {
         if !hold_frames {
             self.hold = None;
         } else if self.hold.is_none() {
-            self.hold = Some(FrameHold::new(self.root.rid(), 2));
+            self.hold = Some(FrameHold::new(&film.get_tree(), self.root.rid(), -1, 3));
         }
         let holding = self.hold.as_mut().map_or(Holding::No, |hold| hold.update(film, state));
-        self.picture.show(holding != Holding::Repeat);
+        let live = self.hold.as_ref().filter(|_| holding == Holding::Repeat).map(|hold| hold.live_patches(state));
+        self.picture.show(live.as_ref().is_none_or(|live| !live.is_empty()));
         self.copy_after.show(state.copy_after || holding == Holding::KeepInBackBuffer);
+        self.draw_patches(&live.unwrap_or_default(), state);
+    }
+
+    fn draw_patches(&mut self, live: &[Rect2], state: &FilmState) {
+        let Some(frame) = self.frame.as_ref().filter(|_| !(live.is_empty() && self.patches.is_empty())) else { return };
+        if live.is_empty() {
+            self.pass.draw(frame, state, None);
+        } else {
+            self.pass.hide();
+        }
+        let mut indices = (4 + 2 * self.patches.len() as i32..).step_by(2);
+        self.patches.resize_with(live.len(), || Pass::new(self.picture.rid(), indices.next().unwrap_or_default()));
+        for (pass, patch) in self.patches.iter_mut().zip(live) {
+            pass.draw(frame, state, Some(Rect2::new(patch.position - state.picture.position, patch.size)));
+        }
     }
 
     fn draw_bars(&mut self, FilmState { area, picture, .. }: &FilmState) {

@@ -6,8 +6,10 @@ use limelight_core::film::{EventFrame, Stock, View, gate};
 
 use super::placement::{Area, is_grouped};
 use super::settings::{Blend, Settings};
+use super::shaders::ShaderNeeds;
 use super::textures::StockTextures;
 use super::{reduced_motion, screen_readers};
+use crate::render::warm_up::TargetFormat;
 use crate::render::{can_read_screen, is_linear, pixel_size, vec2, vector2};
 
 #[derive(Clone, PartialEq)]
@@ -27,6 +29,7 @@ pub struct FilmState {
     /// In pixels.
     pub target_size: Vector2,
     pub linear: bool,
+    pub format: TargetFormat,
     pub copy_after: bool,
 }
 
@@ -36,6 +39,7 @@ pub struct Place {
     /// In pixels.
     pub target_size: Vector2,
     pub linear: bool,
+    pub format: TargetFormat,
     pub is_grouped: bool,
     /// Whether something later in its canvas may read the screen.
     pub shares_canvas: bool,
@@ -49,6 +53,7 @@ impl Place {
             area: Area::of(film).filter(|area| area.to_pixels.is_finite())?,
             target_size: pixel_size(&viewport),
             linear: is_linear(&viewport),
+            format: TargetFormat::of(&viewport),
             is_grouped: is_grouped(film),
             shares_canvas: screen_readers::may_share_canvas(film.clone().upcast()),
         })
@@ -56,8 +61,13 @@ impl Place {
 }
 
 impl FilmState {
+    pub fn shader_needs(&self) -> ShaderNeeds<'_> {
+        let Self { multiply, linear, format, .. } = *self;
+        ShaderNeeds { stock: &self.stock, multiply, is_pixel_art: self.view.art_pixel.is_some(), linear, format }
+    }
+
     pub fn new(place: Place, settings: Settings, textures: StockTextures) -> Self {
-        let Place { area, target_size, linear, is_grouped: grouped, shares_canvas } = place;
+        let Place { area, target_size, linear, format, is_grouped: grouped, shares_canvas } = place;
         let pixels_per_unit = area.to_pixels.b.length().max(1e-6);
         let art_pixel = settings.art_pixel.map(|side| side.max(pixels_per_unit.recip()));
 
@@ -96,6 +106,7 @@ impl FilmState {
             picture,
             target_size,
             linear,
+            format,
             copy_after: full && !grouped && shares_canvas,
         }
     }

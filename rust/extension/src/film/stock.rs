@@ -26,7 +26,7 @@ macro_rules! declare_resource {
                 #[init(val = $default)]
                 $name: f64,
             )*
-            /// A colour lookup table for sRGB values, applied before the toning: a Texture3D, or an image of square slices such as a 1024x32 strip. JSON presets leave it out.
+            /// A colour lookup table for sRGB values, applied before the toning: a .cube file, a Hald image, an image of square slices such as a 1024x32 strip, or a Texture3D. JSON presets leave it out.
             #[export]
             #[var(set, hint = RESOURCE_TYPE, hint_string = "Texture2D,Texture3D")]
             lut: Option<Gd<Texture>>,
@@ -60,7 +60,11 @@ macro_rules! declare_resource {
 
                 #[func(gd_self)]
                 fn set_lut(this: impl Receiver<Self>, lut: Option<Gd<Texture>>) {
-                    Self::change(this, lut, |stock, new| std::mem::replace(&mut stock.lut, new));
+                    // A broken file takes no good LUT's place. With none there it is kept, so that saving doesn't lose it.
+                    Self::change(this, lut, |stock, new| match new.as_ref().is_some_and(super::cube_loader::is_broken) && stock.lut.is_some() {
+                        true => new,
+                        false => std::mem::replace(&mut stock.lut, new),
+                    });
                 }
             }
         }
@@ -151,6 +155,12 @@ impl FilmStock {
             self.checks.warn_once(name, || message);
         }
         values
+    }
+
+    /// With no `lut_strength` unless there is a LUT.
+    pub(super) fn drawn_values(&self) -> Stock {
+        let values = self.values();
+        Stock { lut_strength: if self.lut.is_some() { values.lut_strength } else { 0.0 }, ..values }
     }
 
     /// The damage mask and the LUT.

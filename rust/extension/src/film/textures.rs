@@ -10,7 +10,9 @@ use godot::prelude::*;
 use limelight_core::film::mask::{BYTES, SIZE, paint};
 use limelight_core::film::mask_layout::MaskLayout;
 
-use crate::render::{readable_image, shared};
+use super::cube_loader::{is_broken, texture_of};
+use crate::render::{kept, readable_image};
+use limelight_core::film::lut::is_hald;
 
 const SIDE: i32 = SIZE as i32;
 
@@ -25,15 +27,14 @@ impl StockTextures {
     pub fn read(mask: Option<Gd<Texture2D>>, lut: Option<Gd<Texture>>) -> Self {
         Self {
             mask: mask.map(|mask| shared_copy(mask.upcast(), Purpose::Mask)),
-            lut: lut.map(|lut| shared_copy(lut, Purpose::Lut)),
+            lut: lut.filter(|lut| !is_broken(lut)).map(|lut| shared_copy(lut, Purpose::Lut)),
         }
     }
 
     /// Pairs of a property's name and what is wrong with it.
     pub fn faults(&self) -> impl Iterator<Item = (&'static str, &'static str)> {
         let mask = "the stock's damage_mask has no pixels to read, so the built-in mask is used. Assign an image.";
-        let lut =
-            "the stock's lut is ignored. Assign a Texture3D, or an image of square slices, such as 1024x32 or 512x512.";
+        let lut = "the stock's lut is ignored. Assign a .cube file, a Hald image, a Texture3D, or an image of square slices, such as 1024x32 or 512x512.";
         [(&self.mask, "damage_mask", mask), (&self.lut, "lut", lut)]
             .into_iter()
             .filter(|(copy, ..)| copy.as_ref().is_some_and(|copy| copy.bind().texture.is_none()))
@@ -98,8 +99,8 @@ fn shared_copy(mut original: Gd<Texture>, purpose: Purpose) -> Gd<LimelightTextu
     copy
 }
 
-fn built_in_mask() -> Gd<ImageTexture> {
-    shared("damage mask", || {
+pub fn built_in_mask() -> Gd<ImageTexture> {
+    kept("damage mask", || {
         let mut bytes = PackedByteArray::new();
         bytes.resize(BYTES);
         paint(bytes.as_mut_slice());
@@ -120,9 +121,25 @@ fn copy_mask(texture: Gd<Texture>) -> Option<(Gd<Texture>, MaskLayout)> {
 }
 
 fn copy_lut(texture: Gd<Texture>) -> Option<Gd<Texture>> {
+    let is_ready = |cube: &Gd<Texture3D>| {
+        let sides = || [cube.get_width(), cube.get_height(), cube.get_depth()];
+        cube.is_class("ImageTexture3D")
+            && cube.get_script().is_none()
+            && sides().iter().all(|side| (2..=256).contains(side))
+            && cube.get_format() == Format::RGBA8
+    };
     let mut slices = match texture.try_cast::<Texture3D>() {
+        Ok(cube) if is_ready(&cube) => return Some(cube.upcast()),
         Ok(cube) => cube_slices(&cube)?,
-        Err(flat) => tile_slices(&readable_image(&flat.try_cast().ok()?)?)?,
+        Err(flat) => {
+            let mut sheet = readable_image(&flat.try_cast().ok()?)?;
+            sheet.convert(Format::RGBA8);
+            let (bytes, side) = (sheet.get_data(), f64::from(sheet.get_width()).powf(2.0 / 3.0).round() as usize);
+            if sheet.get_width() == sheet.get_height() && (2..=256).contains(&side) && is_hald(bytes.as_slice(), side) {
+                return Some(texture_of(bytes.as_slice(), side).upcast());
+            }
+            tile_slices(&sheet)?
+        }
     };
     slices.iter_mut().for_each(|slice| slice.convert(Format::RGBA8));
     let (size, depth) = (slices.first()?.get_size(), slices.len() as i32);

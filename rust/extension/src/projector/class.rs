@@ -1,7 +1,7 @@
 //! The members that the two lights share. gdext's classes can't inherit from each other, so a macro declares them.
 
 /// Declares a light's class: the sources' properties and methods, and the fields and methods that it is given. The class
-/// needs a `renderer`, and `fallback_texture`, `fixed_frame` and `is_pixel_art` methods.
+/// needs a `renderer`, and `fallback_texture`, `fixed_frame`, `picture_shader` and `is_pixel_art` methods.
 macro_rules! projector_class {
     (
         $(#[$help:meta])*
@@ -72,6 +72,7 @@ macro_rules! projector_class {
             round_counter: RoundCounter,
             /// Seconds of unpaused time, for film and dust.
             time: f64,
+            warm_up_reminder: crate::render::warm_up::Reminder,
             watch: InspectorWatch,
             #[init(val = $on_init(base.to_init_gd()))]
             _initialized: (),
@@ -208,6 +209,21 @@ macro_rules! projector_class {
                 self.round_counter.tick(delta);
                 if self.is_live() && self.base().can_process() {
                     self.time += limelight_core::projector::sane_delta(delta);
+                }
+            }
+
+            /// Call on each tick. Returns whether it was due.
+            fn warm_up_if_due(&mut self) -> bool {
+                self.warm_up_reminder.is_due().then(|| self.warm_up_picture()).is_some()
+            }
+
+            fn warm_up_picture(&self) {
+                use crate::render::warm_up::{RECTANGLE, ShaderChoice, TargetFormat, ask};
+                let is_copied = self.film_stock.0.is_some() || self.fixed_frame().is_some();
+                let shaders = [Some(ShaderChoice::Engines), Some(self.picture_shader().into()), is_copied.then(|| "projector_copy.gdshader".into())];
+                shaders.into_iter().flatten().for_each(|shader| ask(shader, RECTANGLE, TargetFormat::OFFSCREEN));
+                if let Some(stock) = &self.film_stock.0 {
+                    crate::film::FilmOverlay::warm_up(stock, self.is_pixel_art(), self.warm_up_reminder.is_early());
                 }
             }
 

@@ -14,6 +14,7 @@ mod glare;
 mod instance;
 mod light_2d;
 mod node;
+mod rehearsal;
 mod renderer;
 mod settings;
 mod source;

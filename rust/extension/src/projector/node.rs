@@ -13,6 +13,7 @@ use limelight_core::blur::Renderer;
 use limelight_core::projector::Refresh;
 
 use super::engine::atlas;
+use super::rehearsal::Rehearsal;
 use super::renderer::ProjectorRenderer;
 use super::settings::{Backend, FrameFilter, FrameFit, FrameShape, Settings, engine_fault};
 use super::source::rounds::RoundCounter;
@@ -24,7 +25,7 @@ use crate::node::{
     register_enum, release_later,
 };
 use crate::projector::class::projector_class;
-use crate::render::{LastValue, draws_on_demand, renderer, request_frame, server};
+use crate::render::{LastValue, draws_on_demand, renderer, request_frame, server, warm_up};
 
 pub fn register_enums() {
     register_enum::<ProjectorSpotLight, RefreshMode>();
@@ -137,6 +138,7 @@ projector_class! {
         lens_glare: f32,
 
         renderer: Option<ProjectorRenderer>,
+        rehearsal: Option<Rehearsal>,
         /// Of the frame and of the source, for the gizmo.
         picture_sizes: Option<[Vector2; 2]>,
         /// Godot 4.4's `get_global_transform_interpolated` misses a teleport.
@@ -170,6 +172,15 @@ projector_class! {
                 !self.is_direct() && !atlas::writes_in_place() && self.refresh_mode != RefreshMode::Manual.into();
             let own = warnings::warnings(&self.base(), fault, rebuilds_atlas);
             self.sources().warnings().iter().chain(&own).map(GString::from).collect()
+        }
+
+        /// Compiles the shaders of the light, its beam, its bounce and its glare, so that turning any on never stutters. Await it behind a loading screen, once the level has its camera. The light does so by itself for the parts that are on.
+        #[func]
+        fn warm_up(&mut self) -> Signal {
+            self.warm_up_picture();
+            self.rehearsal = (warm_up::is_useful() && self.base().is_inside_tree()).then(|| Rehearsal::new(true));
+            let id = self.base().instance_id();
+            warm_up::finished(move || !Gd::<Self>::try_from_instance_id(id).is_ok_and(|light| light.bind().rehearsal.is_some()))
         }
 
         #[func]
@@ -242,7 +253,7 @@ fn take_over_light(mut light: Gd<SpotLight3D>) {
 impl ISpotLight3D for ProjectorSpotLight {
     fn on_notification(&mut self, what: Node3DNotification) {
         if what == Node3DNotification::EXIT_WORLD {
-            (self.renderer, self.had_shadow_atlas) = (None, None);
+            (self.renderer, self.rehearsal, self.had_shadow_atlas) = (None, None, None);
         }
         if what == Node3DNotification::RESET_PHYSICS_INTERPOLATION && !engine_is_at_least(4, 5) {
             self.teleported_on_tick = Some(Engine::singleton().get_physics_frames());
@@ -274,6 +285,14 @@ impl ProjectorSpotLight {
     fn tick(&mut self, source: Option<&Reading>) {
         let live = self.is_live();
         self.advance_time();
+        if self.warm_up_if_due() && self.rehearsal.is_none() {
+            let settings = self.settings(0.0);
+            let viewport = self
+                .base()
+                .get_viewport()
+                .filter(|_| !self.renderer.as_ref().is_some_and(|it| it.has_drawn(&settings)));
+            self.rehearsal = viewport.and_then(|viewport| Rehearsal::if_first(&settings, self.is_direct(), &viewport));
+        }
         self.pass_on_refresh();
         let changed = draws_on_demand() && {
             let state = self.state(source, 0.0).filter(|state| state.viewers.is_some());
@@ -297,16 +316,26 @@ impl ProjectorSpotLight {
         self.pass_on_refresh();
         let (state, id) = (self.state(source, self.time), self.base().instance_id());
         self.had_shadow_atlas = state.as_ref().and_then(|state| Some(state.viewers.as_ref()?.all_have_shadow_atlas));
+        self.rehearsal = self.rehearsal.take().and_then(|rehearsal| self.rehearse(rehearsal));
         let renderer = self.renderer.get_or_insert_with(ProjectorRenderer::new);
         renderer.hold(source.map(|reading| &reading.source), id);
         renderer.draw(state.as_ref());
         renderer.take_texture_draw()
     }
 
+    /// Gives it back until it is over.
+    fn rehearse(&self, mut rehearsal: Rehearsal) -> Option<Rehearsal> {
+        let mut settings = self.settings(0.0);
+        let place = rehearsal.prepare(&mut settings, &self.base().get_viewport()?)?;
+        let reading = Reading::empty(self.is_pixel_art());
+        rehearsal.draw(settings.state(self.to_gd().upcast(), true, Some(place), &reading, &self.checks).as_ref());
+        Some(rehearsal)
+    }
+
     fn state(&self, source: Option<&Reading>, dust_time: f64) -> Option<ProjectorState> {
         let has_teleported =
             self.teleported_on_tick.is_some_and(|tick| tick == Engine::singleton().get_physics_frames());
-        self.settings(dust_time).state(self.to_gd().upcast(), has_teleported, source?, &self.checks)
+        self.settings(dust_time).state(self.to_gd().upcast(), has_teleported, None, source?, &self.checks)
     }
 
     fn settings(&self, dust_time: f64) -> Settings {
@@ -354,6 +383,10 @@ impl ProjectorSpotLight {
         let aspect = self.checks.number("frame_aspect", self.frame_aspect, 0.0..=64.0);
         (aspect > 0.0)
             .then(|| (aspect.max(1.0 / 64.0), self.checks.variant("frame_fit", self.frame_fit) == FrameFit::Fill))
+    }
+
+    fn picture_shader(&self) -> &'static str {
+        "projector_gate.gdshader"
     }
 
     fn is_pixel_art(&self) -> bool {

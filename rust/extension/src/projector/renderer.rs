@@ -11,6 +11,7 @@ use super::direct::{DirectLight, LensUse, LensView, SharedScene, Surroundings};
 use super::engine::EngineLight;
 use super::framed_picture::{FramedPicture, FramingPlan};
 use super::glare::Glare;
+use super::settings::Settings;
 use super::source::{DrawOrder, Feed, Source, TextureDraw, rounds};
 use super::state::{Occlusion, PictureId, ProjectorState};
 use crate::render::LastValue;
@@ -80,6 +81,14 @@ impl ProjectorRenderer {
     /// Call after each `draw`.
     pub fn take_texture_draw(&mut self) -> Option<TextureDraw> {
         self.feed.take_texture_draw()
+    }
+
+    /// Whether it has drawn with these parts, and so compiled their shaders. The glare may never have faced a camera.
+    pub fn has_drawn(&self, settings: &Settings) -> bool {
+        let parts = [(settings.beam.is_some(), self.beam.is_some()), (settings.bounce > 0.0, self.bounce.is_some())];
+        (self.engine.is_some() || self.direct.is_some())
+            && settings.glare == 0.0
+            && parts.iter().all(|&(is_on, has)| has || !is_on)
     }
 
     pub fn is_moving(&self) -> bool {

@@ -112,11 +112,12 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// `None` when the light is hidden or dark.
+    /// `None` when the light is hidden or dark. With `rehearsal_place` it is there instead, and has no energy.
     pub fn state(
         self,
         mut light: Gd<SpotLight3D>,
         has_teleported: bool,
+        rehearsal_place: Option<Transform3D>,
         reading: &Reading,
         checks: &Checks,
     ) -> Option<ProjectorState> {
@@ -124,11 +125,13 @@ impl Settings {
         let mut color = checks.color("light_color", light.get_color());
         let range = checks.number("spot_range", light.get_param(Param::RANGE), 0.0..=4096.0);
         let shown = light.is_visible_in_tree() && (in_editor() || !light.is_editor_only());
-        if !shown || energy * color.r.max(color.g).max(color.b) == 0.0 || range < 0.05 {
+        let is_dark = !shown || energy * color.r.max(color.g).max(color.b) == 0.0;
+        if (is_dark && rehearsal_place.is_none()) || range < 0.05 {
             return None;
         }
         let transform =
             if has_teleported { light.get_global_transform() } else { light.get_global_transform_interpolated() };
+        let (transform, energy) = rehearsal_place.map_or((transform, energy), |place| (place, 0.0));
         if !transform.is_finite() || !transform.basis.determinant().is_normal() {
             return None;
         }

@@ -92,6 +92,12 @@ pub struct BeamSettings {
     pub near_fade: f32,
 }
 
+impl Default for BeamSettings {
+    fn default() -> Self {
+        Self { density: 0.25, dust: 0.5, steps: 4, time: 0.0, length: 0.0, near_fade: 0.0 }
+    }
+}
+
 pub struct ProjectorState {
     pub reading: Reading,
     pub framing: Framing,

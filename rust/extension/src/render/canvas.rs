@@ -50,6 +50,8 @@ impl Item {
         server().canvas_item_set_draw_index(item.0, index);
         // Its parent decides which viewports see it.
         server().canvas_item_set_visibility_layer(item.0, u32::MAX);
+        // A lit item would need a pipeline of its own.
+        server().canvas_item_set_light_mask(item.0, 0);
         // It is placed just before each frame, not on physics ticks.
         server().canvas_item_set_interpolated(item.0, false);
         Self { item, visible: LastValue::default() }
@@ -107,6 +109,10 @@ impl Offscreen {
             viewport,
             _canvas: canvas,
         }
+    }
+
+    pub fn viewport(&self) -> Rid {
+        self.viewport.0
     }
 
     pub fn rect(&self) -> Rect2 {

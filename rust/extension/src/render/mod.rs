@@ -9,6 +9,7 @@ mod screen;
 mod screen_readers;
 mod shaders;
 mod uniform;
+pub mod warm_up;
 
 pub use camera::{Camera, all_viewports};
 pub use canvas::{Item, Offscreen, canvas_to_pixels, has_hdr_2d, is_linear, pixel_size};
@@ -16,7 +17,7 @@ pub use device::{LateReader, largest_texture};
 pub use material::{Material, blur_uniforms};
 pub use screen::Screen;
 pub use screen_readers::ScreenReader;
-pub use shaders::{Program, may_read_screen, shared};
+pub use shaders::{Program, kept, reads_screen, release_kept};
 pub use uniform::{Uniform, Uniforms};
 
 use godot::classes::{Image, Os, RenderingServer, Texture2D};

@@ -1,48 +1,71 @@
 //! The shaders, embedded so that the addon works from any folder and in any export.
 
-use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
-
-use godot::classes::Shader;
+use godot::classes::{Engine, ResourceLoader, Shader, ShaderInclude};
 use godot::prelude::*;
 use include_dir::{Dir, include_dir};
-use limelight_core::shader_source::with_includes;
+use limelight_core::shader_source::{included_paths, specialized, with_includes};
 
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../shaders");
+/// The engine's metadata that holds the resources of `kept`, since a `Gd` in a static would leak at exit.
+const KEPT: &str = "_limelight_kept";
+const DEEPEST_INCLUDE: u8 = 4;
 
 /// A shader, by its file name in `shaders/`.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Program(pub &'static str);
 
 impl Program {
     pub fn shader(self) -> Gd<Shader> {
-        shared(self.0, || {
+        self.variant(&[])
+    }
+
+    /// Each option is a macro to define, in capitals, or a uniform that is always zero or false.
+    pub fn variant(self, options: &[&str]) -> Gd<Shader> {
+        kept(&format!("{} {}", self.0, options.join(" ")), || {
+            let source = |file: &str| SOURCES.get_file(file)?.contents_utf8();
+            debug_assert!(source(self.0).is_some(), "shaders/{} is missing", self.0);
             let mut shader = Shader::new_gd();
-            shader.set_code(&self.code());
+            shader.set_code(&specialized(with_includes(source(self.0).unwrap_or_default(), &source), options));
             shader
         })
     }
-
-    /// With its includes written out.
-    pub fn code(self) -> String {
-        let source = |file: &str| SOURCES.get_file(file)?.contents_utf8();
-        debug_assert!(source(self.0).is_some(), "shaders/{} is missing", self.0);
-        with_includes(source(self.0).unwrap_or_default(), &source)
-    }
 }
 
-/// One resource for all the nodes that use it, for as long as one does. Only its id is kept here,
-/// since a `Gd` in a static leaks at exit.
-pub fn shared<T: Inherits<Resource>>(key: &'static str, create: impl FnOnce() -> Gd<T>) -> Gd<T> {
-    static LIVE: Mutex<BTreeMap<&str, InstanceId>> = Mutex::new(BTreeMap::new());
-    let mut live = LIVE.lock().unwrap_or_else(PoisonError::into_inner);
-    let resource = live.get(key).and_then(|&id| Gd::try_from_instance_id(id).ok()).unwrap_or_else(create);
-    live.insert(key, resource.instance_id());
+/// One resource for all the nodes that use it, made on first use and kept until exit. A freed shader would have to be
+/// compiled again.
+pub fn kept<T: Inherits<Resource>>(key: &str, create: impl FnOnce() -> Gd<T>) -> Gd<T> {
+    let mut engine = Engine::singleton();
+    if !engine.has_meta(KEPT) {
+        engine.set_meta(KEPT, &VarDictionary::new().to_variant());
+    }
+    let mut all: VarDictionary = engine.get_meta(KEPT).try_to().unwrap_or_default();
+    let resource = all.get(key).and_then(|known| known.try_to().ok()).unwrap_or_else(create);
+    all.set(key, &resource.to_variant());
     resource
 }
 
-/// The engine does not say, and an included file might.
-pub fn may_read_screen(shader: &Gd<Shader>) -> bool {
-    let code = shader.get_code();
-    code.contains("hint_screen_texture") || code.contains("#include")
+/// Call while the rendering server still runs.
+pub fn release_kept() {
+    Engine::singleton().remove_meta(KEPT);
+}
+
+/// The engine does not say.
+pub fn reads_screen(shader: &Gd<Shader>) -> bool {
+    code_reads_screen(&shader.get_code().to_string(), &shader.get_path(), DEEPEST_INCLUDE)
+}
+
+/// An include that can't be found counts as reading it.
+fn code_reads_screen(code: &str, own_path: &GString, depth: u8) -> bool {
+    let include_reads = |path: &str| {
+        let path = GString::from(path);
+        let path =
+            if path.is_relative_path() { own_path.get_base_dir().path_join(&path).simplify_path() } else { path };
+        // A shader keeps what it includes loaded.
+        let include =
+            ResourceLoader::singleton().get_cached_ref(&path).and_then(|it| it.try_cast::<ShaderInclude>().ok());
+        include
+            .filter(|_| depth > 0)
+            .is_none_or(|include| code_reads_screen(&include.get_code().to_string(), &path, depth - 1))
+    };
+    code.contains("hint_screen_texture") || included_paths(code).any(include_reads)
 }

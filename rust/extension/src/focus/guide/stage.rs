@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use godot::classes::input::MouseMode;
-use godot::classes::{Control, Input, InputMap, ProjectSettings, Theme, ThemeDb, Window};
+use godot::classes::{Control, Input, InputMap, ProjectSettings, StyleBoxFlat, Theme, ThemeDb, Window};
 use godot::prelude::*;
 use limelight_core::focus::tour::{Access, Presence, Step, Tour, View};
 use limelight_core::focus::{Area, Side};
@@ -18,11 +18,22 @@ use crate::focus::overlay::effects::spotlight::Spotlight;
 use crate::focus::overlay::{DIALOG_LAYER, Overlay, OverlaySettings};
 use crate::focus::tracking::Following;
 use crate::node::{ChangeWatch, Checks, UnscaledClock, UserCalls, WeakNode, in_editor};
-use crate::render::{vec2, vector2};
+use crate::render::warm_up::{self, Geometry, RECTANGLE, ShaderChoice, TargetFormat};
+use crate::render::{server, vec2, vector2};
 
 /// In seconds.
 const SHADE_FADE: f32 = 0.2;
 const CARD_FADE: f32 = 0.15;
+
+/// As a card's panel and its pointer are drawn.
+const CARD_SHAPES: Geometry = Geometry("card", |item| {
+    let (mut panel, corners) = (StyleBoxFlat::new_gd(), [Vector2::ZERO, Vector2::RIGHT * 8.0, Vector2::DOWN * 8.0]);
+    panel.draw(item.rid(), Rect2::new(Vector2::ZERO, Vector2::splat(8.0)));
+    server().canvas_item_add_polygon(item.rid(), &corners.into(), &[Color::WHITE].into());
+    panel.set_corner_radius_all(2);
+    panel.draw(item.rid(), Rect2::new(Vector2::ZERO, Vector2::splat(8.0)));
+    Box::new(())
+});
 
 /// A step's properties.
 #[derive(Clone)]
@@ -97,6 +108,15 @@ pub struct Stage {
 impl Stage {
     pub fn is_empty(&self) -> bool {
         self.shade == 0.0 && self.view.is_none() && !self.input.needs_tick(false)
+    }
+
+    pub fn warm_up(&self, spotlight: &Spotlight) {
+        self.overlay.warm_up(Some(spotlight), None);
+        for viewport in self.overlay.viewport().iter() {
+            for geometry in [RECTANGLE, CARD_SHAPES] {
+                warm_up::ask(ShaderChoice::Engines, geometry, TargetFormat::of(viewport));
+            }
+        }
     }
 
     /// Whether the step's signal or action has come.

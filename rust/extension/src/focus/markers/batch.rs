@@ -7,11 +7,20 @@ use godot::classes::rendering_server::{CanvasItemTextureFilter as Filter, Multim
 use godot::prelude::*;
 
 use crate::focus::overlay::textures::Sprite;
+use crate::render::warm_up::Geometry;
 use crate::render::{Item, LastValue, Owned, server};
 
 /// Two rows of a transform, and a colour.
 type Instance = [f32; 12];
 const EVERYWHERE: f32 = 1e6;
+
+/// For compiling its pipeline in advance.
+pub const GEOMETRY: Geometry = Geometry("markers", |item| {
+    let mut batch = Batch::new(item.rid(), 0);
+    batch.add(Vec2::ONE, Vec2::ONE, Vec2::X, Color::WHITE);
+    batch.send(Sprite { sheet: Rid::Invalid, region: glam::Vec4::ONE, size: Vec2::ONE }, false);
+    Box::new(batch)
+});
 
 pub struct Batch {
     item: Item,

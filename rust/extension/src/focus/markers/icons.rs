@@ -6,7 +6,7 @@ use godot::classes::{Image, ImageTexture, Texture2D};
 use godot::prelude::*;
 
 use crate::focus::overlay::textures::{Form, Sprite, Textures};
-use crate::render::shared;
+use crate::render::kept;
 
 const NAME: &str = "icon";
 const SIDE: usize = 96;
@@ -26,9 +26,8 @@ impl Icons {
         std::mem::replace(&mut self.wanted, icons)
             .into_iter()
             .for_each(|old| crate::node::release_later(old.to_variant()));
-        self.built_in.get_or_insert_with(|| {
-            [shared("marker_mark", || picture(mark)), shared("marker_arrow", || picture(arrow))]
-        });
+        self.built_in
+            .get_or_insert_with(|| [kept("marker_mark", || picture(mark)), kept("marker_arrow", || picture(arrow))]);
     }
 
     pub fn are_current(&self) -> bool {

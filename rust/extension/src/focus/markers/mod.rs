@@ -23,6 +23,7 @@ use self::marker::Styles;
 use self::view::{View, ViewOutput};
 use super::tracking::Probes;
 use crate::node::{UnscaledClock, UserCalls, run_on, scene_tree};
+use crate::render::warm_up::{self, RECTANGLE, Reminder, ShaderChoice, TargetFormat};
 use crate::render::{draws_on_demand, server};
 
 type SharedMarker = Rc<RefCell<Marker>>;
@@ -40,6 +41,7 @@ struct Markers {
     clock: UnscaledClock,
     seconds: f32,
     next_ray: usize,
+    warm_up_reminder: Reminder,
     hooks: Vec<(Signal, Callable)>,
 }
 
@@ -120,6 +122,13 @@ impl Markers {
         let Some(tree) = scene_tree() else { return };
         let (mut markers, mut calls) = (this.borrow_mut(), UserCalls::default());
         markers.seconds = markers.clock.tick(tree.get_root().map_or(0.0, |root| root.get_process_delta_time()));
+        if markers.warm_up_reminder.is_due() {
+            for home in markers.styles.homes.iter().filter_map(|&id| Gd::try_from_instance_id(id).ok()) {
+                for geometry in [batch::GEOMETRY, RECTANGLE] {
+                    warm_up::ask(ShaderChoice::Engines, geometry, TargetFormat::of(&home));
+                }
+            }
+        }
         let interpolates = tree.is_physics_interpolation_enabled() && !crate::node::in_editor();
         let Self { all, probes, .. } = &mut *markers;
         let marked =

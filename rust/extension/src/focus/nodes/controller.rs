@@ -633,6 +633,20 @@ impl ScreenFocusController {
         self.callout_preferred_side
     }
 
+    /// Compiles the shaders of these `EFFECT_` constants, as this node has them set, so that showing them never stutters. Await it behind a loading screen. The node does so by itself for its own `effect`.
+    #[func]
+    fn warm_up(&self, effects: PackedInt32Array) -> Signal {
+        for &effect in effects.as_slice() {
+            let effect = self.effect_named(self.checks.choice(
+                "an effect to warm up",
+                effect,
+                <Effect as crate::node::ClassEnum>::VARIANTS,
+            ));
+            self.overlay.warm_up(effect.as_deref(), None);
+        }
+        crate::render::warm_up::finished(|| true)
+    }
+
     #[func(gd_self)]
     fn _limelight_tick(mut this: Gd<Self>) {
         if this.bind_mut().skips_tick() || !this.is_inside_tree() {
@@ -758,6 +772,12 @@ impl ScreenFocusController {
 /// A frame's work.
 impl ScreenFocusController {
     fn skips_tick(&mut self) -> bool {
+        if self.overlay.warm_up_reminder.is_due() {
+            self.overlay.warm_up(
+                self.chosen_effect().as_deref(),
+                self.checks.shader_override(&self.shader_override.0).as_ref(),
+            );
+        }
         let is_needed = self.overlay.needs_tick()
             || self.transition.needs_tick(self.pause_while_covered)
             || self.input.needs_tick(self.filters_input())

@@ -224,6 +224,9 @@ impl ScreenFocusTour {
 
     #[func(gd_self)]
     fn _limelight_tick(mut this: Gd<Self>) {
+        if this.bind_mut().stage.overlay.warm_up_reminder.is_due() {
+            this.bind().stage.warm_up(&this.bind().spotlight());
+        }
         if this.bind().is_idle() {
             return;
         }
@@ -270,20 +273,25 @@ impl ScreenFocusTour {
         Some(step.bind().settings())
     }
 
-    fn settings(&self) -> TourSettings {
+    fn spotlight(&self) -> Spotlight {
         let checks = &self.checks;
         let length = |name, value| checks.number(name, value, 0.0..=4000.0);
+        Spotlight {
+            color: checks.color("shade_color", self.shade_color),
+            desaturation: 0.0,
+            radius: length("radius", self.radius),
+            padding: length("padding", self.padding),
+            corner_radius: length("corner_radius", self.corner_radius),
+            softness: 0.0,
+            outline: length("outline_width", self.outline_width),
+            outline_color: checks.color("outline_color", self.outline_color),
+        }
+    }
+
+    fn settings(&self) -> TourSettings {
+        let checks = &self.checks;
         TourSettings {
-            spotlight: Spotlight {
-                color: checks.color("shade_color", self.shade_color),
-                desaturation: 0.0,
-                radius: length("radius", self.radius),
-                padding: length("padding", self.padding),
-                corner_radius: length("corner_radius", self.corner_radius),
-                softness: 0.0,
-                outline: length("outline_width", self.outline_width),
-                outline_color: checks.color("outline_color", self.outline_color),
-            },
+            spotlight: self.spotlight(),
             glide_duration: if in_editor() {
                 0.0
             } else {

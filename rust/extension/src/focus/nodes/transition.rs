@@ -293,6 +293,9 @@ impl ScreenFocusTransition {
 
     #[func(gd_self)]
     fn _limelight_tick(mut this: Gd<Self>) {
+        if this.bind_mut().overlay.warm_up_reminder.is_due() {
+            this.bind().overlay.warm_up(Some(&this.bind().wipe()), None);
+        }
         if !this.bind().needs_tick() {
             return;
         }

@@ -21,7 +21,8 @@ use self::renderer::OverlayRenderer;
 use self::textures::Textures;
 use super::tracking::{Following, OffScreenMode, Tracker};
 use crate::node::{Checks, UnscaledClock, UserCalls, in_editor};
-use crate::render::{Screen, ScreenReader, draws_on_demand, is_linear, may_read_screen, vec2};
+use crate::render::warm_up::{self, RECTANGLE, Reminder, ShaderChoice, TargetFormat};
+use crate::render::{Program, Screen, ScreenReader, draws_on_demand, is_linear, vec2};
 
 /// The engine draws embedded windows on this layer.
 pub const DIALOG_LAYER: i32 = 1024;
@@ -71,6 +72,7 @@ pub struct Overlay {
     undrawn_seconds: f32,
     needs_time: bool,
     was_drawn: bool,
+    pub warm_up_reminder: Reminder,
 }
 
 impl Overlay {
@@ -108,9 +110,23 @@ impl Overlay {
 
     pub fn reads_screen(&self, settings: &OverlaySettings) -> bool {
         let is_linear = self.viewport().is_some_and(|viewport| is_linear(&viewport));
-        let is_replaced_by_reader = || settings.shader_override.as_ref().is_some_and(may_read_screen);
+        let is_replaced_by_reader = || settings.shader_override.as_ref().is_some_and(crate::render::reads_screen);
         let effect = settings.effect.as_ref().filter(|_| settings.intensity > 0.0);
         effect.is_some_and(|effect| effect.reads_screen() || is_linear || is_replaced_by_reader())
+    }
+
+    /// Has the shaders of this effect compiled on the next frames.
+    pub fn warm_up(&self, effect: Option<&dyn Effect>, shader_override: Option<&Gd<Shader>>) {
+        let Some((effect, viewport)) = effect.zip(self.viewport()) else { return };
+        let (files, format) = (effect.shaders(), TargetFormat::of(&viewport));
+        let mut shaders: Vec<ShaderChoice> = files.iter().map(|&file| file.into()).collect();
+        if let Some(shader) = shader_override {
+            shaders = vec![ShaderChoice::Users(shader.instance_id())];
+        } else if is_linear(&viewport) {
+            shaders.push(ShaderChoice::Ours(Program(files[0]), vec![renderer::LINEAR_VARIANT]));
+            shaders.extend(effect.reads_screen().then(|| "screen_to_srgb.gdshader".into()));
+        }
+        shaders.into_iter().for_each(|shader| warm_up::ask(shader, RECTANGLE, format));
     }
 
     /// An overlay that only follows and draws has nothing to do before pre-draw, if that has been coming.

@@ -7,7 +7,7 @@ use limelight_core::focus::cover::Patch;
 
 use super::drawing::{Drawing, Pass};
 use crate::node::release_later;
-use crate::render::{Item, Material, Owned, Program, Screen, server, shared, vector2};
+use crate::render::{Item, Material, Owned, Screen, server, vector2};
 
 pub struct OverlayRenderer {
     main: PassRenderer,
@@ -90,7 +90,7 @@ impl PassRenderer {
             }
             let shader = match &form {
                 Form::Plain => None,
-                Form::Linear => Some(linear_variant(pass.program)),
+                Form::Linear => Some(pass.program.variant(&[LINEAR_VARIANT])),
                 Form::Overridden(shader) => Some(shader.clone()),
             };
             self.material.choose(pass.program, shader);
@@ -109,11 +109,4 @@ impl PassRenderer {
 }
 
 /// It reads the screen, so it can't be a branch of the usual shader: that would cost every game a copy.
-fn linear_variant(program: Program) -> Gd<Shader> {
-    // The whole file name is the key of the usual shader.
-    shared(program.0.trim_end_matches(".gdshader"), || {
-        let mut shader = Shader::new_gd();
-        shader.set_code(&format!("#define LINEAR_2D\n{}", program.code()));
-        shader
-    })
-}
+pub const LINEAR_VARIANT: &str = "LINEAR_2D";

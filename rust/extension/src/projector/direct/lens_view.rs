@@ -61,7 +61,7 @@ impl LensView {
         server().environment_set_bg_color(view.environment(), PLAIN_ALBEDO);
         server().viewport_set_debug_draw(view.viewport(), ViewportDebugDraw::UNSHADED);
 
-        let (mut material, mesh) = (Material::new(surroundings.keep(DEPTH_WRITER)), quads_mesh("quad", 1));
+        let (mut material, mesh) = (Material::new(DEPTH_WRITER), quads_mesh("quad", 1));
         // Only the stand-ins come later.
         material.set_priority(126);
         let depth_writer = shadowless(mesh.get_rid(), material.rid());
@@ -141,7 +141,7 @@ impl LensView {
             server.camera_set_transform(camera, pose.transform);
             server.camera_set_cull_mask(camera, cull_mask);
             let writer = if self.has_colors { DEPTH_AND_COLOR_WRITER } else { DEPTH_WRITER };
-            self.depth_material.choose(surroundings.keep(writer), None);
+            self.depth_material.choose(writer, None);
             self.depth_writer.place(pose, layers::LENS);
         }
         if moved || state.occlusion != Occlusion::Static {

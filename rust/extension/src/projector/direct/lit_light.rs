@@ -8,7 +8,7 @@ use limelight_core::blur::Renderer;
 
 use super::layers;
 use super::light_slot::{LightSlot, lights_linger};
-use super::lit_view::{LitView, MASK, boost, camera_exposure};
+use super::lit_view::{LitView, boost, camera_exposure};
 use super::surroundings::Surroundings;
 use crate::node::engine_is_at_least;
 use crate::projector::eyes::{Eye, ShadowAtlas};
@@ -81,9 +81,6 @@ impl LitLight {
 
         // The game's lights linger too, and spoil a later lit view unless it takes them in as well.
         let whole = lights_linger() && (self.slot.has_company() || eyes.len() > 1);
-        if whole {
-            surroundings.keep(MASK);
-        }
         self.views.resize_with(eyes.len(), || LitView::new(state, &self.slot, surroundings.lit_parent()));
         for (view, eye) in self.views.iter_mut().zip(eyes) {
             // Compatibility leaves out the meshes round a light that has a shadow in some views but not in all.

@@ -36,7 +36,7 @@ pub fn tone_exposure() -> f32 {
     if renderer() == Renderer::Compatibility { 1.0 / (boost() * HEADROOM) } else { 1.0 }
 }
 
-pub const MASK: Program = Program("projector_lit_mask.gdshader");
+const MASK: Program = Program("projector_lit_mask.gdshader");
 
 pub struct LitView {
     view: OffscreenView,

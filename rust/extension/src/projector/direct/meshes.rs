@@ -6,7 +6,7 @@ use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::prelude::*;
 
 use crate::projector::instance::Instance;
-use crate::render::{server, shared};
+use crate::render::{kept, server};
 
 /// Draws `mesh` with one of our materials.
 pub fn shadowless(mesh: Rid, material: Rid) -> Instance {
@@ -17,7 +17,7 @@ pub fn shadowless(mesh: Rid, material: Rid) -> Instance {
 }
 
 fn mesh(key: &'static str, triangles: impl FnOnce() -> PackedVector3Array) -> Gd<ArrayMesh> {
-    shared(key, || {
+    kept(key, || {
         let mut arrays = VarArray::new();
         arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
         arrays.set(ArrayType::VERTEX.ord() as usize, &triangles().to_variant());

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use godot::classes::{ArrayMesh, GeometryInstance3D, MeshInstance3D, Shader, Viewport};
+use godot::classes::{ArrayMesh, GeometryInstance3D, MeshInstance3D, Viewport};
 use godot::prelude::*;
 
 use super::layers;
@@ -23,8 +23,6 @@ pub struct StandIns {
     by_mesh: HashMap<InstanceId, StandIn>,
     /// For each kind and scenario.
     materials: HashMap<(Special, Rid), Material>,
-    /// These outlast the materials, so that each compiles only once.
-    shaders: HashMap<Special, Gd<Shader>>,
     reader_scenarios: Vec<Rid>,
 }
 
@@ -41,7 +39,7 @@ struct StandIn {
 impl StandIns {
     /// `any` is any viewport in the tree.
     pub fn update(&mut self, any: &Gd<Viewport>) {
-        let Self { search, by_mesh, materials, shaders, reader_scenarios } = self;
+        let Self { search, by_mesh, materials, reader_scenarios } = self;
         search.advance(&any.get_tree(), |mesh, kind| {
             let place = kind.and_then(|kind| Some((kind, scenario_of(mesh)?)));
             let id = mesh.instance_id();
@@ -49,7 +47,6 @@ impl StandIns {
                 by_mesh.remove(&id);
                 let has_room = |kind| by_mesh.len() < MOST_STAND_INS || matches!(kind, Special::ReadsScreen { .. });
                 if let Some((kind, scenario)) = place.filter(|&(kind, _)| has_room(kind)) {
-                    shaders.entry(kind).or_insert_with(|| program_for(kind).shader());
                     let material = materials.entry((kind, scenario)).or_insert_with(|| material_for(kind));
                     by_mesh.insert(id, StandIn::new(kind, scenario, material.rid()));
                 }

@@ -6,7 +6,7 @@ use std::mem::ManuallyDrop;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
-use godot::classes::{Shader, Viewport};
+use godot::classes::Viewport;
 use godot::prelude::*;
 
 use super::layers;
@@ -17,7 +17,7 @@ use crate::projector::eyes::{Eye, World};
 use crate::projector::source::{DrawOrder, rounds};
 use crate::projector::state::{ProjectorState, Viewers};
 use crate::projector::view_environment::ViewEnvironment;
-use crate::render::{LastValue, Program};
+use crate::render::LastValue;
 
 /// In a world that uses visibility ranges, the engine logs an error for each viewport after the 64th.
 const MOST_LENS_VIEWS: usize = 40;
@@ -31,7 +31,6 @@ struct Shared {
     order: ViewOrder,
     /// For each scenario, shared with each of its lens views.
     lens_permits: HashMap<Rid, Rc<()>>,
-    shaders: HashMap<&'static str, Gd<Shader>>,
     updated: LastValue<u64>,
     _outer_order: Arc<DrawOrder>,
 }
@@ -50,7 +49,6 @@ impl SharedScene {
                     stand_ins: StandIns::default(),
                     order: ViewOrder::new(outer_order.lens_parent()),
                     lens_permits: HashMap::new(),
-                    shaders: HashMap::new(),
                     updated: LastValue::default(),
                     _outer_order: outer_order,
                 }))
@@ -127,12 +125,6 @@ impl Surroundings {
     /// Such a material paints over whatever was added since the opaque pass.
     pub fn has_screen_reader(&self) -> bool {
         self.shared.0.borrow().stand_ins.has_screen_reader(self.scenario)
-    }
-
-    /// Keeps a shader whose users come and go, so that it compiles only once.
-    pub fn keep(&self, program: Program) -> Program {
-        self.shared.0.borrow_mut().shaders.entry(program.0).or_insert_with(|| program.shader());
-        program
     }
 
     /// `None` while the world has all the lens views that it may.

@@ -69,7 +69,7 @@ impl Volumes {
         Self { volumes: Vec::new(), mesh }
     }
 
-    /// Hides all but the first `count`. They stay, so that their shaders needn't compile again.
+    /// Hides all but the first `count`.
     pub fn keep_showing(&mut self, count: usize) {
         self.volumes.iter_mut().skip(count).for_each(|volume| volume.instance.show(false));
     }

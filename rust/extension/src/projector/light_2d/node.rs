@@ -52,6 +52,13 @@ projector_class! {
             atlas::writes_in_place()
         }
 
+        /// Compiles the light's shaders, so that showing it never stutters. Await it behind a loading screen. The light does so by itself soon after it enters the tree.
+        #[func]
+        fn warm_up(&self) -> Signal {
+            self.warm_up_picture();
+            crate::render::warm_up::finished(|| true)
+        }
+
         /// The warnings that the editor shows on this node.
         #[func]
         fn get_setup_warnings(&self) -> PackedStringArray {
@@ -130,11 +137,12 @@ impl ProjectorLight2D {
         let texture = || LimelightLightTexture::of(picture.clone(), factor);
         let shown = light.shown.get_or_insert_with(|| Shown { light: id, texture: texture() });
         let shown = shown.texture.clone().upcast::<Texture2D>();
+        let shift = super::renderer::shift(factor, light.is_pixel_art());
         drop(light);
         let mut base = this.clone().upcast::<PointLight2D>();
         let stand_in = picture.filter(|_| factor != 1.0).map(|picture| {
             let mut stand_in = stand_in.unwrap_or_else(StandIn::new);
-            stand_in.follow(&base, picture, factor);
+            stand_in.follow(&base, picture, factor, shift);
             stand_in
         });
         if this.is_instance_valid() && this.is_inside_tree() {
@@ -155,6 +163,7 @@ impl ProjectorLight2D {
 
     fn tick(&mut self, source: Option<&Reading>) {
         self.advance_time();
+        self.warm_up_if_due();
         self.pass_on_refresh();
         let state = self.state(source).filter(|state| state.is_seen);
         let changed = self
@@ -187,6 +196,10 @@ impl ProjectorLight2D {
             sharpness: if is_smoothed { to_pixels().a.length() * light.get_texture_scale() * 0.99 } else { 1.0 },
             reading,
         })
+    }
+
+    fn picture_shader(&self) -> &'static str {
+        "projector_2d.gdshader"
     }
 
     fn is_pixel_art(&self) -> bool {

@@ -93,11 +93,18 @@ impl Light2DRenderer {
                     material.set("original", picture.original);
                     material.set("picture_is_linear", picture.linear);
                     material.set("picture_is_nearest", reading.nearest);
+                    material.set("shift", shift(factor, reading.nearest));
                 },
             );
         }
         self.feed.take_texture_draw()
     }
+}
+
+/// How far an enlarged texture's picture is moved back, and its light forward, in the picture's pixels. Without it the
+/// engine's filtering would smooth the picture a second time.
+pub fn shift(factor: f32, nearest: bool) -> f32 {
+    if factor > 1.0 && !nearest { 0.5 / factor } else { 0.0 }
 }
 
 /// A picture of this size in the middle of the texture.

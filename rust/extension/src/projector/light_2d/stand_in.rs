@@ -44,12 +44,21 @@ impl StandIn {
     }
 
     /// `factor` is the picture's texels for each unit. Users' signal handlers run during this.
-    pub fn follow(&mut self, original: &Gd<PointLight2D>, picture: Rc<LightTexture>, factor: f32) -> Option<()> {
+    pub fn follow(
+        &mut self,
+        original: &Gd<PointLight2D>,
+        picture: Rc<LightTexture>,
+        factor: f32,
+        shift: f32,
+    ) -> Option<()> {
         let mut light = self.light.get()?;
-        for (name, last) in &mut self.copied {
-            let value = match *name == "texture_scale" {
-                true => (original.get_texture_scale() / factor).to_variant(),
-                false => ClassDb::singleton().class_get_property(original, &*name),
+        for (title, (name, last)) in COPIED.iter().zip(&mut self.copied) {
+            let value = match *title {
+                "texture_scale" => (original.get_texture_scale() / factor).to_variant(),
+                "offset" => {
+                    (original.get_texture_offset() + Vector2::ONE * shift * original.get_texture_scale()).to_variant()
+                }
+                _ => ClassDb::singleton().class_get_property(original, &*name),
             };
             if std::mem::replace(last, value.clone()) != value {
                 light.set(&*name, &value);
@@ -60,6 +69,12 @@ impl StandIn {
             light.set_texture(&texture);
             self.shown = Some(Shown { light: light.instance_id(), texture });
         }
-        light.get_parent().is_none().then(|| Helper::attach(&light, &original.clone().upcast()))
+        if light.get_parent().is_none() {
+            Helper::attach(&light, &original.clone().upcast());
+            // Or it would shine at the origin for a frame.
+            self.light.get().filter(|light| light.is_inside_tree())?.force_update_transform();
+            self.light.get()?.reset_physics_interpolation();
+        }
+        Some(())
     }
 }

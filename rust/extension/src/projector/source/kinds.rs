@@ -74,6 +74,11 @@ pub struct Reading {
 pub type TreatmentKey = (Vector2, Option<InstanceId>);
 
 impl Reading {
+    pub fn empty(nearest: bool) -> Self {
+        let size = Vector2::splat(64.0);
+        Self { source: Source::EmptyFrame(size), source_size: size, size, film: None, time: 0.0, nearest }
+    }
+
     pub fn treatment_key(&self) -> TreatmentKey {
         (self.size, self.film.as_ref().map(|film| film.id))
     }

@@ -8,7 +8,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::node::{Helper, WeakNode};
+use crate::node::{Helper, WeakNode, run_until_done};
 
 /// In seconds. Sound is handed on once a frame, so this much is kept ahead.
 const LEAD: f32 = 0.06;
@@ -90,9 +90,11 @@ impl Drop for Speaker {
         if let Some((mut video, node)) = self.video.get::<VideoStreamPlayer>().zip(self.node()) {
             video.set("bus", &node.get("bus"));
         }
-        let index = AudioServer::singleton().get_bus_index(&self.bus);
-        if index > 0 {
-            AudioServer::singleton().remove_bus(index);
-        }
+        // The video goes on mixing into the bus until it is next processed.
+        let (bus, mut frames) = (self.bus.clone(), 0..2);
+        run_until_done(move || {
+            let index = AudioServer::singleton().get_bus_index(&bus);
+            frames.next().is_none().then(|| (index > 0).then(|| AudioServer::singleton().remove_bus(index))).is_some()
+        });
     }
 }

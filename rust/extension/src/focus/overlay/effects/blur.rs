@@ -14,6 +14,10 @@ pub struct Blur {
 }
 
 impl Effect for Blur {
+    fn shaders(&self) -> Vec<&'static str> {
+        vec!["focus_blur.gdshader", "screen_even_blur.gdshader"]
+    }
+
     fn draw(&self, frame: &Frame) -> Drawing {
         let subject = &frame.subject;
         let strength = frame.checks.number("blur_strength", self.strength, 0.0..=100.0);

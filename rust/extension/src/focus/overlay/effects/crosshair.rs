@@ -15,6 +15,10 @@ pub struct Crosshair {
 }
 
 impl Effect for Crosshair {
+    fn shaders(&self) -> Vec<&'static str> {
+        vec!["focus_crosshair.gdshader"]
+    }
+
     fn draw(&self, frame: &Frame) -> Drawing {
         // A line thinner than a pixel would shimmer as it moves.
         let thickness = frame.length("crosshair_thickness", self.thickness).max(1.0);

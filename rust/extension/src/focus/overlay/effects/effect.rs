@@ -20,6 +20,9 @@ const LONGEST: f32 = 4000.0;
 pub trait Effect {
     fn draw(&self, frame: &Frame) -> Drawing;
 
+    /// The files of the main shader, and then of any other, that its settings can need.
+    fn shaders(&self) -> Vec<&'static str>;
+
     /// Those that `Frame::textures` should hold.
     fn textures(&self) -> Vec<TextureUse> {
         Vec::new()

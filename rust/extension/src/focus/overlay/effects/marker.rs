@@ -25,6 +25,10 @@ pub struct Marker {
 }
 
 impl Effect for Marker {
+    fn shaders(&self) -> Vec<&'static str> {
+        vec!["focus_marker.gdshader"]
+    }
+
     fn draw(&self, frame: &Frame) -> Drawing {
         if let Some(warning) = self.warning(frame) {
             frame.checks.warn_once("marker_texture", || warning.into());

@@ -24,7 +24,10 @@ macro_rules! effect_list {
 
         impl $class {
             fn chosen_effect(&self) -> Option<Box<dyn effects::Effect>> {
-                let chosen: $name = self.checks.variant("effect", self.effect);
+                self.effect_named(self.checks.variant("effect", self.effect))
+            }
+
+            fn effect_named(&self, chosen: $name) -> Option<Box<dyn effects::Effect>> {
                 $($(if chosen == $name::$variant {
                     return Some(Box::new(pastey::paste!(effects::$module::$variant { $($setting: self.[<$module _ $setting>].clone().into()),+ })));
                 })?)+

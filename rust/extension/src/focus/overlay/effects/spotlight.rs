@@ -24,6 +24,10 @@ pub struct Spotlight {
 }
 
 impl Effect for Spotlight {
+    fn shaders(&self) -> Vec<&'static str> {
+        vec![if self.desaturation > 0.0 { "focus_desaturate.gdshader" } else { "focus_spotlight.gdshader" }]
+    }
+
     fn light(&self, target: &TrackedTarget, frame: &Frame) -> Option<Vec3> {
         let padded: Vec2 = target.size * frame.size() / 2.0 + frame.length("spotlight_padding", self.padding);
         let corner = frame.length("spotlight_corner_radius", self.corner_radius).min(padded.min_element());

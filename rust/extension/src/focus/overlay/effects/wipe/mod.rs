@@ -62,6 +62,20 @@ pub struct Wipe {
 type Edge = (f32, f32);
 
 impl Effect for Wipe {
+    fn shaders(&self) -> Vec<&'static str> {
+        let files = [
+            (WipeShape::Fade, "focus_wipe_fade.gdshader"),
+            (WipeShape::Line, "focus_wipe_line.gdshader"),
+            (WipeShape::Gradient, "focus_wipe_gradient.gdshader"),
+        ];
+        let hole =
+            if self.shape == WipeShape::Circle.into() { "focus_wipe.gdshader" } else { "focus_wipe_mask.gdshader" };
+        vec![
+            files.into_iter().find(|(shape, _)| self.shape == (*shape).into()).map_or(hole, |(_, file)| file),
+            "screen_fill.gdshader",
+        ]
+    }
+
     fn draw(&self, frame: &Frame) -> Drawing {
         if let Some(warning) = self.warning(frame).filter(|&warning| warning != NO_MASK) {
             frame.checks.warn_once(warning, || warning.into());

@@ -1,0 +1,1 @@
+const float WIND = 1.0;

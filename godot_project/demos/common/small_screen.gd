@@ -1,0 +1,43 @@
+extends RefCounted
+## On a phone the sample is laid out in the phone's own points, and not shrunk from 1280x720.
+
+const USUAL_SIZE := Vector2i(1280, 720)
+## In points. A smaller window counts as a phone's.
+const LEAST_USUAL_SIZE := Vector2(900, 500)
+## What a finger can hit.
+const TOUCH_SIZE: float = 44.0
+## The tree's metadata by which a test stands in for a denser screen.
+const DENSITY: StringName = &"limelight_pixel_density"
+
+
+static func fit_window(window: Window) -> void:
+	var density: float = window.get_tree().get_meta(DENSITY, DisplayServer.screen_get_scale())
+	var points: Vector2 = Vector2(window.size) / density
+	var is_phone: bool = points.x < LEAST_USUAL_SIZE.x or points.y < LEAST_USUAL_SIZE.y
+	# A headless game's window has no real size.
+	window.content_scale_size = Vector2i(points) if is_phone and minf(points.x, points.y) > 200.0 else USUAL_SIZE
+
+
+static func is_small(node: Node) -> bool:
+	var size: Vector2 = node.get_viewport().get_visible_rect().size
+	return size.x < USUAL_SIZE.x or size.y < USUAL_SIZE.y
+
+
+static func is_portrait(node: Node) -> bool:
+	return node.get_viewport().get_visible_rect().size.aspect() < 1.0
+
+
+## Calls `lay_out` now, and whenever the node's viewport changes size.
+static func follow(node: Node, lay_out: Callable) -> void:
+	node.get_viewport().size_changed.connect(lay_out, CONNECT_DEFERRED)
+	lay_out.call()
+
+
+## Makes every button and slider under `node` large enough for a finger on a small screen.
+static func size_for_touch(node: Node) -> void:
+	var least: float = TOUCH_SIZE if is_small(node) else 0.0
+	var controls: Array[Node] = node.find_children("*", "BaseButton", true, false)
+	for control: Control in controls + node.find_children("*", "Slider", true, false):
+		if not control.has_meta(&"own_minimum"):
+			control.set_meta(&"own_minimum", control.custom_minimum_size)
+		control.custom_minimum_size = (control.get_meta(&"own_minimum") as Vector2).maxf(least)

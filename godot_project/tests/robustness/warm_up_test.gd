@@ -1,0 +1,87 @@
+extends "res://tests/focus/focus_case.gd"
+## Nothing compiles when an effect shows. The screen has a format that no other test uses, so its pipelines are new.
+
+const WAIT = 30
+
+var screen
+
+
+func before():
+	if renderer() == "gl_compatibility":
+		return skip("Compatibility counts no pipelines")
+	screen = add_screen(Vector2i(96, 64), {msaa_2d = Viewport.MSAA_4X})
+	add_backdrop(screen, Color.GRAY)
+	await frames(2)
+
+
+func _compiled():
+	var counters = [
+		RenderingServer.RENDERING_INFO_PIPELINE_COMPILATIONS_CANVAS,
+		RenderingServer.RENDERING_INFO_PIPELINE_COMPILATIONS_SURFACE,
+		RenderingServer.RENDERING_INFO_PIPELINE_COMPILATIONS_DRAW,
+	]
+	return counters.map(RenderingServer.get_rendering_info)
+
+
+func _check_compiles_nothing(what, action):
+	var before_it = _compiled()
+	action.call()
+	await frames(5)
+	check_equal(_compiled(), before_it, "the pipelines after " + what)
+
+
+func test_film_that_has_waited_compiles_nothing_for_any_event_or_stock_and_nor_does_the_next():
+	var properties = {stock = FilmStock.built_in("home_movie"), intensity = 0.0, limit_flashes = false}
+	var film = add(FilmGrainRect.new(), properties, screen)
+	var at_first = _compiled()
+	await frames(WAIT)
+	check(_compiled() != at_first, "nothing was compiled while it waited")
+	await _check_compiles_nothing("a fade in", func(): film.intensity = 0.7)
+	for event in 4:
+		await _check_compiles_nothing("event %d" % event, film.cue.bind(event))
+	await _check_compiles_nothing("a change of stock", func(): film.stock = FilmStock.new())
+	film.free()
+	await frames(2)
+	await _check_compiles_nothing("a new film", add.bind(FilmGrainRect.new(), properties.merged({intensity = 1}, true), screen))
+
+
+func test_focus_nodes_that_have_waited_compile_nothing():
+	var blur = add_focus(screen, {effect = ScreenFocusController.EFFECT_BLUR, intensity = 0.0})
+	var transition = add(ScreenFocusTransition.new(), {shape = ScreenFocusTransition.WIPE_LINE, duration = 0.05}, screen)
+	var tour = add(ScreenFocusTour.new(), {}, screen)
+	var marker = add(ScreenFocusMarker.new(), {enabled = false, text = "A"}, add(Node2D.new(), {}, screen))
+	tour.add_step(marker.get_parent(), "Title", "Text")
+	await frames(WAIT)
+	await _check_compiles_nothing("a blur", func(): blur.intensity = 1.0)
+	await _check_compiles_nothing("a marker", func(): marker.enabled = true)
+	await _check_compiles_nothing("a tour", tour.start)
+	await _check_compiles_nothing("a wipe", transition.cover)
+	for node in [tour, transition]:
+		node.free()
+	await frames(2)
+
+
+func test_one_call_warms_up_chosen_effects():
+	var focus = add_focus(screen, {effect = ScreenFocusController.EFFECT_NONE, intensity = 0.5})
+	var effects = [focus.EFFECT_WIPE, focus.EFFECT_CROSSHAIR, focus.EFFECT_MARKER]
+	await focus.warm_up(effects)
+	for effect in effects + effects:
+		await _check_compiles_nothing("effect %d" % effect, func(): focus.effect = effect)
+	var film = add(FilmGrainRect.new(), {visible = false}, screen)
+	var stock = FilmStock.built_in("worn_print")
+	await film.warm_up([stock])
+	film.stock = stock
+	await _check_compiles_nothing("a stock with halation", film.show)
+
+
+func test_a_projector_and_its_beam_compile_nothing():
+	add_camera_3d(screen).position = Vector3(0.1, 0, 2)
+	var properties = {visible = false, beam_enabled = true, frame_resolution = 64, film_stock = FilmStock.new()}
+	var light = add(ProjectorSpotLight.new(), properties.merged({rotation = Vector3(0, PI, 0)}), screen)
+	var flat = add(ProjectorLight2D.new(), {visible = false, range_item_cull_mask = 2}, screen)
+	await frames(WAIT)
+	await _check_compiles_nothing("showing it", light.show)
+	await _check_compiles_nothing("showing a 2D light", flat.show)
+	await light.warm_up()
+	await _check_compiles_nothing("glare", func(): light.lens_glare = 1.0)
+	await _check_compiles_nothing("bounce", func(): light.bounce_energy = 1.0)
