@@ -39,7 +39,8 @@ void vertex() {
 
 float window(vec3 way) {
 	float share = dot(way, way) / (lamp_place.w * lamp_place.w);
-	return pow(max(1.0 - share * share, 0.0), 2.0);
+	float left = max(1.0 - share * share, 0.0);
+	return left * left;
 }
 
 void fragment() {
@@ -58,16 +59,26 @@ void fragment() {
 	facing = mix(vec2(0.3), facing, smoothstep(0.02, 0.08, dot(normal, normalize(-position))));
 
 	vec3 stored = STORED_AT(SCREEN_UV);
-	vec3 albedo = vec3(0.3);
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+#ifdef LINEAR_TONES
+	// A square is near enough to sRGB for a light that is a guess, and every pixel of the screen pays for this.
+	vec3 root = stored + 0.02;
+	vec3 before = (root * root - 0.0004) / 1.15;
+#elif CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	vec3 before = untonemapped(to_linear(stored)) / tone_exposure;
+#else
+	vec3 before = vec3(0.0);
+#endif
 	// What the ambient light shows of the surface's colour. With none, it counts as grey. Other lights make
 	// it seem paler than it is, hence the low limit.
-	albedo = (untonemapped(to_linear(stored)) / tone_exposure + 0.0003) / (ambient + 0.001);
+	vec3 albedo = (before + 0.0003) / (ambient + 0.001);
 	albedo /= max(2.0 * max(albedo.r, max(albedo.g, albedo.b)), 1.0);
-#endif
 	float height = (INV_VIEW_MATRIX * vec4(position, 1.0)).y;
 	vec3 light = lamp_light * albedo * (dot(sent, facing) * fog_clearness(length(position), height));
+#ifdef LINEAR_TONES
+	ALBEDO = albedo_to_blend(sqrt(root * root + 1.15 * light) - root);
+#else
 	ALBEDO = albedo_to_blend(added_light(light, stored));
+#endif
 	// Adds, and unlike blend_add leaves a transparent viewport transparent.
 	ALPHA = 0.0;
 }

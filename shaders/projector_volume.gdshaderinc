@@ -31,14 +31,22 @@ uniform vec3 tone_denominator;
 uniform float tone_exposure;
 
 vec3 tonemapped(vec3 x) {
+#ifdef LINEAR_TONES
+	return x;
+#else
 	return x * (tone_numerator.x * x + tone_numerator.y) / (x * (tone_denominator.x * x + tone_denominator.y) + tone_denominator.z);
+#endif
 }
 
 vec3 untonemapped(vec3 y) {
+#ifdef LINEAR_TONES
+	return y;
+#else
 	vec3 a = max(tone_numerator.x - tone_denominator.x * y, 0.0);
 	vec3 b = tone_numerator.y - tone_denominator.y * y;
 	vec3 c = tone_denominator.z * y;
 	return 2.0 * c / max(b + sqrt(b * b + 4.0 * a * c), 1e-5);
+#endif
 }
 #endif
 
@@ -47,7 +55,12 @@ vec3 added_light(vec3 light, vec3 stored) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	// This renderer adds after tonemapping and sRGB.
 	vec3 before = untonemapped(to_linear(stored));
-	return to_srgb(tonemapped(max(before + light * tone_exposure, 0.0))) - to_srgb(tonemapped(before));
+	vec3 after = to_srgb(tonemapped(max(before + light * tone_exposure, 0.0)));
+#ifdef LINEAR_TONES
+	return after - stored;
+#else
+	return after - to_srgb(tonemapped(before));
+#endif
 #else
 	return light;
 #endif
@@ -65,7 +78,13 @@ vec4 removed_light(vec3 light, vec3 stored) {
 
 // The ALBEDO that reaches the colour buffer as `stored`.
 vec3 albedo_to_blend(vec3 stored) {
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+#ifdef LINEAR_TONES
+	// A fit to the formula below, within half a level of 255 and with no powers to take.
+	vec3 rest = clamp(1.0 - stored, 0.0, 1.0);
+	vec3 squared = rest * rest;
+	vec3 fourth = squared * squared;
+	return max(stored, 0.0) + 0.0268 * fourth * fourth * squared * step(1e-4, stored);
+#elif CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	return albedo_of(untonemapped(from_color_buffer(max(stored, 0.0))) / tone_exposure);
 #else
 	return stored;
@@ -73,11 +92,15 @@ vec3 albedo_to_blend(vec3 stored) {
 }
 
 float fog_clearness(float reach, float height) {
+#ifdef NO_FOG
+	return 1.0;
+#else
 	float clearness = exp(-reach * fog_density.x - min(reach, fog_density.z) * fog_density.y);
 	if (fog_depth.w > 0.0) {
 		clearness *= 1.0 - min(pow(smoothstep(fog_depth.x, fog_depth.y, reach), fog_depth.z) * fog_depth.w, 1.0);
 	}
 	return min(clearness, exp(min((height - fog_height.x) * fog_height.y, 0.0)));
+#endif
 }
 
 // Worked out for each pixel, since a phone may leave a material room for only one varying.

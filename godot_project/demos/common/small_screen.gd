@@ -29,7 +29,14 @@ static func is_portrait(node: Node) -> bool:
 
 ## Calls `lay_out` now, and whenever the node's viewport changes size.
 static func follow(node: Node, lay_out: Callable) -> void:
-	node.get_viewport().size_changed.connect(lay_out, CONNECT_DEFERRED)
+	var id: int = node.get_instance_id()
+	var later: Callable = func() -> void:
+		# A scene that is being changed has left the tree by the end of the frame.
+		if is_instance_id_valid(id) and (instance_from_id(id) as Node).is_inside_tree():
+			lay_out.call()
+	var viewport: Viewport = node.get_viewport()
+	viewport.size_changed.connect(later, CONNECT_DEFERRED)
+	node.tree_exiting.connect(viewport.size_changed.disconnect.bind(later), CONNECT_ONE_SHOT)
 	lay_out.call()
 
 

@@ -1,20 +1,24 @@
 extends "res://tests/support/test_case.gd"
 ## Runs the code blocks of the READMEs and docs/.
 
+const Game = preload("game.gd")
 const Manual = preload("manual.gd")
 const SHIPPED = "res://addons/limelight/shaders/"
 const FRAMES = 4
+const PATIENCE_MSEC = 20000
 
 
 func runs_in():
 	return ["headless", "drawn"]
 
 
-func test_every_script_runs_silently():
+func test_every_script_runs_silently_and_each_of_its_functions_returns_twice():
 	var snippets = _snippets("gdscript")
 	check(not snippets.is_empty(), "the docs have no GDScript")
 	for snippet in snippets:
 		if lacks(snippet.code.get_slice("extends ", 1).get_slice("\n", 0)):
+			continue
+		if "VideoStream" in snippet.code and lacks("VideoStreamTheora"):
 			continue
 		var before_it = get_tree().root.get_children()
 		await _run(snippet)
@@ -28,13 +32,9 @@ func test_every_script_runs_silently():
 		check_equal(engine_log.take(), [], "the log of %s" % snippet.place)
 
 
-## Those in the docs, also inside a script's string, and those that ship.
+## Those in the docs, and those that ship.
 func test_every_shader_compiles():
 	var shaders = _snippets("glsl") + _snippets("gdshader")
-	for snippet in _snippets("gdscript"):
-		for part in snippet.code.split('"""'):
-			shaders.append({place = snippet.place, code = part})
-	shaders = shaders.filter(func(shader): return shader.code.strip_edges().begins_with("shader_type"))
 	check(not shaders.is_empty(), "the docs have no shader")
 	for file in Array(DirAccess.get_files_at(SHIPPED)).filter(func(title): return title.ends_with(".gdshader")):
 		shaders.append({place = file, code = FileAccess.get_file_as_string(SHIPPED + file)})
@@ -47,29 +47,49 @@ func test_every_shader_compiles():
 		check_equal(engine_log.take(), [], "the log of %s" % snippet.place)
 
 
-func test_the_tutorials_hint_stays_centred_when_its_text_gets_shorter():
-	var script = GDScript.new()
-	script.source_code = _snippets("gdscript").filter(func(snippet): return "var steps" in snippet.code)[0].code
-	script.reload()
-	var tutorial = script.new()
-	for text in ["A rather long piece of advice", "Go"]:
-		tutorial.steps[add(Button.new(), {position = Vector2(200, 40)})] = text
-	add(tutorial)
-	await frames(2)
-	tutorial.steps.keys()[0].pressed.emit()
-	await frames(2)
-	check_equal(tutorial.hint.size, tutorial.hint.get_minimum_size(), "the hint's size")
-	tutorial.steps.keys()[1].pressed.emit()
+func test_every_link_leads_to_a_page_and_its_heading():
+	if not DirAccess.dir_exists_absolute(Manual.root(options).path_join("docs/images")):
+		return skip("this copy of the manual has no pictures")
+	var pages = Manual.pages(options)
+	for page in pages:
+		for part in pages[page].split("](").slice(1):
+			var link = part.get_slice(")", 0)
+			var file = link.get_slice("#", 0)
+			var path = Manual.root(options).path_join(page.get_base_dir().path_join(file) if file else page)
+			if not link.begins_with("https:") and check(FileAccess.file_exists(path), page + " links to " + link):
+				check(not "#" in link or link.get_slice("#", 1) in _anchors(path), page + " links to " + link)
+
+
+func _anchors(path):
+	var headings = Array(FileAccess.get_file_as_string(path).split("\n")).filter(func(line): return line.begins_with("#"))
+	return headings.map(func(line): return line.lstrip("#").strip_edges().to_lower().replace(",", "").replace(" ", "-"))
 
 
 func _run(snippet):
 	var script = GDScript.new()
-	script.source_code = snippet.code
+	script.source_code = Game.with_our_files(snippet.code)
 	if not check_equal(script.reload(), OK, "compiling %s" % snippet.place):
 		return
-	if check(ClassDB.is_parent_class(script.get_instance_base_type(), "Node"), "%s extends no node" % snippet.place):
-		get_tree().root.add_child(script.new())
-		await frames(FRAMES)
+	var node = script.new()
+	Game.set_up(node, snippet.code)
+	get_tree().root.add_child(node)
+	await frames(FRAMES)
+	for method in script.get_script_method_list().filter(func(entry): return entry.name != "_ready"):
+		for is_first_call in [true, false]:
+			var arguments = method.args.map(Game.argument.bind(node, is_first_call))
+			check(await _returns(node, method.name, arguments), "%s: %s() never returns" % [snippet.place, method.name])
+
+
+func _returns(node, method, arguments):
+	var results = []
+	var run = func(): results.append(await node.callv(method, arguments))
+	run.call()
+	var deadline = Time.get_ticks_msec() + PATIENCE_MSEC
+	while results.is_empty() and Time.get_ticks_msec() < deadline:
+		await frames()
+		Game.play(node)
+	await frames(2)
+	return not results.is_empty()
 
 
 func _snippets(language):

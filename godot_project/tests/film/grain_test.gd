@@ -59,7 +59,8 @@ func test_size_follows_the_pictures_height():
 		var values = levels(await picture())
 		likenesses.append(correlation(values, values, height / 720))
 		deviations.append(deviation(values))
-	check_between(likenesses[0], 0.4, 0.8, "the likeness 1/720 of the height apart")
+	# Half a grain. Noise that is interpolated over triangles is 0.664 alike there.
+	check_near(likenesses[0], 0.664, 0.03, "the likeness 1/720 of the height apart")
 	check_near(likenesses[1], likenesses[0], 0.06, "that likeness at 4K")
 	check_near(deviations[1], deviations[0], 0.8, "the deviation at 4K")
 	film.stock.grain_size = 1.0

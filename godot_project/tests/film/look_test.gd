@@ -141,7 +141,8 @@ func test_every_renderer_draws_the_reference_with_hdr_2d_on_and_off():
 				tiles["%s in blend %d" % [REFERENCE_STOCKS[index], blend]] = tile
 				sheet.blit_rect(await _seen(), Rect2i(Vector2i.ZERO, screen.size), tile.position)
 		if options.get("update") == "film" and not hdr:
-			sheet.save_png(REFERENCE)
+			# The tests run in a copy of the sample.
+			sheet.save_png(options.docs.path_join("godot_project").path_join(REFERENCE.trim_prefix("res://")))
 		var reference = load(REFERENCE).get_image()
 		for title in tiles:
 			var gap = difference(sheet.get_region(tiles[title]), reference.get_region(tiles[title]))

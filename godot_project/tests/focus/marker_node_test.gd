@@ -142,7 +142,8 @@ func test_at_the_edge_different_markers_slide_apart_and_alike_ones_merge_and_non
 		check_equal(image.get_pixelv(markers[index].get_screen_position()), colors[index], "icon %d" % index)
 	for marker in markers.slice(1):
 		marker.free()
-	var icon_pixels = func(picture): return range(180).filter(func(y): return picture.get_pixel(298, y) == Color.BLUE)
+	var x = markers[0].get_screen_position().x
+	var icon_pixels = func(picture): return range(180).filter(func(y): return picture.get_pixel(x, y) == Color.BLUE)
 	var alone = icon_pixels.call(await settled()).size()
 	for index in 20:
 		mark_at(Vector2(2000, 80 + index))

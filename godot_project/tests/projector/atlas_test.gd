@@ -191,6 +191,8 @@ func test_every_mipmap_level_matches_the_engines_own_rebuild():
 func test_a_decal_that_copies_a_lights_texture_is_never_written_to():
 	if _has_no_atlas():
 		return
+	# A smaller picture's texture is not the one in `texture`.
+	card.size = CARD_SIZE * 3
 	var lamp = add(ProjectorLight2D.new(), {source_viewport = card})
 	paint.color = Color.YELLOW
 	await picture()

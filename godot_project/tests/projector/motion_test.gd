@@ -15,6 +15,8 @@ func _middle_of(image, hue, row):
 
 
 func test_it_keeps_up_with_a_mesh_under_physics_interpolation():
+	# The engine leaves a mesh at the origin if interpolation is turned on in the frame in which that was added.
+	await frames()
 	get_tree().physics_interpolation = true
 	Engine.physics_ticks_per_second = 10
 	Engine.max_fps = 45

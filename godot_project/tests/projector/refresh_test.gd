@@ -43,16 +43,21 @@ func test_a_fixed_rate_redraws_that_often_and_in_step():
 			await frames()
 		var shown = color_at(await picture(), Vector2(0.5, 0))
 		var periods = 0.0
-		var redraws = 0
-		while periods < 4.0:
-			paint.color = Color(periods / 4.0, 1.0 - periods / 4.0, 0)
+		var longest_frame = 0.0
+		var redraws = []
+		while redraws.size() < 5 and periods < 8.0:
+			paint.color = Color(fposmod(periods / 4.0, 1.0), 1.0 - fposmod(periods / 4.0, 1.0), 0)
 			var image = await picture(1)
 			periods += get_process_delta_time() * RATE
-			redraws += int(color_at(image, Vector2(0.5, 0)) != shown)
+			longest_frame = maxf(longest_frame, get_process_delta_time() * RATE)
+			if color_at(image, Vector2(0.5, 0)) != shown:
+				redraws.append(periods)
 			shown = color_at(image, Vector2(0.5, 0))
-			if redraws > 1:
+			if redraws.size() > 1:
 				check_near(color_at(image, Vector2(0.5, 1)), shown, 0.02, "the other light's picture")
-		check_near(float(redraws), periods, 2.0, "redraws")
+		# The first may be one that was due already. Each is on the first frame after its time.
+		if check_equal(redraws.size(), 5, "the number of redraws"):
+			check_near(redraws[4] - redraws[1], 3.0, longest_frame, "the periods that three redraws took")
 
 
 func test_a_light_that_nobody_sees_draws_nothing_and_wakes_up_current():

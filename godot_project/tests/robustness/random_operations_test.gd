@@ -7,8 +7,8 @@ const LONG_RUN = 100_000
 const OPERATIONS_PER_FRAME = 10
 const FRAMES_PER_REST = 15
 const MOST_FRAMES_TO_SETTLE = 600
-## What the engine makes on first use and keeps. It does not grow with the length of the run.
-const ENGINE_OBJECTS = 4
+## What the engine makes on first use and keeps, apart from its fonts' glyphs. It does not grow with the run.
+const ENGINE_OBJECTS = 2
 ## Godot 4.6 keeps up to 53 bytes for every Control that was freed, with or without the addon.
 const ENGINE_BYTES_PER_OPERATION = 3
 ## Each extreme size is drawn once, and then cut to these, which keeps a software renderer quick.
@@ -40,7 +40,6 @@ func test_leave_no_error_flood_or_leak_also_threaded():
 		await _operate(float(operations) / parts, monkey, stage)
 		var left = await _count_objects(monkey, objects + ENGINE_OBJECTS) - objects
 		check_between(left, -INF, ENGINE_OBJECTS, "the number of leaked objects")
-		print("LEFT ",left)
 		sizes.append(Vector3(OS.get_static_memory_usage() / 1e6, Memory.resident_bytes() / 1e6, left))
 	if parts == 2:
 		_check_growth(sizes, operations)

@@ -25,6 +25,15 @@ struct LimelightEditorPlugin {
 }
 
 #[godot_api]
+impl LimelightEditorPlugin {
+    /// The manual's reference is made from this. The engine gives scripts no way to read an extension's help.
+    #[func]
+    fn get_help_xml() -> PackedStringArray {
+        godot::docs::__gather_xml_docs().map(|xml| GString::from(&xml)).collect()
+    }
+}
+
+#[godot_api]
 impl IEditorPlugin for LimelightEditorPlugin {
     fn enter_tree(&mut self) {
         crate::film::register_setting();

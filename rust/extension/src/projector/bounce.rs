@@ -74,6 +74,7 @@ impl Bounce {
         let viewers = Viewer::among(surroundings.within_reach(state), surroundings);
         let inputs = VolumeInputs {
             program: Program("projector_bounce.gdshader"),
+            unused: &[],
             priority: if surroundings.has_screen_reader() { 126 } else { -128 },
             bounds: pyramid_bounds(state).grow(state.pose.range),
             lens: Some(lens),

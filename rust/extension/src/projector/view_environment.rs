@@ -66,6 +66,12 @@ impl ViewEnvironment {
         Vector3::new(self.ambient.r, self.ambient.g, self.ambient.b)
     }
 
+    /// The options of `projector_volume.gdshaderinc`, and whether each holds.
+    pub fn shader_options(&self) -> [(&'static str, bool); 2] {
+        let has_fog = self.fog_density != Vector3::ZERO || self.fog_depth.w != 0.0 || self.fog_height.y != 0.0;
+        [("NO_FOG", !has_fog), ("LINEAR_TONES", self.curve == ToneCurve::LINEAR && self.exposure == 1.0)]
+    }
+
     pub fn apply(&self, material: &mut Material) {
         material.set("fog_density", self.fog_density);
         material.set("fog_depth", self.fog_depth);

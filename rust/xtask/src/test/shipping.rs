@@ -114,7 +114,8 @@ fn export(suite: &Suite, preset: &str, renderer: &str) -> Result<()> {
     fs::copy(template, project.path().join("template"))?;
     project.add_presets()?;
 
-    // An export imports the project first.
+    // As a build server gets it from version control. The export imports it.
+    fs::remove_dir_all(project.path().join(".godot"))?;
     let exported = scratch()?;
     let game = exported.path().join("game.x86_64");
     let run = godot.headless(project.path(), project.log("export")).args(["--export-release", preset]);

@@ -4,7 +4,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use godot::classes::input::MouseMode;
-use godot::classes::{Control, Input, InputMap, ProjectSettings, StyleBoxFlat, Theme, ThemeDb, Window};
+use godot::classes::mesh::{ArrayType, PrimitiveType};
+use godot::classes::{ArrayMesh, Control, Input, InputMap, ProjectSettings, StyleBoxFlat, Theme, ThemeDb, Window};
 use godot::prelude::*;
 use limelight_core::focus::tour::{Access, Presence, Step, Tour, View};
 use limelight_core::focus::{Area, Side};
@@ -28,11 +29,18 @@ const CARD_FADE: f32 = 0.15;
 /// As a card's panel and its pointer are drawn.
 const CARD_SHAPES: Geometry = Geometry("card", |item| {
     let (mut panel, corners) = (StyleBoxFlat::new_gd(), [Vector2::ZERO, Vector2::RIGHT * 8.0, Vector2::DOWN * 8.0]);
+    // From Godot 4.6 a Polygon2D is a mesh.
+    let (mut arrays, mut pointer) = (VarArray::new(), ArrayMesh::new_gd());
+    arrays.resize(ArrayType::MAX.ord() as usize, &Variant::nil());
+    arrays.set(ArrayType::VERTEX.ord() as usize, &PackedVector2Array::from(corners).to_variant());
+    arrays.set(ArrayType::COLOR.ord() as usize, &PackedColorArray::from([Color::WHITE; 3]).to_variant());
+    pointer.add_surface_from_arrays(PrimitiveType::TRIANGLES, &arrays);
+    server().canvas_item_add_mesh(item.rid(), pointer.get_rid());
     panel.draw(item.rid(), Rect2::new(Vector2::ZERO, Vector2::splat(8.0)));
     server().canvas_item_add_polygon(item.rid(), &corners.into(), &[Color::WHITE].into());
     panel.set_corner_radius_all(2);
     panel.draw(item.rid(), Rect2::new(Vector2::ZERO, Vector2::splat(8.0)));
-    Box::new(())
+    Box::new(pointer)
 });
 
 /// A step's properties.

@@ -96,7 +96,14 @@ impl DirectLight {
         self.volumes.keep_showing(viewers.len());
         for (index, viewer) in viewers.into_iter().enumerate() {
             let lit = self.lit.as_ref().and_then(|lit| lit.view(index));
+            let is_multisampled = match viewer {
+                Viewer::One(eye) => eye.quality.msaa != ViewportMsaa::DISABLED,
+                _ => surroundings.eyes().iter().any(|eye| eye.quality.msaa != ViewportMsaa::DISABLED),
+            };
+            let switches = [("matte", lit.is_none()), ("multisampled", is_multisampled)];
+            let unused: Vec<_> = switches.into_iter().filter(|(_, is_on)| !is_on).map(|(name, _)| name).collect();
             let inputs = VolumeInputs {
+                unused: &unused,
                 program: Program(if state.options.negative {
                     "projector_direct_negative.gdshader"
                 } else if shafts.is_some() {
@@ -109,19 +116,12 @@ impl DirectLight {
                 bounds: pyramid_bounds(state),
                 lens: lens.filter(|_| lit.is_none() || !LitLight::has_shadows(surroundings)),
             };
-            let is_multisampled = surroundings.eyes().iter().any(|eye| eye.quality.msaa != ViewportMsaa::DISABLED);
             let material = self.volumes.show(index, viewer, state, surroundings, &inputs);
             material.set("picture", self.texture);
             material.set("apex_setback", 0.0);
             shafts.into_iter().for_each(|beam| beam.describe(state, material));
             LitView::describe(lit, material);
-            material.set(
-                "multisampled",
-                match viewer {
-                    Viewer::One(eye) => eye.quality.msaa != ViewportMsaa::DISABLED,
-                    _ => is_multisampled,
-                },
-            );
+            material.set("multisampled", is_multisampled);
             material.set("masked", state.pose.cull_mask & layers::GAME != layers::GAME);
             material
                 .set("shadow_opacity", state.light_param(LightParam::SHADOW_OPACITY).unwrap_or(1.0).clamp(0.0, 1.0));

@@ -51,6 +51,7 @@ pub struct Volumes {
 struct Volume {
     instance: Instance,
     material: Material,
+    variant: LastValue<(Program, Vec<&'static str>)>,
     priority: LastValue<i32>,
     bounds: LastValue<Aabb>,
 }
@@ -58,6 +59,8 @@ struct Volume {
 /// What one viewer's volume is drawn with.
 pub struct VolumeInputs<'a> {
     pub program: Program,
+    /// Its uniforms that are false.
+    pub unused: &'a [&'static str],
     pub priority: i32,
     /// In the light's space.
     pub bounds: Aabb,
@@ -85,12 +88,25 @@ impl Volumes {
         inputs: &VolumeInputs,
     ) -> &mut Material {
         while self.volumes.len() <= index {
-            self.volumes.push(Volume::new(self.mesh.get_rid(), inputs.program));
+            self.volumes.push(Volume::new(self.mesh.get_rid()));
         }
-        let Volume { instance, material, priority, bounds } = &mut self.volumes[index];
+        let Volume { instance, material, variant, priority, bounds } = &mut self.volumes[index];
         instance.place(&state.pose, state.pose.layers);
         instance.show(true);
-        material.choose(inputs.program, None);
+        let environment = match viewer {
+            Viewer::One(eye) => &eye.environment,
+            _ => &surroundings.usual_environment(),
+        };
+        let mut options = Vec::new();
+        // Only there is this the usual way to draw, and worth a shader for each kind of view.
+        if renderer() == Renderer::Compatibility {
+            options.extend(environment.shader_options().into_iter().filter(|(_, holds)| *holds).map(|(name, _)| name));
+            options.extend(inputs.unused);
+        }
+        let chosen = (inputs.program, options);
+        if variant.changes_to(&chosen) {
+            material.choose(chosen.0, Some(chosen.0.variant(&chosen.1)));
+        }
         if priority.changes_to(&inputs.priority) {
             material.set_priority(inputs.priority);
         }
@@ -100,11 +116,10 @@ impl Volumes {
         }
         if let Viewer::One(eye) = viewer {
             eye.describe(material, eye.cull_mask);
-            eye.environment.apply(material);
         } else {
             material.set("viewer_slack", if matches!(viewer, Viewer::Anyone) { -0.5 } else { -2.0 });
-            surroundings.usual_environment().apply(material);
         }
+        environment.apply(material);
         describe_light(state, material);
         LensView::describe(inputs.lens, material);
         material
@@ -112,13 +127,14 @@ impl Volumes {
 }
 
 impl Volume {
-    fn new(mesh: Rid, program: Program) -> Self {
-        let material = Material::new(program);
+    fn new(mesh: Rid) -> Self {
+        let material = Material::default();
         let instance = shadowless(mesh, material.rid());
         // Its bounds may be far from what it draws.
         server().instance_geometry_set_flag(instance.rid(), InstanceFlags::IGNORE_OCCLUSION_CULLING, true);
         server().instance_set_pivot_data(instance.rid(), 0.0, false);
-        Self { instance, material, priority: LastValue::default(), bounds: LastValue::default() }
+        let (variant, priority, bounds) = Default::default();
+        Self { instance, material, variant, priority, bounds }
     }
 }
 
