@@ -25,7 +25,8 @@ func _initialize():
 	_make_objects(scene)
 	_save_stock()
 	for type in Listing.CLASSES.filter(func(title): return title != "FilmStock"):
-		_fill(_add(ClassDB.instantiate(type), type, scene), type)
+		var parents = {ScreenFocusStep = "ScreenFocusTour", ScreenFocusMarker = "Target"}
+		_fill(_add(ClassDB.instantiate(type), type, scene, parents.get(type, ".")), type)
 	var packed = PackedScene.new()
 	packed.pack(scene)
 	ResourceSaver.save(packed, _folder + "scene.tscn")
@@ -34,9 +35,9 @@ func _initialize():
 	quit()
 
 
-func _add(node, title, scene):
+func _add(node, title, scene, parent = "."):
 	node.name = title
-	scene.add_child(node)
+	scene.get_node(parent).add_child(node)
 	node.owner = scene
 	return node
 
@@ -64,6 +65,8 @@ func _make_objects(scene):
 		SubViewport = _add(SubViewport.new(), "Source", scene),
 		Node = _add(Node2D.new(), "Target", scene),
 		Control = _add(Control.new(), "Callout", scene),
+		Theme = Theme.new(),
+		LabelSettings = LabelSettings.new(),
 		extra_targets = scene,
 	}
 
@@ -102,6 +105,8 @@ func _other_value(property, default):
 		TYPE_BOOL: func(): return not default,
 		TYPE_INT: func(): return (default + 1) % hints.size() if property.hint == PROPERTY_HINT_ENUM else int(number) + 1,
 		TYPE_FLOAT: func(): return number,
+		TYPE_STRING: func(): return "Saved " + property.name,
+		TYPE_STRING_NAME: func(): return &"ui_accept" if property.name == "advance_action" else &"renamed",
 		TYPE_VECTOR2: func(): return Vector2(share, 0.125),
 		TYPE_VECTOR2I: func(): return Vector2i(48, 32),
 		TYPE_VECTOR3: func(): return Vector3(share, 0.125, 1),

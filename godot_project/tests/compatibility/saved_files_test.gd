@@ -15,10 +15,10 @@ func test_scenes_load_with_every_value():
 		if not is_first and lacks("VideoStreamTheora"):
 			return
 		var scene = load(release + "scene.tscn").instantiate()
-		for title in ["ProjectorSpotLight", "FilmGrainRect", "ScreenFocusController"]:
-			_check_values(scene.get_node(title), release, title)
-		if not is_first:
-			_check_values(scene.get_node("ProjectorLight2D"), release, "ProjectorLight2D")
+		var values = ConfigFile.new()
+		values.load(release + "values.cfg")
+		for title in Array(values.get_sections()).filter(func(section): return not section in ["defaults", "FilmStock"]):
+			_check_values(scene.find_child(title), release, title)
 		add(scene)
 		await frames(2)
 		check_equal(scene.get_node("FilmGrainRect").size, scene.size, "the film's size")

@@ -5,7 +5,7 @@ const NOTICE = "<!-- Made from the class's help. See CONTRIBUTING.md. -->"
 
 var _type
 ## Each member's help, by its tag and then its name.
-var _help = {member = {}, method = {}, signal = {}, constant = {}}
+var _help = {"member": {}, "method": {}, "signal": {}, "constant": {}}
 var _introduction = []
 
 
@@ -71,7 +71,7 @@ func _methods():
 
 func _signals():
 	var signals = ClassDB.class_get_signal_list(_type, true)
-	return signals.map(func(entry): return [_signature(entry), _help.signal[entry.name]])
+	return signals.map(func(entry): return [_signature(entry), _help["signal"][entry.name]])
 
 
 func _constant(title):

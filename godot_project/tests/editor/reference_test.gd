@@ -18,6 +18,7 @@ func test_each_class_has_a_page_that_says_what_its_help_does():
 	for type in Listing.CLASSES:
 		var path = Manual.root(options).path_join("docs/reference/%s.md" % type)
 		var text = pages[type].text()
+		check(not text.get_slice("\n\n", 3).begins_with("#"), type + " has no description")
 		if options.get("update") == "reference":
 			FileAccess.open(path, FileAccess.WRITE).store_string(text)
 		var is_current = FileAccess.get_file_as_string(path).replace("\r", "") == text

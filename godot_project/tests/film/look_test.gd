@@ -233,3 +233,14 @@ func test_a_fading_gate_is_one_black_frame_that_closes_in():
 		widths.append(row.count(128))
 		check(row.size() - row.count(0) - widths[-1] <= 4, "at %s the frame is see-through: %s" % [intensity, row])
 	check(widths[0] > widths[1] and widths[1] > widths[2], "the picture's widths are %s" % [widths])
+
+
+func test_no_line_shows_between_the_bars_and_a_gate_whose_edge_halves_a_pixel():
+	film.stock = only({gate_strength = 1.0, gate_aspect = 1.333})
+	film.pixel_art = true
+	film.pixel_art_size = 2.5
+	for step in range(5, 11):
+		film.intensity = step / 10.0
+		var image = await picture()
+		var lit = range(192).filter(func(x): return image.get_pixel(x, 54).r8 > 0)
+		check_equal(lit.size(), lit[-1] - lit[0] + 1, "the lit pixels of a row at %s" % film.intensity)

@@ -64,3 +64,13 @@ func test_the_light_glides_from_a_2d_node_to_a_3d_one():
 		places.append(bright_box(await capture(screen)).get_center())
 	check_near(places[-1], goal, 1.0, "the light on the 3D node")
 	check(places.any(func(place): return place.x > 70 and place.x < goal.x - 20), "it jumped: %s" % [places])
+
+
+func test_the_light_stays_on_its_target_while_the_shade_fades_out():
+	add_backdrop(screen, Color.RED)
+	tour.add_step(add_panel(screen, Rect2(30, 20, 60, 30), Color.RED), "Title", "Text")
+	tour.start()
+	await settled_picture()
+	tour.skip()
+	for frame in 3:
+		check_equal((await capture(screen)).get_pixel(32, 22), Color.RED, "the target on frame %d" % frame)

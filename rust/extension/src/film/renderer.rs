@@ -123,9 +123,11 @@ impl FilmRenderer {
         if picture.position == Vector2::ZERO {
             return self.bars.hide();
         }
+        // Without it, a pixel whose middle is on the picture's edge can be left to neither.
+        let overlap = 0.02;
         let size = match picture.position.x > 0.0 {
-            true => Vector2::new(picture.position.x, area.size.y),
-            false => Vector2::new(area.size.x, picture.position.y),
+            true => Vector2::new(picture.position.x + overlap, area.size.y),
+            false => Vector2::new(area.size.x, picture.position.y + overlap),
         };
         self.bars.cover(&[Rect2::new(Vector2::ZERO, size), Rect2::new(area.size - size, size)]);
     }

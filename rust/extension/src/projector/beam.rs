@@ -52,7 +52,8 @@ impl Beam {
             (&mut self.motes, "projector_dust.gdshader", has_dust),
         ];
         for (volumes, file, shows) in parts {
-            let inputs = VolumeInputs { program: Program(file), unused: &[], priority, bounds: pyramid_bounds(state), lens };
+            let inputs =
+                VolumeInputs { program: Program(file), unused: &[], priority, bounds: pyramid_bounds(state), lens };
             let viewers = if shows { &viewers[..] } else { &[] };
             volumes.keep_showing(viewers.len());
             for (index, &viewer) in viewers.iter().enumerate() {

@@ -4,11 +4,11 @@
 /// needs a `renderer`, and `fallback_texture`, `fixed_frame`, `picture_shader` and `is_pixel_art` methods.
 macro_rules! projector_class {
     (
-        $(#[$help:meta])*
+        $(#[$($help:tt)*])*
         pub struct $name:ident: $engine_class:ident, on_init = $on_init:ident, content_size = $content_size:expr, { $($fields:tt)* }
         impl { $($members:tt)* }
     ) => {
-        $(#[$help])*
+        $(#[$($help)*])*
         #[derive(GodotClass)]
         #[class(tool, init, base = $engine_class)]
         pub struct $name {

@@ -37,7 +37,13 @@ impl Glare {
         }
         let viewers = Viewer::among(eyes.into_iter(), surroundings);
         let bounds = Aabb::default().grow(radius);
-        let inputs = VolumeInputs { program: Program("projector_glare.gdshader"), unused: &[], priority: 127, bounds, lens: None };
+        let inputs = VolumeInputs {
+            program: Program("projector_glare.gdshader"),
+            unused: &[],
+            priority: 127,
+            bounds,
+            lens: None,
+        };
         self.0.keep_showing(viewers.len());
         for (index, viewer) in viewers.into_iter().enumerate() {
             let material = self.0.show(index, viewer, state, surroundings, &inputs);

@@ -82,9 +82,11 @@ impl Godot {
     }
 
     /// Mesa's software drivers otherwise take longer to optimise a shader than a test draws with it.
-    pub fn with_unoptimized_shaders(&self) -> Self {
+    /// And with threads, the OpenGL one now and then hands over a picture that it has not finished.
+    pub fn for_tests_on(&self, renderer: &str) -> Self {
         let mut godot = self.clone();
         godot.environment.push(("GALLIVM_PERF", "nopt".into()));
+        godot.environment.extend((renderer == "gl_compatibility").then(|| ("LP_NUM_THREADS", "0".into())));
         godot
     }
 

@@ -73,7 +73,7 @@ pub fn run_with_physical_units(suite: &Suite) -> Result<()> {
 }
 
 fn test_window(suite: &Suite, project: &Path, log: PathBuf, renderer: &str) -> Run {
-    let godot = suite.runtime.with_unoptimized_shaders();
+    let godot = suite.runtime.for_tests_on(renderer);
     godot.drawn(project, log, Screen::Private, renderer).args(["--resolution", WINDOW])
 }
 

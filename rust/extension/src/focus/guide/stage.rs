@@ -103,6 +103,8 @@ pub struct Stage {
     /// The target whose signal is listened to.
     advance: Option<(InstanceId, ChangeWatch)>,
     view: Option<View>,
+    /// The target that was lit last, which stays lit while the shade fades out after the tour.
+    last_lit: WeakNode,
     /// Which of the step's views the focus has been placed for.
     focused_for: Rc<Cell<Option<(Access, bool)>>>,
     shade: f32,
@@ -160,7 +162,8 @@ impl Stage {
     pub fn overlay_settings(&self, tour: &TourSettings, step: Option<&StepSettings>) -> OverlaySettings {
         let target = step.and_then(|step| step.target.as_ref());
         let (mut spotlight, mut layer) = (tour.spotlight.clone(), tour.layer);
-        if self.view.is_none_or(|view| !view.lights_target) {
+        let lingering = self.last_lit.get::<Node>().filter(|_| step.is_none());
+        if lingering.is_none() && self.view.is_none_or(|view| !view.lights_target) {
             (spotlight.radius, spotlight.padding, spotlight.outline, spotlight.softness) = (0.0, 0.0, 0.0, 0.0);
         }
         // What a step's target opens, such as a list of options, has to stay bright.
@@ -170,7 +173,7 @@ impl Stage {
         let following = Following {
             glide_duration: tour.glide_duration,
             uses_bounds: true,
-            ..Following::of(target.map(Gd::instance_id))
+            ..Following::of(target.or(lingering.as_ref()).map(Gd::instance_id))
         };
         OverlaySettings::new(Some(Box::new(spotlight)), self.shade, following, layer)
     }
@@ -202,6 +205,10 @@ impl Stage {
             };
             machine.view(Step { target, is_interactive: step.is_interactive, waits: step.waits() }, seconds)
         });
+        if let Some(step) = step {
+            let is_lit = self.view.is_some_and(|view| view.lights_target);
+            self.last_lit = WeakNode::new(step.target.as_ref().filter(|_| is_lit));
+        }
         let approach = |value: f32, is_on: bool, time: f32| {
             (value + if is_on { seconds } else { -seconds } / time).clamp(0.0, 1.0)
         };

@@ -13,9 +13,9 @@ const NO_POSITION: &str = "Its parent has no position. Make it the child of a No
 
 /// Declares the class with a setter for each property that passes the change on, since nothing reads them on a frame.
 macro_rules! marker_class {
-    ($(#[$help:meta])* struct $class:ident { $($(#[$($attribute:tt)*])* $name:ident: $type:ty = $default:expr,)+ } impl { $($members:tt)* }) => {
+    ($(#[$($help:tt)*])* struct $class:ident { $($(#[$($attribute:tt)*])* $name:ident: $type:ty = $default:expr,)+ } impl { $($members:tt)* }) => {
         pastey::paste! {
-            $(#[$help])*
+            $(#[$($help)*])*
             #[derive(GodotClass)]
             #[class(tool, init, base = Node)]
             pub struct $class {
