@@ -52,7 +52,7 @@ func _make_objects(scene):
 	var material = ShaderMaterial.new()
 	material.shader = shader
 	var content = PackedScene.new()
-	var root_node = Node2D.new()
+	var root_node = Control.new()
 	content.pack(root_node)
 	root_node.free()
 	_objects = {

@@ -35,7 +35,7 @@ func test_duplicates_and_pasted_copies_work_alone():
 	await open(save(_everything(), "all"))
 	for shortcuts in [["scene_tree/duplicate"], ["scene_tree/copy_node", "scene_tree/paste_node_as_sibling"]]:
 		for type in NODES:
-			var original = scene.find_children("*", type, false).pop_back()
+			var original = scene.find_children("*", type).pop_back()
 			await select(original)
 			for shortcut in shortcuts:
 				await press(shortcut)
@@ -110,7 +110,7 @@ func test_hot_reload_keeps_settings_and_previews():
 	await until_canvas_is(FAR, Color.MAGENTA, "the wipe of a tab that was in the background")
 
 
-## The room, where "Hosting" projects a red scene, with a "Lamp", a "Film" and a "Focus".
+## The room, where "Hosting" projects a red scene, with one node of every other class.
 func _everything():
 	var root = room({visible = false})
 	var content = board()
@@ -120,6 +120,9 @@ func _everything():
 	put(ProjectorLight2D.new(), "Lamp", root, {content_scene = root.get_node("Hosting").content_scene})
 	put(FilmGrainRect.new(), "Film", root)
 	put(ScreenFocusController.new(), "Focus", root, {target = root.get_node("Wall")})
+	put(ScreenFocusTransition.new(), "Transition", root)
+	put(ScreenFocusStep.new(), "Step", put(ScreenFocusTour.new(), "Tour", root))
+	put(ScreenFocusMarker.new(), "Marker", root, {editor_preview = false})
 	return root
 
 

@@ -58,7 +58,8 @@ func test_it_is_on_its_moving_parent_in_the_same_frame():
 
 func test_it_is_hidden_pooled_and_freed_with_its_parent():
 	var parent = mark_at(Vector2(60, 70)).get_parent()
-	var steps = [parent.hide, parent.show, screen.remove_child.bind(parent), screen.add_child.bind(parent), parent.queue_free]
+	var steps = [parent.hide, parent.show, screen.remove_child.bind(parent), screen.add_child.bind(parent)]
+	steps.append(parent.queue_free)
 	for index in steps.size():
 		steps[index].call()
 		await frames()
@@ -125,7 +126,8 @@ func test_it_dims_behind_a_wall_but_not_behind_its_own_body():
 	if ProjectSettings.get_setting("physics/3d/physics_engine") == "Dummy" or lacks("StaticBody3D"):
 		return skip("no physics")
 	add_camera_3d(screen)
-	var bodies = [0, 2].map(func(z): return add(ClassDB.instantiate("StaticBody3D"), {position = Vector3(0, 0, z)}, screen))
+	var body_at = func(z): return add(ClassDB.instantiate("StaticBody3D"), {position = Vector3(0, 0, z)}, screen)
+	var bodies = [0, 2].map(body_at)
 	for body in bodies:
 		add(ClassDB.instantiate("CollisionShape3D"), {shape = ClassDB.instantiate("BoxShape3D")}, body)
 	mark(bodies[0], {occluded_alpha = 0.3})
@@ -189,7 +191,7 @@ func test_in_split_screen_each_view_has_its_own():
 
 
 func test_markers_that_share_an_icon_take_one_draw_call():
-	var calls = func(): return screen.get_render_info(screen.RENDER_INFO_TYPE_CANVAS, screen.RENDER_INFO_DRAW_CALLS_IN_FRAME)
+	var calls = screen.get_render_info.bind(screen.RENDER_INFO_TYPE_CANVAS, screen.RENDER_INFO_DRAW_CALLS_IN_FRAME)
 	await frames(3)
 	var none = calls.call()
 	for index in 200:

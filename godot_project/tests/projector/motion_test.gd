@@ -15,9 +15,11 @@ func _middle_of(image, hue, row):
 
 
 func test_it_keeps_up_with_a_mesh_under_physics_interpolation():
-	# The engine leaves a mesh at the origin if interpolation is turned on in the frame in which that was added.
-	await frames()
 	get_tree().physics_interpolation = true
+	# Or the engine leaves what is already in the tree at the origin.
+	camera.physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
+	wall.physics_interpolation_mode = Node.PHYSICS_INTERPOLATION_MODE_OFF
+	wall.position.z -= 0.001
 	Engine.physics_ticks_per_second = 10
 	Engine.max_fps = 45
 	var carrier = add(Node3D.new(), {}, screen)

@@ -7,7 +7,9 @@ const LONG_RUN = 100_000
 const OPERATIONS_PER_FRAME = 10
 const FRAMES_PER_REST = 15
 const MOST_FRAMES_TO_SETTLE = 600
-## What the engine makes on first use and keeps, apart from its fonts' glyphs. It does not grow with the run.
+## The engine keeps a script once it is loaded, so this is loaded before the first count.
+const CALLING_SCRIPT = preload("calling_scene.gd")
+## The Images behind the textures that the addon keeps until exit, which a headless engine holds on to.
 const ENGINE_OBJECTS = 2
 ## Godot 4.6 keeps up to 53 bytes for every Control that was freed, with or without the addon.
 const ENGINE_BYTES_PER_OPERATION = 3
@@ -31,6 +33,9 @@ func test_leave_no_error_flood_or_leak_also_threaded():
 	var monkey = Monkey.new(stage, int(options.get("seed", 1)))
 	if not _headless:
 		monkey.largest_area = 8192 * 64
+	# A world makes its physics space, which is an object, on first use.
+	for viewport in [stage, get_tree().root]:
+		check(viewport.find_world_2d().space.is_valid(), "a world has no space")
 	await frames()
 	var objects = await _count_objects(monkey, INF)
 

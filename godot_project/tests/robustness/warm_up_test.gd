@@ -42,7 +42,8 @@ func test_film_that_has_waited_compiles_nothing_for_any_event_or_stock_and_nor_d
 	await _check_compiles_nothing("a change of stock", func(): film.stock = FilmStock.new())
 	film.free()
 	await frames(2)
-	await _check_compiles_nothing("a new film", add.bind(FilmGrainRect.new(), properties.merged({intensity = 1}, true), screen))
+	var add_another = add.bind(FilmGrainRect.new(), properties.merged({intensity = 1}, true), screen)
+	await _check_compiles_nothing("a new film", add_another)
 
 
 func test_focus_nodes_that_have_waited_compile_nothing():

@@ -20,7 +20,7 @@ fn swapping(color: Vec3) -> Vec3 {
 }
 
 fn assert_grades(text: &str, color: Vec3, expected: Vec3) {
-    let graded = Cube::read(text).unwrap().grade(color);
+    let graded = Cube::read(text).map_or(Vec3::NAN, |cube| cube.grade(color));
     assert!(graded.abs_diff_eq(expected, 1e-4), "{graded} is not {expected} for {}", &text[..60.min(text.len())]);
 }
 

@@ -32,8 +32,9 @@ pub struct LimelightExportCheck {
 
 #[godot_api]
 impl IEditorExportPlugin for LimelightExportCheck {
+    /// Plugins run in the order of their names, and "GDScript" exports a script before a later one can skip it.
     fn get_name(&self) -> GString {
-        "Limelight".into()
+        "Check Limelight".into()
     }
 
     fn supports_platform(&self, _: Option<Gd<EditorExportPlatform>>) -> bool {

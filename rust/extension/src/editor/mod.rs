@@ -16,10 +16,12 @@ use projector_gizmo::LimelightProjectorGizmos;
 use projector_presets::LimelightProjectorInspector;
 use stock_picker::LimelightFilmInspector;
 
+type Parts = (Gd<LimelightProjectorGizmos>, [Gd<EditorInspectorPlugin>; 2], Gd<LimelightExportCheck>);
+
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorPlugin)]
 struct LimelightEditorPlugin {
-    parts: Option<(Gd<LimelightProjectorGizmos>, [Gd<EditorInspectorPlugin>; 2], Gd<LimelightExportCheck>)>,
+    parts: Option<Parts>,
     new_projectors: Option<Gd<LimelightNewProjectors>>,
     base: Base<EditorPlugin>,
 }

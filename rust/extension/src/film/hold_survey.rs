@@ -154,8 +154,9 @@ impl HoldSurvey {
         lap.has_anything_above = lap.has_anything_above || is_above(&item, film);
         match usage {
             Some(Usage::Shader) if layer_of(&item) < layer_of(&film.clone().upcast()) => {
-                if !lap.readers_below.contains(&item.get_canvas()) {
-                    lap.readers_below.push(item.get_canvas());
+                let canvas = item.get_canvas();
+                if !lap.readers_below.contains(&canvas) {
+                    lap.readers_below.push(canvas);
                 }
             }
             Some(_) if self.watched.contains(&id) => {}

@@ -16,7 +16,11 @@ impl UserCalls {
     /// It is left out if an earlier call has freed the object.
     pub fn on<T: GodotClass>(&mut self, object: &Gd<T>, call: impl FnOnce(Gd<T>) + 'static) {
         let object = object.clone();
-        self.add(move || object.is_instance_valid().then(|| call(object)).unwrap_or_default());
+        self.add(move || {
+            if object.is_instance_valid() {
+                call(object);
+            }
+        });
     }
 
     pub fn emit(&mut self, node: &Gd<Node>, signal: &'static str, arguments: &[Variant]) {
@@ -27,7 +31,9 @@ impl UserCalls {
     pub fn attach(&mut self, helper: &Gd<Node>, parent: &Gd<Node>) {
         let parent = parent.clone();
         self.on(helper, move |helper| {
-            parent.is_instance_valid().then(|| Helper::attach(&helper, &parent)).unwrap_or_default()
+            if parent.is_instance_valid() {
+                Helper::attach(&helper, &parent);
+            }
         });
     }
 

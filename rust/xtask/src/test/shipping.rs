@@ -119,7 +119,9 @@ fn export(suite: &Suite, preset: &str, renderer: &str) -> Result<()> {
     let exported = scratch()?;
     let game = exported.path().join("game.x86_64");
     let run = godot.headless(project.path(), project.log("export")).args(["--export-release", preset]);
-    run.args([&game]).finish(|_| ())?.ensure_clean()?;
+    // With any extension, Godot 4.6 crashes as it quits from such a first import, so only its log is judged.
+    let complaints = log::complaints(&run.args([&game]).finish(|_| ())?.text);
+    ensure!(complaints.is_empty(), "the export logged {complaints:?}");
     let log = project.log("game");
     drop(project);
     play(&godot.exported(game), exported.path(), log, renderer)

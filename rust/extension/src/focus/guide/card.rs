@@ -20,7 +20,7 @@ use limelight_core::focus::{Area, CalloutLayout, Side};
 use super::card_theme::{self, CARD, NEXT, PROGRESS, SKIP, TITLE};
 use crate::focus::input::can_take_focus;
 use crate::focus::overlay::DIALOG_LAYER;
-use crate::node::Helper;
+use crate::node::{Helper, in_editor};
 use crate::render::{vec2, vector2};
 
 /// These are in font sizes.
@@ -95,7 +95,9 @@ impl Card {
         }
         for (name, asked) in [("Back", Command::Back), ("Next", Command::Next), ("Skip", Command::Skip)] {
             let command = command.clone();
+            // In the editor nobody can press them, and a hot reload would warn of the connections.
             card.part::<BaseButton>(name)
+                .filter(|_| !in_editor())
                 .map(|mut button| button.connect("pressed", &Callable::from_fn(name, move |_| command(asked))));
         }
         frame.add_child(&card.root);

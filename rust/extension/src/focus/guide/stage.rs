@@ -154,7 +154,9 @@ impl Stage {
                 control.get_viewport().is_some_and(|viewport| viewport.gui_get_focus_owner().is_none())
             };
             calls.on(&control, move |mut control| {
-                (can_take_focus(&control) && is_free(&control)).then(|| control.grab_focus()).unwrap_or_default()
+                if can_take_focus(&control) && is_free(&control) {
+                    control.grab_focus();
+                }
             });
         }
     }

@@ -60,7 +60,9 @@ impl FocusTrap {
     pub fn give_back(self, viewport: &Gd<Viewport>, calls: &mut UserCalls) {
         if let Some(control) = self.had_focus.get().filter(|_| viewport.gui_get_focus_owner().is_none()) {
             calls.on(&control, |mut control: Gd<Control>| {
-                can_take_focus(&control).then(|| control.grab_focus()).unwrap_or_default()
+                if can_take_focus(&control) {
+                    control.grab_focus();
+                }
             });
         }
     }

@@ -36,9 +36,10 @@ impl INode for LimelightInputTap {
         }
         let card = rule.card.borrow().clone().filter(|_| is_shown(viewport.clone()));
         if card.is_some_and(|card| card.take(&event, &viewport, &rule)) {
-            return (viewport.is_instance_valid() && viewport.is_inside_tree())
-                .then(|| viewport.set_input_as_handled())
-                .unwrap_or_default();
+            if viewport.is_instance_valid() && viewport.is_inside_tree() {
+                viewport.set_input_as_handled();
+            }
+            return;
         }
         let opening = rule.opening();
         if is_release(&event) || (!rule.is_shut.get() && opening.is_none()) || !is_shown(viewport.clone()) {

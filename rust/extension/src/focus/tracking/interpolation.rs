@@ -55,7 +55,8 @@ impl Probes {
 
 fn new_probe(parent: &Gd<Node>, calls: &mut UserCalls) -> (Helper<Node>, TickStart) {
     let start = TickStart::default();
-    let mut probe = if has_3d() { LimelightMotionProbe::new(&start) } else { LimelightMotionProbe2D::new(&start) };
+    let mut probe =
+        if has_3d() { LimelightMotionProbe::create(&start) } else { LimelightMotionProbe2D::create(&start) };
     probe.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
     calls.attach(&probe, parent);
     (Helper::new(probe), start)

@@ -74,7 +74,7 @@ macro_rules! probe {
 
         #[godot_api]
         impl $name {
-            pub fn new(start: &TickStart) -> Gd<Node> {
+            pub fn create(start: &TickStart) -> Gd<Node> {
                 let mut probe = Self::new_alloc();
                 probe.bind_mut().start = start.clone();
                 probe.set_notify_transform(true);
