@@ -76,6 +76,9 @@ func free_all():
 	calls_back = false
 	while not nodes_of("Node").is_empty():
 		_nodes[0].free()
+	# These took the place of a node that a transition replaced.
+	for scene in _stage.get_children().filter(func(child): return child.scene_file_path):
+		scene.free()
 	_stage.get_tree().unload_current_scene()
 	_stage.get_tree().physics_interpolation = false
 	FilmGrainRect.set_reduced_motion(false)

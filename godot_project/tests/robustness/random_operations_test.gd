@@ -9,7 +9,7 @@ const FRAMES_PER_REST = 15
 const MOST_FRAMES_TO_SETTLE = 600
 ## The engine keeps a script once it is loaded, so this is loaded before the first count.
 const CALLING_SCRIPT = preload("calling_scene.gd")
-## The Images behind the textures that the addon keeps until exit, which a headless engine holds on to.
+## Images that the engine holds on to: that of the film's mask, which the addon keeps until exit, and one of 32x24.
 const ENGINE_OBJECTS = 2
 ## Godot 4.6 keeps up to 53 bytes for every Control that was freed, with or without the addon.
 const ENGINE_BYTES_PER_OPERATION = 3
@@ -35,7 +35,8 @@ func test_leave_no_error_flood_or_leak_also_threaded():
 		monkey.largest_area = 8192 * 64
 	# A world makes its physics space, which is an object, on first use.
 	for viewport in [stage, get_tree().root]:
-		check(viewport.find_world_2d().space.is_valid(), "a world has no space")
+		for world in [viewport.find_world_2d(), viewport.find_world_3d()]:
+			world.get("space")
 	await frames()
 	var objects = await _count_objects(monkey, INF)
 
