@@ -212,3 +212,35 @@ impl Schedule {
         ((seconds * self.frame_rate - 1e-6).ceil() as i64).max(1)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_cue_waits_only_for_an_event_that_is_within_a_second_of_it() {
+        let first_chance = |time| {
+            let schedule = Schedule::new([Cue { event: Event::CueMark, time }].into_iter(), 24.0, 2.0, true);
+            schedule.first_chance(Event::Splice, 10.0, true).map(|time| (time * 24.0).round())
+        };
+        assert_eq!([2.0, 20.0].map(first_chance), [Some(241.0); 2]);
+        assert_eq!(first_chance(10.0), Some(240.0 + 4.0 + 24.0));
+    }
+
+    #[test]
+    fn a_splice_kicks_the_film_in_proportion_to_the_intensity() {
+        let schedule = Schedule::new([Cue { event: Event::Splice, time: 0.0 }].into_iter(), 24.0, 2.0, true);
+        let view = |intensity| View {
+            seed: 1,
+            aspect: 1.5,
+            pixel_height: 720.0,
+            art_pixel: None,
+            intensity,
+            limit_flashes: true,
+            recent_event: false,
+            steady: false,
+        };
+        let [whole, half] = [1.0, 0.5].map(|intensity| schedule.frame(0, &view(intensity)).unwrap().roll);
+        assert!(whole > 0.0 && half == whole / 2.0);
+    }
+}

@@ -85,3 +85,27 @@ pub(super) fn limit_marks(marks: &mut Vec<DamageMark>, mask: &MaskLayout, aspect
         fits(debris_room.get_or_insert(hair_room + dust_room[0] + dust_room[1]), debris)
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn on_pixel_art_a_hair_counts_as_wide_as_it_is_drawn() {
+        let hair = DamageMark {
+            shape: DamageShape::Hair,
+            light: false,
+            center: glam::Vec2::ZERO,
+            size: glam::Vec2::splat(0.04),
+            angle: 0.0,
+            opacity: 1.0,
+            variation: glam::Vec2::ZERO,
+        };
+        let kept = |art_pixel| {
+            let mut marks = vec![hair.clone(); 20];
+            limit_marks(&mut marks, &MaskLayout::built_in(), 1.0, art_pixel);
+            marks.len()
+        };
+        assert_eq!([0.0, 1.0 / 180.0 * 0.99].map(kept), [5, 3]);
+    }
+}

@@ -283,4 +283,11 @@ mod tests {
         );
         assert_eq!(range_fade(1e9, 0.0, 0.0, 0.2), 1.0);
     }
+
+    #[test]
+    fn alike_markers_merge_across_the_point_where_the_edge_begins() {
+        let marker = |id, along| EdgeMarker { id, kind: 0, along, length: SIZE, state: EdgeState::default() };
+        let mut markers = [marker(0, 5.0), marker(1, edge().length() - 5.0)];
+        assert_eq!(arrange(&mut markers, edge().length(), SIZE), [0, 0]);
+    }
 }

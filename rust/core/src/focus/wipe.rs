@@ -114,4 +114,10 @@ mod tests {
             Hole::new(HoleShape::Box, &[Vec2::ZERO, Vec2::new(1000.0, 0.0)], Vec2::new(1000.0, 100.0), 0.0, 0.0, 0.0);
         assert_eq!(hole.radius, 500.0);
     }
+
+    #[test]
+    fn a_hole_off_the_screen_shuts_as_its_outer_edge_leaves() {
+        let hole = Hole::new(HoleShape::Circle, &[Vec2::new(-300.0, 50.0)], Vec2::splat(100.0), 1.0, 20.0, 5.0);
+        assert_eq!(hole.radius + hole.softness + hole.border, 300.0);
+    }
 }

@@ -64,4 +64,12 @@ mod tests {
         assert!(read.iter().zip(numbers).all(|(read, number)| (read - number).abs() <= number.abs() * 1e-3));
         assert_eq!([BounceLamp::decode(&[0; 64]), BounceLamp::decode(&bytes[..39])], [None, None]);
     }
+
+    #[test]
+    fn a_lamp_with_no_range_or_no_radius_gives_none() {
+        let (zero, one) = ([128, 0, 0, 255], [189, 0, 0, 255]);
+        let decode = |range, radius| BounceLamp::decode(&[[one; 9].as_slice(), &[range, radius]].concat().concat());
+        assert!(decode(one, one).is_some());
+        assert_eq!([decode(zero, one), decode(one, zero)], [None, None]);
+    }
 }

@@ -137,4 +137,19 @@ mod tests {
             assert!((square.extent.x / square.extent.y / settings.aspect - 1.0).abs() < 1e-4);
         }
     }
+
+    #[test]
+    fn a_full_keystone_makes_the_top_13_to_the_bottoms_7_and_the_pyramid_ends_at_the_range() {
+        let settings = FrameSettings {
+            half_angle: 30.0,
+            aspect: 2.0,
+            round: false,
+            flip_h: false,
+            flip_v: false,
+            keystone: Vec2::X,
+        };
+        let frame = Frame::new(&settings);
+        assert!((frame.corners[1].x / frame.corners[2].x - 13.0 / 7.0).abs() < 1e-4);
+        assert_eq!(frame.pyramid(8.0)[2], (frame.extent * 8.0).extend(-8.0));
+    }
 }

@@ -93,4 +93,14 @@ mod tests {
         }
         assert_eq!(shrink_to_fit(Vec2::splat(4064.0), 0.0, 16384.0), 1.0);
     }
+
+    #[test]
+    fn sides_suit_the_atlas_and_a_border_is_whole_on_both_sides() {
+        for side in (32..600_u16).map(f32::from) {
+            let (fitting, border) = (fitting_side(side), (padded_side(side) - side) / 2.0);
+            assert!(fitting % 32.0 <= 16.0 && (side - 15.0..=side).contains(&fitting), "{side}");
+            assert!(border.fract() == 0.0 && (BORDER..=10.0).contains(&border), "{side}");
+            assert!(padded_side(side) % 32.0 <= 16.0, "{side}");
+        }
+    }
 }

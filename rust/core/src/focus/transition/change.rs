@@ -176,3 +176,22 @@ impl Change {
         self.loading_screen_opacity == 0.0
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::Easing;
+    use super::*;
+
+    #[test]
+    fn it_opens_as_soon_as_there_is_a_scene_and_soon_after_if_none_comes() {
+        let ticks_to_arrive = |has_scene| {
+            let pace = Pace { seconds: 0.0, easing: Easing(|progress, _| progress, [0; 2]) };
+            let plan =
+                Plan { pace, skips_needless_closing: true, loads_under_cover: false, loading_screen_delay: None };
+            let mut change = Change::new(ChangeId(0), plan);
+            change.step = Step::Arriving { frames: 0, has_entered: true };
+            (0..20).find(|_| matches!(change.tick(0.1, has_scene, false), Move::Arrive))
+        };
+        assert_eq!([true, false].map(ticks_to_arrive), [Some(0), Some(FRAMES_TO_WAIT_FOR_A_SCENE)]);
+    }
+}
