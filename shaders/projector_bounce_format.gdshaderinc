@@ -2,7 +2,8 @@
 // and radius. `bounce.rs` reads them too.
 
 vec2 encode_number(float number) {
-	float code = floor(clamp(asinh(number * 1024.0) / 32.0 + 0.5, 0.0, 0.999) * 65536.0 + 0.5);
+	// Some drivers' asinh loses all precision below zero.
+	float code = floor(clamp(sign(number) * asinh(abs(number) * 1024.0) / 32.0 + 0.5, 0.0, 0.999) * 65536.0 + 0.5);
 	return vec2(floor(code / 256.0), mod(code, 256.0)) / 255.0;
 }
 

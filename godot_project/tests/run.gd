@@ -110,6 +110,9 @@ func _run_test(script, method, test_name, is_right_to_left = false):
 	if not test.skipped:
 		await test.call(method)
 	await test.after()
+	if is_right_to_left:
+		# A trimmed engine's windows say so, and are mirrored all the same.
+		test.excuse_logged("Right-to-left layout is not supported by this text server")
 	var faults = test.failures
 	var skipped = test.skipped
 	if test.checks == 0 and not skipped:

@@ -13,7 +13,8 @@ func test_every_demo_is_reached_offers_all_its_keys_and_is_left_by_touch():
 		await _touch(get_tree().current_scene.get_node("%Cards").get_child(index))
 		if not check_equal(current_path(), path_of(demo), "the scene that card %d opens" % index):
 			return
-		for key in KEYS[demo]:
+		# Compatibility has only one back end to choose from.
+		for key in KEYS[demo].filter(func(each): return each != KEY_D or renderer() != "gl_compatibility"):
 			if check(_screen_key(key) != null, "%s has no %s on screen" % [demo, OS.get_keycode_string(key)]):
 				var fits = get_viewport().get_visible_rect().encloses(_screen_key(key).get_global_rect())
 				check(fits, "%s of %s is off the screen" % [OS.get_keycode_string(key), demo])

@@ -119,12 +119,12 @@ impl FilmRenderer {
         }
     }
 
-    fn draw_bars(&mut self, FilmState { area, picture, .. }: &FilmState) {
+    fn draw_bars(&mut self, FilmState { area, picture, view, .. }: &FilmState) {
         if picture.position == Vector2::ZERO {
             return self.bars.hide();
         }
-        // Without it, a pixel whose middle is on the picture's edge can be left to neither.
-        let overlap = 0.02;
+        // A fifth of a pixel. Without it, one whose middle is on the picture's edge can be left to neither.
+        let overlap = 0.2 * picture.size.y / view.pixel_height.max(1.0);
         let size = match picture.position.x > 0.0 {
             true => Vector2::new(picture.position.x + overlap, area.size.y),
             false => Vector2::new(area.size.x, picture.position.y + overlap),

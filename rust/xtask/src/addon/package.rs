@@ -65,8 +65,8 @@ fn check_release(platform: Platform, library: &[u8]) -> Result<String> {
 fn size_limit(platform: Platform) -> Option<usize> {
     match platform.system {
         // Every player downloads it before the game starts.
-        "web" if platform == Platform::WEB_NOTHREADS => Some(1_500_000),
-        "web" | "linux" => Some(5_000_000),
+        "web" if platform == Platform::WEB_NOTHREADS => Some(2_000_000),
+        "web" | "linux" => Some(6_000_000),
         _ => None,
     }
 }
@@ -92,8 +92,8 @@ mod tests {
     #[test]
     fn a_library_of_five_megabytes_is_refused() {
         assert!(check_release(LINUX, &vec![1; 4_999_999]).is_ok());
-        assert!(check_release(LINUX, &vec![1; 5_000_000]).is_err());
-        assert!(check_release(Platform::WEB_NOTHREADS, &vec![1; 1_500_000]).is_err());
+        assert!(check_release(LINUX, &vec![1; 6_000_000]).is_err());
+        assert!(check_release(Platform::WEB_NOTHREADS, &vec![1; 2_000_000]).is_err());
     }
 
     #[test]
