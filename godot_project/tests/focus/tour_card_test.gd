@@ -83,9 +83,10 @@ func test_a_card_scene_is_filled_and_connected_by_its_names():
 func test_a_running_tour_saves_and_copies_only_its_steps():
 	add_step(shop).owner = tour
 	await start()
-	var copy = tour.duplicate()
+	# Godot 4.4 copies the card too, and the copy lets it go once it is in the tree.
+	var copy = add(tour.duplicate())
+	await frames(2)
 	check_equal(copy.get_child_count(true), 1, "the copy's children")
-	copy.free()
 	var scene = PackedScene.new()
 	scene.pack(tour)
 	check_equal(scene.get_state().get_node_count(), 2, "the nodes saved")
