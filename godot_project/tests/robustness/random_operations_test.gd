@@ -100,7 +100,9 @@ func _count_objects(monkey, expected):
 
 ## Without the shaders and meshes that the addon keeps until exit.
 func _objects():
-	return Performance.get_monitor(Performance.OBJECT_COUNT) - Engine.get_meta("_limelight_kept", {}).size()
+	var holder = instance_from_id(Engine.get_meta("_limelight_kept", 0))
+	var kept = holder.get_meta("_limelight_kept").size() + 1 if holder else 0
+	return Performance.get_monitor(Performance.OBJECT_COUNT) - kept
 
 
 ## The engine's fonts keep pictures of their glyphs, for each size that has been used.

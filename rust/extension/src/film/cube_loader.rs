@@ -1,8 +1,10 @@
 //! Lets `load()` and the editor read `.cube` files. They need no import, so they work from `user://` too.
 
+use std::sync::{Mutex, PoisonError};
+
 use godot::classes::image::Format;
 use godot::classes::{
-    ClassDb, Engine, FileAccess, IResourceFormatLoader, Image, ImageTexture3D, ResourceFormatLoader, ResourceLoader,
+    ClassDb, FileAccess, IResourceFormatLoader, Image, ImageTexture3D, ResourceFormatLoader, ResourceLoader,
     Texture,
 };
 use godot::prelude::*;
@@ -10,21 +12,22 @@ use limelight_core::film::cube::Cube;
 use limelight_core::film::{lut, preset};
 
 const CLASS: &str = "ImageTexture3D";
-/// The engine's metadata that holds the loader.
-const LOADER: &str = "_limelight_cube_loader";
 const BROKEN: &str = "_limelight_broken";
+
+/// Only the engine's list of loaders holds it, so that it is freed before the library goes.
+static LOADER: Mutex<Option<InstanceId>> = Mutex::new(None);
 
 pub fn add_cube_loader() {
     let loader = LimelightCubeLoader::new_gd();
     ResourceLoader::singleton().add_resource_format_loader(&loader);
-    Engine::singleton().set_meta(LOADER, &loader.to_variant());
+    *LOADER.lock().unwrap_or_else(PoisonError::into_inner) = Some(loader.instance_id());
 }
 
 pub fn remove_cube_loader() {
-    if let Ok(loader) = Engine::singleton().get_meta(LOADER).try_to::<Gd<ResourceFormatLoader>>() {
+    let id = LOADER.lock().unwrap_or_else(PoisonError::into_inner).take();
+    if let Some(loader) = id.and_then(|id| Gd::<ResourceFormatLoader>::try_from_instance_id(id).ok()) {
         ResourceLoader::singleton().remove_resource_format_loader(&loader);
     }
-    Engine::singleton().remove_meta(LOADER);
 }
 
 /// Whether it stands for a file that could not be read, which has been reported.

@@ -6,7 +6,8 @@ use include_dir::{Dir, include_dir};
 use limelight_core::shader_source::{included_paths, specialized, with_includes};
 
 static SOURCES: Dir = include_dir!("$CARGO_MANIFEST_DIR/../../shaders");
-/// The engine's metadata that holds the resources of `kept`, since a `Gd` in a static would leak at exit.
+/// The engine's metadata with the id of the object that holds the resources of `kept`. A `Gd` in a static would leak at
+/// exit, and so would one in that metadata: the editor's help copies it into defaults that outlast the library.
 const KEPT: &str = "_limelight_kept";
 const DEEPEST_INCLUDE: u8 = 4;
 
@@ -34,11 +35,13 @@ impl Program {
 /// One resource for all the nodes that use it, made on first use and kept until exit. A freed shader would have to be
 /// compiled again.
 pub fn kept<T: Inherits<Resource>>(key: &str, create: impl FnOnce() -> Gd<T>) -> Gd<T> {
-    let mut engine = Engine::singleton();
-    if !engine.has_meta(KEPT) {
-        engine.set_meta(KEPT, &VarDictionary::new().to_variant());
-    }
-    let mut all: VarDictionary = engine.get_meta(KEPT).try_to().unwrap_or_default();
+    let holder = holder().unwrap_or_else(|| {
+        let mut holder = Object::new_alloc();
+        holder.set_meta(KEPT, &VarDictionary::new().to_variant());
+        Engine::singleton().set_meta(KEPT, &holder.instance_id().to_variant());
+        holder
+    });
+    let mut all: VarDictionary = holder.get_meta(KEPT).try_to().unwrap_or_default();
     let resource = all.get(key).and_then(|known| known.try_to().ok()).unwrap_or_else(create);
     all.set(key, &resource.to_variant());
     resource
@@ -46,7 +49,13 @@ pub fn kept<T: Inherits<Resource>>(key: &str, create: impl FnOnce() -> Gd<T>) ->
 
 /// Call while the rendering server still runs.
 pub fn release_kept() {
+    holder().into_iter().for_each(Gd::free);
     Engine::singleton().remove_meta(KEPT);
+}
+
+fn holder() -> Option<Gd<Object>> {
+    let engine = Some(Engine::singleton()).filter(|engine| engine.has_meta(KEPT))?;
+    Gd::try_from_instance_id(engine.get_meta(KEPT).try_to().ok()?).ok()
 }
 
 /// The engine does not say.

@@ -78,6 +78,12 @@ impl Run {
         self
     }
 
+    /// As on a machine where Godot has never run, so that the editor builds its help.
+    pub fn with_caches_in(mut self, folder: &Path) -> Self {
+        self.command.envs(["XDG_CACHE_HOME", "LOCALAPPDATA"].map(|name| (name, folder)));
+        self
+    }
+
     pub fn without_time_limit(self) -> Self {
         Self { time_limit: None, ..self }
     }

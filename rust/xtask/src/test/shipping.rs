@@ -27,6 +27,7 @@ const GAME: &str = "tests/shipping";
 pub fn run(suite: &Suite) -> Result<()> {
     suite.check("shipping/zip_and_moved_folder", || zip_and_moved_folder(suite));
     suite.check("shipping/upgrade", || upgrade(suite));
+    suite.check("shipping/first_launch_of_the_editor", || first_launch(suite));
     suite.check("shipping/faulty_exports_say_why", || faulty_exports(suite));
     if cfg!(target_os = "linux") {
         suite.check("shipping/export_all_resources", || export(suite, "All resources", "forward_plus"));
@@ -105,6 +106,13 @@ fn upgrade(suite: &Suite) -> Result<()> {
     suite.godot.import(project.path(), project.log("import again"))?;
     ensure!(users_files()? == before, "the upgrade changed the user's files");
     project.play()
+}
+
+fn first_launch(suite: &Suite) -> Result<()> {
+    let (project, caches) = (Project::new(suite, "first launch")?, scratch()?);
+    install(&suite.addon, project.path(), OnConflict::Refuse)?;
+    let run = suite.godot.headless(project.path(), project.log("editor")).with_caches_in(caches.path());
+    run.args(["--import"]).finish(|_| ())?.ensure_clean()
 }
 
 fn export(suite: &Suite, preset: &str, renderer: &str) -> Result<()> {
