@@ -9,10 +9,13 @@ const FEWEST_ROUNDS: int = 4
 const MOST_ROUNDS: int = 15
 
 var _frame_start: int = 0
+## Whether the engine has drawn a frame by itself since the last call of `_draw_frame`.
+var _engine_has_drawn: bool = false
 
 
 func _enter_tree() -> void:
 	get_tree().process_frame.connect(func() -> void: _frame_start = Time.get_ticks_usec())
+	RenderingServer.frame_post_draw.connect(func() -> void: _engine_has_drawn = true)
 
 
 ## Override this: build a scene, `await measure()` and `print_table()`.
@@ -117,7 +120,10 @@ func _draw_frame() -> void:
 	await get_tree().process_frame
 	# That signal comes before `_process`. A timer comes after it, as a real frame's drawing does.
 	await get_tree().create_timer(0.0).timeout
-	RenderingServer.force_draw(false)
+	# While buffers wait to be freed, the engine draws even with its loop off. That frame must not be paid for twice.
+	if not _engine_has_drawn:
+		RenderingServer.force_draw(false)
+	_engine_has_drawn = false
 
 
 ## The small root viewport is drawn last, so reading it waits for everything else.
