@@ -96,9 +96,22 @@ func check_like_a_spot_light(what, tolerance = 2.0, region = INSIDE):
 	return direct
 
 
-func check_points_like_a_spot_light(what, points):
+func check_points_like_a_spot_light(what, points, shaded_points = []):
 	var direct = await picture()
 	var spot = await with_spot_lights()
-	for point in points:
+	if shaded_points and not await _spot_lights_cast_shadows():
+		shaded_points = []
+	for point in points + shaded_points:
 		check_near(seen_at(direct, point), seen_at(spot, point), 0.05, "%s at %s" % [what, point])
 	return direct
+
+
+## On Compatibility, those of a release candidate of Godot 4.5 lose the shadows of small things.
+func _spot_lights_cast_shadows():
+	if Engine.get_version_info().status == "stable":
+		return true
+	var cover = add_box(Vector3(0.3, 0.3, 0.05), light.transform * Vector3(0, 0, -1.5))
+	cover.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
+	var covered = await with_spot_lights()
+	cover.free()
+	return mean_difference(covered, await with_spot_lights()) > 1.0

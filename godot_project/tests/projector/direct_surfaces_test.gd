@@ -69,7 +69,7 @@ func test_a_billboard_is_lit_all_over():
 	for mode in _variants([BaseMaterial3D.BILLBOARD_ENABLED, BaseMaterial3D.BILLBOARD_FIXED_Y]):
 		sprite.billboard = mode
 		var points = [Vector3(-0.35, 0, 0), Vector3(0.35, 0, 0), Vector3(-1.15, 0, -1.9)]
-		var image = await check_points_like_a_spot_light("billboard mode %d" % mode, points)
+		var image = await check_points_like_a_spot_light("billboard mode %d" % mode, points.slice(0, 2), [points[2]])
 		check_hue(seen_at(image, points[0]), Color.WHITE, "its left half")
 		check_hue(seen_at(image, points[2]), Color.BLACK, "its shadow")
 	light.direct_shading = MATTE
@@ -86,7 +86,7 @@ func test_light_passes_through_the_holes_of_a_cut_out():
 	for mode in _variants(modes):
 		leaf.material_override.transparency = mode
 		var points = [SHADOW + Vector3.UP * 0.25, SHADOW + Vector3.DOWN * 0.25, BLOCKER + Vector3.UP * 0.1]
-		var image = await check_points_like_a_spot_light("transparency %d" % mode, points)
+		var image = await check_points_like_a_spot_light("transparency %d" % mode, points.slice(1), [points[0]])
 		check_hue(seen_at(image, points[0]), Color.BLACK, "the shadow of the solid half")
 
 
@@ -106,7 +106,7 @@ func test_shadows_follow_the_casters_settings():
 	light.direct_shading = ProjectorSpotLight.SHADING_FULL
 	blocker.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_ON
 	light.shadow_opacity = 0.6
-	await check_points_like_a_spot_light("a faint shadow", [SHADOW])
+	await check_points_like_a_spot_light("a faint shadow", [], [SHADOW])
 	light.shadow_opacity = 1.0
 	blocker.layers = 2
 	light.shadow_caster_mask = 1

@@ -219,16 +219,24 @@ func test_split_screen():
 	_check_view(second.get_texture().get_image(), eye, "the second player")
 
 
-func test_msaa_and_scaled_3d():
+func test_scaled_3d():
 	add_patch(Rect2(0, 0, 0.5, 0.5), Color.RED)
 	_add_blocker()
 	screen.scaling_3d_scale = 0.7
+	if scaling_loses_depth():
+		await picture(30)
+		check_logged("Set Scaling 3D > Scale to 1")
+		screen.scaling_3d_scale = 1.0
 	_check_view(await picture(), camera, "scaled")
-	screen.scaling_3d_scale = 1.0
-	if renderer() == "mobile" and not engine_is_at_least(4, 6):
-		return skip("before Godot 4.6, Mobile has no depth texture under MSAA")
+
+
+func test_msaa():
+	add_patch(Rect2(0, 0, 0.5, 0.5), Color.RED)
+	_add_blocker()
 	screen.msaa_3d = Viewport.MSAA_4X
 	_check_view(await picture(), camera, "MSAA")
+	if renderer() == "mobile" and not engine_is_at_least(4, 6):
+		check_logged("Turn MSAA 3D off")
 
 
 func test_helpers_are_invisible():

@@ -48,6 +48,11 @@ func back_ends():
 	return [DIRECT] if renderer() == "gl_compatibility" else [ENGINE, DIRECT]
 
 
+## A fault of the engine.
+func scaling_loses_depth():
+	return renderer() == "gl_compatibility" and Engine.get_version_info().hex in [0x040500, 0x040501]
+
+
 func add_light(properties = {}):
 	var defaults = {position = Vector3(0, 0, THROW), light_energy = 2.0}
 	return add(ProjectorSpotLight.new(), defaults.merged(properties, true), screen)

@@ -26,7 +26,7 @@ pub fn viewers(
     if in_editor() {
         let view = EditorInterface::singleton().get_editor_viewport_3d();
         let all_have_shadow_atlas = view.is_none_or(|view| has_shadow_atlas(&view.upcast()));
-        return Some(Viewers { viewport: own, frame_size: f32::INFINITY, all_have_shadow_atlas });
+        return Some(Viewers { viewport: own, frame_size: f32::INFINITY, all_have_shadow_atlas, depth_fault: None });
     }
     let (world, own_id) = (World::of(pose.scenario, &own), own.instance_id());
     let watching: Vec<(&Eye, _)> = (world.all.iter())
@@ -41,6 +41,7 @@ pub fn viewers(
         frame_size: far_side
             * watching.iter().map(|(eye, pyramid)| eye.view.magnification(pyramid)).fold(0.0, f32::max),
         all_have_shadow_atlas: watching.iter().all(|(eye, _)| eye.shadow_atlas.is_some()),
+        depth_fault: watching.iter().find_map(|(eye, _)| eye.depth_fault),
     })
 }
 

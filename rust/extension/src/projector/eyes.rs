@@ -6,15 +6,18 @@ use std::sync::Arc;
 use glam::{Mat4, Vec2, Vec3};
 use godot::classes::rendering_server::ViewportMsaa;
 use godot::classes::sub_viewport::UpdateMode;
+use godot::classes::viewport::Msaa;
 use godot::classes::{SubViewport, Viewport};
+use godot::init::GdextBuild;
 use godot::prelude::*;
+use limelight_core::blur::Renderer;
 use limelight_core::projector::{CameraView, Frame};
 
 use super::cameras::has_shadow_atlas;
 use super::source::rounds::PerRound;
 use super::state::Pose;
 use super::view_environment::ViewEnvironment;
-use crate::render::{Camera, Material, all_viewports, pixel_size, vec2, vector3};
+use crate::render::{Camera, Material, all_viewports, pixel_size, renderer, vec2, vector3};
 
 /// Cameras that differ by less than this count as one.
 const TWIN_DIFFERENCE: f32 = 2e-3;
@@ -47,6 +50,8 @@ pub struct Eye {
     /// Its viewport is drawn only now and then, if at all.
     pub is_resting: bool,
     pub is_xr: bool,
+    /// Why its viewport has no depth texture, with the cure.
+    pub depth_fault: Option<&'static str>,
     slack: f32,
 }
 
@@ -99,6 +104,19 @@ fn told_apart(mut eyes: Vec<Eye>) -> Vec<Eye> {
     distinct
 }
 
+/// Faults of the engine. With the second, it also warns on every frame in which a shader asks for the texture.
+fn depth_fault(viewport: &Gd<Viewport>) -> Option<&'static str> {
+    match (renderer(), GdextBuild::godot_runtime_version_triple()) {
+        (Renderer::Mobile, (4, ..=5, _)) if viewport.get_msaa_3d() != Msaa::DISABLED => {
+            Some("under MSAA on Mobile. Turn MSAA 3D off")
+        }
+        (Renderer::Compatibility, (4, 5, ..=1)) if (viewport.get_scaling_3d_scale() - 1.0).abs() > 1e-4 => {
+            Some("with 3D scaling on Compatibility. Set Scaling 3D > Scale to 1")
+        }
+        _ => None,
+    }
+}
+
 impl Eye {
     fn of(viewport: &Gd<Viewport>) -> Option<(Rid, Self)> {
         let Camera { node: camera, scenario, transform, projection } =
@@ -136,6 +154,7 @@ impl Eye {
             is_resting: sub_viewport.is_some_and(|viewport| viewport.get_update_mode() == UpdateMode::DISABLED),
             // By name, since an engine may be built without XR.
             is_xr: camera.is_class("XRCamera3D"),
+            depth_fault: depth_fault(viewport),
             slack: MOST_SLACK,
         };
         Some((scenario, eye))

@@ -156,8 +156,9 @@ impl Settings {
         let viewers = cameras::viewers(own_viewport.clone(), &pose, &frame, spill, reading.source.id());
         let has_shadow_atlas = (viewers.as_ref())
             .map_or_else(|| cameras::has_shadow_atlas(&own_viewport), |viewers| viewers.all_have_shadow_atlas);
-        Some(ProjectorState {
-            direct: self.backend == Backend::Direct || engine_fault(has_shadow_atlas).is_some(),
+        let needs_direct = engine_fault(has_shadow_atlas).is_some();
+        let state = ProjectorState {
+            direct: self.backend == Backend::Direct || needs_direct,
             refresh: if self.shader_override.is_none() { reading.refresh(self.refresh) } else { self.refresh },
             framing: Framing {
                 edge_gain: frame.edge_gain(attenuation),
@@ -184,7 +185,14 @@ impl Settings {
             energy,
             attenuation,
             options,
-        })
+        };
+        let Some(fault) = state.viewers.as_ref().and_then(|viewers| viewers.depth_fault) else { return Some(state) };
+        if rehearsal_place.is_none() && (state.direct || state.beam.is_some() || state.glare > 0.0) {
+            checks.warn_once("depth", || {
+                format!("the direct back end, the beam and the glare are off, since this Godot has no depth texture {fault}, or use Godot 4.6 or newer.")
+            });
+        }
+        (!needs_direct).then_some(ProjectorState { direct: false, beam: None, glare: 0.0, ..state })
     }
 
     /// The edges of the frame's pyramid in the light's space, and the picture's, as pairs of points.

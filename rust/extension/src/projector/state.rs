@@ -60,6 +60,8 @@ pub struct Viewers {
     /// The most pixels across that any of them could see the frame at, taken as a square.
     pub frame_size: f32,
     pub all_have_shadow_atlas: bool,
+    /// Why one of them has no depth texture.
+    pub depth_fault: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
