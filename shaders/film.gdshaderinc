@@ -53,8 +53,13 @@ vec3 grain(vec2 grid_point) {
 	vec4 noise = weight.x * grain_bytes(key)
 		+ weight.y * grain_bytes(key + (inside.x > inside.y ? STEP_X : STEP_Y))
 		+ weight.z * grain_bytes(key + STEP_X + STEP_Y) - 127.5;
+#ifdef GREY_GRAIN
+	vec3 mixed = vec3(noise.x);
+#else
+	vec3 mixed = noise.x * grain_mix.x + noise.yzw * grain_mix.y;
+#endif
 	// Without this the grain is weaker between the grid's points, and the grid shows.
-	return (noise.x * grain_mix.x + noise.yzw * grain_mix.y) * (inversesqrt(dot(weight, weight)) / 73.9);
+	return mixed * (inversesqrt(dot(weight, weight)) / 73.9);
 }
 
 float clump_value(uint key) {

@@ -9,6 +9,9 @@ uniform float halation_sigma;
 // A mipmap, and two offsets in pixels, that together blur by `halation_sigma`.
 uniform float halation_level;
 uniform vec4 halation_arms;
+varying flat float blended_level;
+#elif defined(WHOLE_PIXELS)
+uniform sampler2D screen : hint_screen_texture, filter_nearest, repeat_disable;
 #else
 uniform sampler2D screen : hint_screen_texture, filter_linear, repeat_disable;
 #endif
@@ -52,6 +55,9 @@ void vertex() {
 	grain_point = grain_grid * point;
 	vec2 weave = (point * (weave_scale - 1.0) + weave_offset) * picture_size.y;
 	weave_pixels = (CANVAS_MATRIX * MODEL_MATRIX * vec4(weave, 0.0, 0.0)).xy;
+#ifdef HALATION
+	blended_level = dot(blur_levels(halation_sigma), vec2(1.0));
+#endif
 }
 
 // From a point to the one that it shows, when the film has rolled or moves by whole pixels.
@@ -76,9 +82,12 @@ vec2 whole_pixel_displacement(vec2 exact, vec2 at) {
 	return pixels + round(picture_to_pixels * back / length(picture_to_pixels[1]));
 }
 
-// Three reads spread a pixel as evenly as four, while they overlap.
+// Two or three reads spread a pixel as evenly as four, while they overlap enough.
 vec3 softened(vec2 uv, vec2 pixel_size) {
 	vec2 reach = 0.894 * softness * pixel_size;
+	if (softness <= 0.5) {
+		return (textureLod(screen, uv + 0.707 * reach, 0.0).rgb + textureLod(screen, uv - 0.707 * reach, 0.0).rgb) / 2.0;
+	}
 	if (softness <= 1.25) {
 		return (textureLod(screen, uv + vec2(0.966, 0.259) * reach, 0.0).rgb
 			+ textureLod(screen, uv + vec2(-0.707, 0.707) * reach, 0.0).rgb
@@ -92,7 +101,7 @@ vec3 softened(vec2 uv, vec2 pixel_size) {
 #ifdef HALATION
 vec3 surroundings(vec2 uv, vec2 pixel_size) {
 #if CURRENT_RENDERER == RENDERER_FORWARD_PLUS
-	return blurred_screen(uv, pixel_size, halation_sigma).rgb;
+	return textureLod(screen, uv, blended_level).rgb;
 #else
 	vec4 arms = halation_arms * pixel_size.xyxy;
 	vec4 sum = textureLod(screen, uv + arms.xy, halation_level) + textureLod(screen, uv - arms.xy, halation_level);

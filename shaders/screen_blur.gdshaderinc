@@ -15,17 +15,23 @@ vec4 cross_of_taps(vec2 uv, vec2 arm, vec2 spread, float level) {
 		+ textureLod(screen, uv + across, level) + textureLod(screen, uv - across, level);
 }
 
-// `deviation` is in pixels of the render target. A uniform of the same name would silently replace it.
-vec4 blurred_screen(vec2 uv, vec2 pixel_size, float deviation) {
+// A whole level, and the share of the next. `deviation` is in pixels of the render target, and a uniform of the same name
+// would silently replace it.
+vec2 blur_levels(float deviation) {
 	float area = 1.0 + deviation * deviation * mipmap_share / level_variance;
 	float level = min(floor(0.5 * log2(area)), max_level);
-	float level_area = exp2(2.0 * level);
 	// Blending two levels blends their variances.
-	float next_share = min((area / level_area - 1.0) / 3.0, max_level - level);
+	return vec2(level, min((area / exp2(2.0 * level) - 1.0) / 3.0, max_level - level));
+}
+
+vec4 blurred_screen(vec2 uv, vec2 pixel_size, float deviation) {
+	vec2 levels = blur_levels(deviation);
+	float level = levels.x;
+	float next_share = levels.y;
 #if CURRENT_RENDERER == RENDERER_FORWARD_PLUS
 	return textureLod(screen, uv, level + next_share);
 #else
-	float supplied = level_variance * (level_area * (1.0 + 3.0 * next_share) - 1.0);
+	float supplied = level_variance * (exp2(2.0 * level) * (1.0 + 3.0 * next_share) - 1.0);
 	vec2 spread = sqrt(max(deviation * deviation - supplied, 0.0)) * pixel_size;
 	vec4 sum = cross_of_taps(uv, blur_arms[0], spread, level + next_share);
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY

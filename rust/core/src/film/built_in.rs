@@ -421,7 +421,6 @@ impl Stock {
                 debris_light_share: 0.2,
                 drift_strength: 0.04,
                 weave_strength: 0.2,
-                softness_strength: 0.75,
                 fringe_strength: 0.3,
                 vignette_strength: 0.42,
                 tone_fade: 0.2,

@@ -4,8 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use godot::classes::image::Format;
 use godot::classes::{
-    ClassDb, FileAccess, IResourceFormatLoader, Image, ImageTexture3D, ResourceFormatLoader, ResourceLoader,
-    Texture,
+    ClassDb, FileAccess, IResourceFormatLoader, Image, ImageTexture3D, ResourceFormatLoader, ResourceLoader, Texture,
 };
 use godot::prelude::*;
 use limelight_core::film::cube::Cube;

@@ -69,7 +69,12 @@ impl ShaderNeeds<'_> {
 
     fn lacking(&self) -> Vec<&'static str> {
         let (stock, grade) = (self.stock, Grade::new(self.stock));
+        let mixes_pixels =
+            [stock.weave_strength, stock.softness_strength, stock.fringe_strength].iter().any(|&it| it > 0.0);
         let parts = [
+            ("WHOLE_PIXELS", mixes_pixels && !self.is_pixel_art),
+            ("GREY_GRAIN", stock.grain_color > 0.0),
+            ("tone_curved", is_curved(stock, &grade)),
             ("roll", false),
             ("read_limits", false),
             ("art_pixel", self.is_pixel_art),
