@@ -91,7 +91,7 @@ func _check_growth(sizes, operations):
 func _count_objects(monkey, expected):
 	for frame in MOST_FRAMES_TO_SETTLE:
 		monkey.free_all()
-		_clear_glyphs()
+		_clear_fonts()
 		await frames()
 		if frame >= 2 and _objects() <= expected:
 			break
@@ -105,11 +105,14 @@ func _objects():
 	return Performance.get_monitor(Performance.OBJECT_COUNT) - kept
 
 
-## The engine's fonts keep pictures of their glyphs, for each size that has been used.
-func _clear_glyphs():
+## The engine's fonts keep the lines that they last drew, and pictures of their glyphs for each size that has been used.
+func _clear_fonts():
 	var theme = ThemeDB.get_default_theme()
 	for title in theme.get_font_list("RichTextLabel"):
-		theme.get_font(title, "RichTextLabel").get_rids().map(TextServerManager.get_primary_interface().font_clear_size_cache)
+		var font = theme.get_font(title, "RichTextLabel")
+		font.get_rids().map(TextServerManager.get_primary_interface().font_clear_size_cache)
+		# This forgets the lines.
+		font.fallbacks = font.fallbacks
 
 
 ## Goes on from where a game's scripts run, and not from the middle of drawing.
