@@ -4,6 +4,7 @@ use std::env;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::{Context, Result, bail};
 
@@ -57,6 +58,9 @@ impl Tool {
 }
 
 pub fn require(tools: &[Tool]) -> Result<()> {
+    // Passes run side by side, and a second apt-get fails instead of waiting.
+    static INSTALLING: Mutex<()> = Mutex::new(());
+    let _turn = INSTALLING.lock().unwrap_or_else(PoisonError::into_inner);
     let missing: Vec<_> = tools.iter().filter(|tool| tool.is_missing()).map(|tool| tool.package()).collect();
     if missing.is_empty() {
         return Ok(());
