@@ -14,6 +14,8 @@ use crate::workspace::output;
 
 const HOW_TO_GET: &str = "set GODOT_WINDOWS to a Godot for Windows that prints to its console, of the same version";
 const QUIET: [(&str, &str); 2] = [("WINEDEBUG", "-all"), ("WINEDLLOVERRIDES", "mscoree,mshtml=")];
+/// With threads, the software renderer of Mesa 22.3 can read a picture back before it has finished drawing it.
+const DRAW_IN_ORDER: (&str, &str) = ("LP_NUM_THREADS", "0");
 /// Rust's standard library imports this function from a DLL that Wine 8 lacks.
 const RANDOM_BYTES: &str = "
 unsigned char __stdcall SystemFunction036(void *buffer, unsigned long length);
@@ -29,7 +31,7 @@ pub fn run(suite: &Suite) -> Result<()> {
     };
     let (mut godot, mut prefix) = (Godot::at(program), None);
     if !cfg!(windows) {
-        let environment = QUIET.map(|(name, value)| (name, value.into())).into_iter();
+        let environment = QUIET.into_iter().chain([DRAW_IN_ORDER]).map(|(name, value)| (name, value.into()));
         godot =
             godot.started_by("wine", environment.chain([("WINEPREFIX", prefix.insert(wine_prefix()?).clone().into())]));
     }
