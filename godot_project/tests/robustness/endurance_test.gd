@@ -80,9 +80,11 @@ func _play(seconds, step):
 		_tour.call("next" if _tour.get_step_index() == 0 else "back")
 		_transition.call("reveal" if _transition.get_coverage() > 0.0 else "cover")
 		await get_tree().process_frame
-	# Each measurement finds them in the same state.
+	# Each measurement finds them in the same state: the tour has its target in view, and no shader is warming up.
+	_target.position = Vector2(32, 24)
 	_tour.back()
 	_transition.reveal()
+	await _film.warm_up([])
 	await frames(4)
 
 
