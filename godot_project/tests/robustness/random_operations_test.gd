@@ -140,6 +140,9 @@ func _rest(monkey):
 func _excuse_refusals():
 	for type in Monkey.OURS.keys() + ["FilmStock"]:
 		excuse_logged(type + ": ")
+	# The web counts on textures of 4,096 pixels only, which the extreme sizes outgrow.
+	if OS.has_feature("web"):
+		excuse_logged("don't fit into this device's largest texture")
 	# The engine's advice on the cameras that the test itself moves.
 	excuse_logged("Interpolated Camera3D triggered from outside physics process")
 	excuse_logged("while a signal is being emitted")
