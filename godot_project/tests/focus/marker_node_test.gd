@@ -205,3 +205,19 @@ func test_a_parent_with_no_position_gets_one_warning():
 	await frames(2)
 	check_equal([marker.get_setup_warnings().size(), marker.is_on_screen()], [1, false], "the warnings and its state")
 	check_logged("Its parent has no position")
+
+
+func test_the_last_one_may_go_with_its_level():
+	var transition = add(ScreenFocusTransition.new(), {duration = 0.0}, screen)
+	var level = add(Node2D.new(), {}, screen)
+	var next = PackedScene.new()
+	next.pack(level)
+	# A scene is swapped at the start of a frame, where the markers have a step of their own to come.
+	get_tree().process_frame.connect(level.free, CONNECT_ONE_SHOT)
+	mark(level)
+	await frames(3)
+	level = add(Node2D.new(), {position = Vector2(50, 50)}, screen)
+	mark(level)
+	check_near((await marked()).get_center(), Vector2(50, 50), 1.0, "a later marker")
+	check_equal(await transition.replace_scene(level, next), OK, "the change")
+	check(not (await marked()).has_area(), "a marker is left")

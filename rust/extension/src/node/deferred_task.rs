@@ -36,8 +36,12 @@ impl LimelightDeferredTask {
         let mut step = this.bind_mut().step.take();
         if step.as_mut().is_some_and(|step| !step()) {
             this.bind_mut().step = step;
-        } else {
-            signal.disconnect(&this.callable("take_step"));
+            return;
+        }
+        // An emission still calls a handler that was disconnected in the middle of it.
+        let handler = this.callable("take_step");
+        if signal.is_connected(&handler) {
+            signal.disconnect(&handler);
         }
     }
 }
