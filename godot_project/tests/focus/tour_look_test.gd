@@ -74,3 +74,14 @@ func test_the_light_stays_on_its_target_while_the_shade_fades_out():
 	tour.skip()
 	for frame in 3:
 		check_equal((await capture(screen)).get_pixel(32, 22), Color.RED, "the target on frame %d" % frame)
+
+
+func test_no_trace_of_the_shade_is_left():
+	add_backdrop(screen, Color.WHITE)
+	tour.add_step(null, "Title", "Text")
+	var clean = await capture(screen)
+	tour.start()
+	await settled_picture()
+	tour.skip()
+	var image = await settled_picture()
+	check(image.get_data() == clean.get_data(), "the screen is left at %s" % image.get_pixel(2, 2))

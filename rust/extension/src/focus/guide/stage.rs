@@ -215,6 +215,10 @@ impl Stage {
             (value + if is_on { seconds } else { -seconds } / time).clamp(0.0, 1.0)
         };
         self.shade = approach(self.shade, self.view.is_some_and(|view| view.access != Access::All), SHADE_FADE);
+        // A tour that has faded out is not drawn again.
+        if self.shade == 0.0 {
+            self.overlay.hide();
+        }
         // The card comes in as the light arrives.
         let has_arrived = machine.seconds() >= tour.glide_duration * 0.6 || machine.index() == Some(0);
         self.card_opacity =
