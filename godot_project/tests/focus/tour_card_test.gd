@@ -26,6 +26,24 @@ func test_the_card_is_beside_its_target_or_centred_and_fits_any_screen():
 		await frames(2)
 
 
+func test_a_themes_large_font_leaves_a_target_in_the_middle_uncovered():
+	for sizes in [[Vector2i(1920, 1080), 96], [Vector2i(1152, 648), 40], [Vector2i(640, 360), 24]]:
+		var screen = add(SubViewport.new(), {size = sizes[0]}, add(SubViewportContainer.new()))
+		var target = add(ColorRect.new(), {position = sizes[0] / 2 - Vector2i(20, 20), size = Vector2(40, 40)}, screen)
+		tour.reparent(screen)
+		tour.theme = Theme.new()
+		tour.theme.default_font_size = sizes[1]
+		var step = add_step(target, {text = LONG})
+		await start()
+		await frames(SETTLE)
+		var card = part("Card").get_global_rect()
+		check(Rect2(Vector2.ZERO, sizes[0]).encloses(card), "on %s the card is at %s" % [sizes[0], card])
+		check(not card.intersects(target.get_global_rect()), "on %s the card at %s covers it" % [sizes[0], card])
+		check_equal(part("Text").get_theme_font_size("normal_font_size"), sizes[1], "the text's size")
+		step.free()
+		await frames(2)
+
+
 func test_it_mirrors_for_right_to_left():
 	[shop, map].map(add_step)
 	await start()

@@ -17,7 +17,7 @@ use godot::prelude::*;
 use limelight_core::focus::tour::{Command, View};
 use limelight_core::focus::{Area, CalloutLayout, Side};
 
-use super::card_theme::{self, CARD, NEXT, PROGRESS, SKIP, TITLE};
+use super::card_theme::{self, CARD, NEXT, PROGRESS, SKIP, Sizes, TITLE};
 use crate::focus::input::can_take_focus;
 use crate::focus::overlay::DIALOG_LAYER;
 use crate::node::{Helper, in_editor};
@@ -25,6 +25,7 @@ use crate::render::{vec2, vector2};
 
 /// These are in font sizes.
 const WIDTH: f32 = 22.0;
+const LEAST_WIDTH: f32 = 12.0;
 const GAP: f32 = 1.0;
 const POINTER: f32 = 0.6;
 
@@ -56,8 +57,7 @@ pub struct Card {
     frame: Gd<Control>,
     root: Gd<Control>,
     pointer: Gd<Polygon2D>,
-    /// The font size of the built-in card, and what its lengths follow for any.
-    em: f32,
+    sizes: Sizes,
     is_built_in: bool,
 }
 
@@ -70,8 +70,8 @@ impl Card {
         size: Vector2,
         command: impl Fn(Command) + Clone + 'static,
     ) -> Self {
-        let em = card_theme::font_size(themes, size);
-        let (is_built_in, root) = (own.is_none(), own.unwrap_or_else(|| built_in(themes, em)));
+        let sizes = Sizes::of(themes, size);
+        let (is_built_in, root) = (own.is_none(), own.unwrap_or_else(|| built_in(themes, sizes)));
         let (mut viewport, mut layer, mut frame) =
             (SubViewport::new_alloc(), CanvasLayer::new_alloc(), Control::new_alloc());
         viewport.set_size(Vector2i::splat(2));
@@ -89,7 +89,7 @@ impl Card {
         let mut pointer = Polygon2D::new_alloc();
         pointer.set_antialiased(true);
         let mut card =
-            Self { viewport: Helper::new(viewport.clone()), frame: frame.clone(), root, pointer, em, is_built_in };
+            Self { viewport: Helper::new(viewport.clone()), frame: frame.clone(), root, pointer, sizes, is_built_in };
         if card.root.get_layout_direction() == LayoutDirection::INHERITED {
             card.root.set_layout_direction(LayoutDirection::APPLICATION_LOCALE);
         }
@@ -153,7 +153,7 @@ impl Card {
 
     /// Gives the side that it has taken.
     pub fn place(&self, layout: &Layout, screen: &Gd<Viewport>) -> Option<Side> {
-        let (mut viewport, mut root, gap) = (self.viewport()?, self.root.clone(), self.em * GAP);
+        let (mut viewport, mut root, gap) = (self.viewport()?, self.root.clone(), self.sizes.em * GAP);
         if viewport.get_size_2d_override() != layout.screen.to_vector2i() {
             viewport.set_size_2d_override(layout.screen.to_vector2i());
         }
@@ -162,7 +162,7 @@ impl Card {
             viewport.set("oversampling_override", &screen.clone().call("get_oversampling", &[]));
         }
         if self.is_built_in {
-            self.fit(layout.screen - Vector2::splat(gap));
+            self.fit(self.room(layout));
         }
         self.viewport()?;
         let size = vec2(root.get_size());
@@ -179,18 +179,28 @@ impl Card {
         placed.map(|(side, _)| side)
     }
 
+    /// The screen; or the wider side of the light, for a card that is too tall to go above or below it.
+    fn room(&self, layout: &Layout) -> Vector2 {
+        let gap = self.sizes.em * GAP;
+        let around = layout.beside.map(|(_, halo)| halo.near.max(vec2(layout.screen) - halo.far) - gap * 1.5);
+        let aside =
+            around.filter(|around| self.root.get_size().y > around.y && around.x >= self.sizes.em * LEAST_WIDTH);
+        Vector2::new(aside.map_or(layout.screen.x - gap, |around| around.x), layout.screen.y - gap)
+    }
+
     /// Text that the screen has no room for scrolls.
     fn fit(&self, room: Vector2) -> Option<()> {
         let (mut root, mut text) = (self.root.clone(), self.part::<RichTextLabel>("Text")?);
         let rest = root.get_combined_minimum_size().y - text.get_custom_minimum_size().y;
-        let height = (text.get_content_height() as f32).min(room.y - rest).max(self.em);
+        let height = (text.get_content_height() as f32).min(room.y - rest).max(self.sizes.font);
         text.set_custom_minimum_size(Vector2::new(0.0, height.floor()));
-        let size = Vector2::new((self.em * WIDTH).min(room.x).floor(), 0.0).coord_max(root.get_combined_minimum_size());
+        let width = (self.sizes.font * self.sizes.em).sqrt() * WIDTH;
+        let size = Vector2::new(width.min(room.x).floor(), 0.0).coord_max(root.get_combined_minimum_size());
         (root.get_size() != size).then(|| root.set_size(size))
     }
 
     fn point(&self, layout: &Layout, card: Area, side: Option<Side>) {
-        let reach = self.em * POINTER;
+        let reach = self.sizes.em * POINTER;
         let corners = side
             .zip(layout.beside)
             .filter(|(_, (target, _))| layout.has_pointer && !card.reaches_into(*target))
@@ -202,7 +212,8 @@ impl Card {
                     Side::Left => Vec2::X,
                 };
                 // It keeps off the round corners, and overlaps the card so that no seam shows.
-                let inset = (towards.perp().abs() * (reach + self.em * 0.8) + towards.abs()).min(card.size() / 2.0);
+                let inset =
+                    (towards.perp().abs() * (reach + self.sizes.em * 0.8) + towards.abs()).min(card.size() / 2.0);
                 let base = (target.center() + towards * 1e5).min(card.far - inset).max(card.near + inset);
                 [
                     base + towards.perp() * (reach + 1.0),
@@ -238,7 +249,7 @@ impl Drop for Card {
     }
 }
 
-fn built_in(themes: &[Gd<Theme>], em: f32) -> Gd<Control> {
+fn built_in(themes: &[Gd<Theme>], sizes: Sizes) -> Gd<Control> {
     fn add<T: Inherits<Control> + Inherits<Node> + NewAlloc>(
         parent: &Gd<impl Inherits<Node>>,
         name: &str,
@@ -251,9 +262,9 @@ fn built_in(themes: &[Gd<Theme>], em: f32) -> Gd<Control> {
         parent.clone().upcast::<Node>().add_child(&control);
         node
     }
-    let mut card = PanelContainer::new_alloc();
+    let (mut card, em) = (PanelContainer::new_alloc(), sizes.em);
     card.set_name("Card");
-    card.set_theme(&card_theme::filling_gaps(themes, em));
+    card.set_theme(&card_theme::filling_gaps(themes, sizes));
     card.set_theme_type_variation(CARD);
     let mut margins = add::<MarginContainer>(&card, "Margins", "");
     for side in ["left", "top", "right", "bottom"] {

@@ -8,7 +8,7 @@ use limelight_core::focus::Side;
 use limelight_core::focus::tour::{Access, Command};
 
 use super::card::{Card, Content, Layout};
-use super::card_theme::font_size;
+use super::card_theme::Sizes;
 use crate::focus::input::{can_take_focus, controls_under};
 use crate::node::{Checks, Helper, in_editor};
 use crate::render::LastValue;
@@ -17,7 +17,7 @@ use crate::render::LastValue;
 #[derive(Default)]
 pub struct ShownCard {
     pub card: Option<Card>,
-    made_for: LastValue<(Option<InstanceId>, Vec<InstanceId>, f32)>,
+    made_for: LastValue<(Option<InstanceId>, Vec<InstanceId>, Option<Sizes>)>,
     content: LastValue<Content>,
     side: Option<Side>,
 }
@@ -56,9 +56,9 @@ impl CardShow {
                 .then_some(())
         };
         is_there()?;
-        let size = if self.scene.is_some() { 0.0 } else { font_size(&self.themes, self.layout.screen) };
+        let sizes = self.scene.is_none().then(|| Sizes::of(&self.themes, self.layout.screen));
         let made_for =
-            (self.scene.as_ref().map(Gd::instance_id), self.themes.iter().map(Gd::instance_id).collect(), size);
+            (self.scene.as_ref().map(Gd::instance_id), self.themes.iter().map(Gd::instance_id).collect(), sizes);
         if shown.made_for.changes_to(&made_for) || shown.card.as_ref().is_none_or(|card| card.viewport().is_none()) {
             let own = self.scene.as_ref().and_then(|scene| self.instantiate(scene));
             if is_there().is_none() {

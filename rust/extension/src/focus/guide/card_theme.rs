@@ -17,19 +17,29 @@ const SLATE: Color = Color::from_rgb(0.15, 0.16, 0.21);
 const ACCENT: Color = Color::from_rgb(0.2, 0.38, 0.92);
 const STATES: [&str; 3] = ["normal", "hover", "pressed"];
 
-/// The font size that the card's lengths follow. `themes` are the game's, the nearest first.
-pub fn font_size(themes: &[Gd<Theme>], screen: Vector2) -> f32 {
-    let own = themes
-        .iter()
-        .find(|theme| theme.has_font_size("font_size", "Label"))
-        .map(|theme| theme.get_font_size("font_size", "Label"));
-    let side = screen.x.min(screen.y);
-    own.map_or(if side < 300.0 { (side / 20.0).max(8.0) } else { (side / 42.0).max(16.0) }.round(), |size| {
-        size.max(1) as f32
-    })
+/// What the card's lengths follow.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Sizes {
+    pub font: f32,
+    /// The unit of margins and gaps. It is the font size, unless that is large for the screen, as a pixel font's often is.
+    pub em: f32,
 }
 
-pub fn filling_gaps(themes: &[Gd<Theme>], em: f32) -> Gd<Theme> {
+impl Sizes {
+    /// `themes` are the game's, the nearest first.
+    pub fn of(themes: &[Gd<Theme>], screen: Vector2) -> Self {
+        let own = themes
+            .iter()
+            .find(|theme| theme.has_font_size("font_size", "Label"))
+            .map(|theme| theme.get_font_size("font_size", "Label"));
+        let side = screen.x.min(screen.y);
+        let usual = if side < 300.0 { (side / 20.0).max(8.0) } else { (side / 42.0).max(16.0) }.round();
+        let font = own.map_or(usual, |size| size.max(1) as f32);
+        Self { font, em: font.min((usual * 1.25).round()) }
+    }
+}
+
+pub fn filling_gaps(themes: &[Gd<Theme>], Sizes { font, em }: Sizes) -> Gd<Theme> {
     let style = |name: &str, kind: &str| {
         themes.iter().find(|theme| theme.has_stylebox(name, kind)).and_then(|theme| theme.get_stylebox(name, kind))
     };
@@ -63,16 +73,16 @@ pub fn filling_gaps(themes: &[Gd<Theme>], em: f32) -> Gd<Theme> {
         [(TITLE, 1.25, ink), (PROGRESS, 0.85, ink.with_alpha(0.62))].into_iter().filter(|(kind, ..)| is_free(kind))
     {
         // A pixel font is only sharp at its own size.
-        theme.set_font_size("font_size", kind, if em < 12.0 { em } else { em * share } as i32);
+        theme.set_font_size("font_size", kind, if font < 12.0 { font } else { font * share } as i32);
         theme.set_color("font_color", kind, color);
     }
     if themes.iter().all(|theme| !theme.has_color("default_color", "RichTextLabel")) {
         theme.set_color("default_color", "RichTextLabel", ink.with_alpha(0.86));
     }
     if themes.iter().all(|theme| !theme.has_default_font_size()) {
-        theme.set_font_size("font_size", "Button", em as i32);
+        theme.set_font_size("font_size", "Button", font as i32);
         for kind in ["normal", "bold", "italics", "bold_italics", "mono"] {
-            theme.set_font_size(&format!("{kind}_font_size"), "RichTextLabel", em as i32);
+            theme.set_font_size(&format!("{kind}_font_size"), "RichTextLabel", font as i32);
         }
     }
     // A variation would take a theme's default size, and not that of its buttons.
