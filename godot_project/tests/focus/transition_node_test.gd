@@ -141,3 +141,31 @@ func test_the_example_swaps_its_room():
 	main.get_node("Next").pressed.emit()
 	check_equal(await main.get_node("Transition").finished, OK, "the result")
 	check(not is_instance_valid(room) and main.get_child(0).color != color, "the room is the same")
+
+
+func test_it_may_be_freed_at_any_point_of_the_swap():
+	var door = "var door:\n\tset(_value):\n\t\ttest.heard.append('door')\n\t\ttest.free_at('door')\n"
+	var path = scene_file("Freeing", door + "func _enter_tree():\n\ttest.free_at('enter')\n")
+	for moment in ["exit", "enter", "door"]:
+		for replaces in [false, true]:
+			heard = []
+			var holder = add(Node.new())
+			var transition = add_transition(holder)
+			var level = add(Node.new(), {}, add(Node.new())) if replaces else add_level()
+			set_meta("doomed", {moment: holder})
+			level.tree_exiting.connect(free_at.bind("exit"))
+			if replaces:
+				transition.replace_scene(level, path, {door = 1})
+			else:
+				transition.change_scene(path, {door = 1})
+			await until(func(): return not has_meta("doomed"), "it was freed at " + moment)
+			await frames(SETTLE)
+			check_equal([heard, get_tree().paused], [["door"], false], "the property and the pause, if freed at " + moment)
+			get_tree().unload_current_scene()
+
+
+func free_at(moment):
+	var holder = get_meta("doomed", {}).get(moment)
+	if holder:
+		remove_meta("doomed")
+		holder.free()

@@ -267,14 +267,15 @@ impl<H: Host> Driver<H> {
             let Request { scene, path, order, .. } = state.request(Some(id))?;
             Some((scene.clone()?, path.clone(), order.replaced, std::mem::take(&mut order.properties)))
         })??;
+        // Either scene's code may free the node from here on.
+        let own_id = node.instance_id();
         let swapped = match replaced {
             Some(old) => swap::replace(old, &scene, node.clone()),
             None => swap::change_current(&scene, node.clone()),
         };
         match &swapped {
-            Ok(swapped) => swapped.prepare(scene.get_path(), properties, checks, {
-                let this = self.0.clone();
-                move |scene| _ = Self(this.clone()).announce(id, scene)
+            Ok(swapped) => swapped.prepare(scene.get_path(), properties, checks, move |scene| {
+                _ = Gd::try_from_instance_id(own_id).map(|this| Self(this).announce(id, scene));
             }),
             Err(Error::ERR_INVALID_PARAMETER) => self.complain(&Refusal::of_node().1),
             Err(error) => self.complain(&Refusal::of_file(&path, *error).1),
