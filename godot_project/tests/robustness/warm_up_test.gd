@@ -86,3 +86,16 @@ func test_a_projector_and_its_beam_compile_nothing():
 	await light.warm_up()
 	await _check_compiles_nothing("glare", func(): light.lens_glare = 1.0)
 	await _check_compiles_nothing("bounce", func(): light.bounce_energy = 1.0)
+
+
+## The engine warns on each frame once six in a row have waited for its render thread.
+func test_a_long_warm_up_logs_nothing_also_threaded():
+	var other = add_screen(Vector2i(96, 64), {msaa_2d = Viewport.MSAA_4X, transparent_bg = true})
+	var focus = add_focus(other, {effect = ScreenFocusController.EFFECT_NONE})
+	var film = add(FilmGrainRect.new(), {visible = false}, other)
+	var start = Engine.get_frames_drawn()
+	add(ScreenFocusTour.new(), {}, other)
+	focus.warm_up([focus.EFFECT_WIPE, focus.EFFECT_CROSSHAIR, focus.EFFECT_MARKER, focus.EFFECT_BLUR])
+	await film.warm_up(["worn_print", "home_movie"].map(FilmStock.built_in))
+	check_between(Engine.get_frames_drawn() - start, 8, INF, "the frames that warming up took")
+	check_equal(engine_log.peek(), [], "the log")

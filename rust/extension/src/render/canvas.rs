@@ -93,6 +93,12 @@ pub struct Offscreen {
 impl Offscreen {
     /// It is drawn before the viewport `parent`.
     pub fn new(size: Vector2, parent: Rid) -> Self {
+        let target = Self::without_texture(size, parent);
+        Self { texture: server().viewport_get_texture(target.viewport()), ..target }
+    }
+
+    /// For a drawing that nobody reads. Asking for the texture waits for the render thread.
+    pub fn without_texture(size: Vector2, parent: Rid) -> Self {
         let mut server = server();
         let (viewport, canvas) = (Owned(server.viewport_create()), Owned(server.canvas_create()));
         server.viewport_set_size(viewport.0, size.x as i32, size.y as i32);
@@ -102,13 +108,7 @@ impl Offscreen {
         server.viewport_set_parent_viewport(viewport.0, parent);
         server.viewport_attach_canvas(viewport.0, canvas.0);
         server.viewport_set_active(viewport.0, true);
-        Self {
-            item: Item::new(canvas.0, 0),
-            texture: server.viewport_get_texture(viewport.0),
-            size,
-            viewport,
-            _canvas: canvas,
-        }
+        Self { item: Item::new(canvas.0, 0), texture: Rid::Invalid, size, viewport, _canvas: canvas }
     }
 
     pub fn viewport(&self) -> Rid {

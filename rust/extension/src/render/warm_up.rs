@@ -118,7 +118,8 @@ pub fn finished(mut is_ready: impl FnMut() -> bool + 'static) -> Signal {
 }
 
 fn draw(shader: ShaderChoice, geometry: Geometry, format: TargetFormat) -> Box<dyn Any> {
-    let (target, mut material) = (Offscreen::new(Vector2::splat(SIDE), Rid::Invalid), ShaderMaterial::new_gd());
+    let target = Offscreen::without_texture(Vector2::splat(SIDE), Rid::Invalid);
+    let mut material = ShaderMaterial::new_gd();
     server().viewport_set_transparent_background(target.viewport(), format.is_transparent);
     server().viewport_set_use_hdr_2d(target.viewport(), format.is_hdr);
     if format.msaa > 0 {
