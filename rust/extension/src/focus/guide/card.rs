@@ -23,7 +23,7 @@ use crate::focus::overlay::DIALOG_LAYER;
 use crate::node::{Helper, in_editor};
 use crate::render::{vec2, vector2};
 
-/// These are in font sizes.
+/// These are in units of `Sizes::em`.
 const WIDTH: f32 = 22.0;
 const LEAST_WIDTH: f32 = 12.0;
 const GAP: f32 = 1.0;
@@ -194,6 +194,7 @@ impl Card {
         let rest = root.get_combined_minimum_size().y - text.get_custom_minimum_size().y;
         let height = (text.get_content_height() as f32).min(room.y - rest).max(self.sizes.font);
         text.set_custom_minimum_size(Vector2::new(0.0, height.floor()));
+        // A font larger than `em` widens the card, but less than in proportion, so that it leaves room for the target.
         let width = (self.sizes.font * self.sizes.em).sqrt() * WIDTH;
         let size = Vector2::new(width.min(room.x).floor(), 0.0).coord_max(root.get_combined_minimum_size());
         (root.get_size() != size).then(|| root.set_size(size))

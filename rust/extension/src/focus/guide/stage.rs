@@ -215,7 +215,7 @@ impl Stage {
             (value + if is_on { seconds } else { -seconds } / time).clamp(0.0, 1.0)
         };
         self.shade = approach(self.shade, self.view.is_some_and(|view| view.access != Access::All), SHADE_FADE);
-        // A tour that has faded out is not drawn again.
+        // Drawing stops when the shade is gone, so the last faint frame would stay on the screen.
         if self.shade == 0.0 {
             self.overlay.hide();
         }
