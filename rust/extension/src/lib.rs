@@ -12,3 +12,4 @@ mod focus;
 mod node;
 mod projector;
 mod render;
+mod runtime;

@@ -27,6 +27,7 @@ unsafe impl ExtensionLibrary for Limelight {
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             crate::film::remove_cube_loader();
+            crate::runtime::release_shared();
             crate::render::release_kept();
         }
     }
