@@ -3,7 +3,6 @@ extends "res://tests/support/test_case.gd"
 ## project's version, in the repository at `--docs`.
 
 const Listing = preload("res://tests/compatibility/api_listing.gd")
-const FIRST_LISTING = "res://tests/compatibility/api.txt"
 const RELEASES = "res://tests/compatibility/releases/"
 
 
@@ -13,10 +12,11 @@ func runs_in():
 
 func test_nothing_public_is_removed_or_changed():
 	var current = Listing.lines()
-	var listings = Array(DirAccess.get_directories_at(RELEASES)).map(func(folder): return RELEASES + folder + "/api.txt")
-	for path in [FIRST_LISTING] + listings:
-		for line in _lines(path):
-			check(line in current, "gone or changed: " + line)
+	var promises = current.map(_promise)
+	for folder in DirAccess.get_directories_at(RELEASES):
+		for line in _lines(RELEASES + folder + "/api.txt"):
+			check(_promise(line) in promises, "gone or changed: " + line)
+	check(checks > 0, "there is no listing")
 	if options.has("update") and failures.is_empty():
 		var path = RELEASES + ProjectSettings.get_setting("application/config/version") + "/api.txt"
 		path = options.docs.path_join("godot_project").path_join(path.trim_prefix("res://"))
@@ -38,5 +38,14 @@ func choose(number: int) -> Array[int]:
 		check_equal(add(script.new()).choose(3), [1, 3, 2], "the effects")
 
 
+## No script can name a setter's argument, and the help does not show it.
+func _promise(line):
+	var is_setter = line.begins_with("func ") and ".set_" in line and not "," in line
+	return line.get_slice("(", 0) + line.get_slice(":", 1) if is_setter else line
+
+
+## The listing of a release that a later one's holds whole has been deleted.
 func _lines(path):
+	if not FileAccess.file_exists(path):
+		return []
 	return FileAccess.get_file_as_string(path).replace("\r", "").split("\n", false)

@@ -33,15 +33,42 @@ func test_only_the_nodes_and_the_stock_are_public():
 	var ours = Array(ClassDB.get_class_list()).filter(
 		func(type): return ClassDB.class_get_api_type(type) in [ClassDB.API_EXTENSION, ClassDB.API_EDITOR_EXTENSION]
 	)
+	var offered = await _offered_for("")
+	for type in ours:
+		check_equal(type in offered, type in NODES + ["FilmStock"], "whether %s is offered" % type)
+
+
+func test_the_create_dialog_finds_the_nodes_by_what_they_are_for():
+	GDExtensionManager.extensions_reloaded.emit()
+	# Opening a page waits for the help to be made.
+	editor.get_script_editor().goto_help("class_name:Object")
+	await frames(2)
+	editor.set_main_screen_editor("2D")
+	var wanted = {
+		tutorial = ["ScreenFocusTour", "ScreenFocusStep"], waypoint = ["ScreenFocusMarker"], gobo = ["ProjectorSpotLight"]
+	}
+	for word in wanted:
+		var offered = await _offered_for(word)
+		for type in wanted[word]:
+			check(type in offered, '"%s" does not find %s' % [word, type])
+		check(not "FilmStock" in offered, '"%s" finds everything' % word)
+
+
+## The classes that the Create dialog lists for this search.
+func _offered_for(search):
 	editor.popup_create_dialog(func(_type): pass, "Object")
 	await frames()
 	var dialog = find_all("CreateDialog").filter(func(window): return window.visible).pop_back()
+	for box in find_all("LineEdit", dialog):
+		box.text = search
+		box.text_changed.emit(search)
+	await frames()
 	var offered = []
 	for tree in find_all("Tree", dialog):
 		var row = tree.get_root()
 		while row:
-			offered.append(row.get_text(0))
+			offered.append(row.get_text(0).get_slice(" ", 0))
 			row = row.get_next_in_tree()
 	dialog.get_cancel_button().pressed.emit()
-	for type in ours:
-		check_equal(type in offered, type in NODES + ["FilmStock"], "whether %s is offered" % type)
+	await frames(2)
+	return offered

@@ -100,8 +100,7 @@ func _count_objects(monkey, expected):
 
 ## Without the shaders and meshes that the addon keeps until exit.
 func _objects():
-	var holder = instance_from_id(Engine.get_meta("_limelight_kept", 0))
-	var kept = holder.get_meta("_limelight_kept").size() + 1 if holder else 0
+	var kept = ClassDB.class_call_static("LimelightKeptResources", "count")
 	return Performance.get_monitor(Performance.OBJECT_COUNT) - kept
 
 

@@ -11,5 +11,6 @@ mod film;
 mod focus;
 mod node;
 mod projector;
+mod property;
 mod render;
 mod runtime;

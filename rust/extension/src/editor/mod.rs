@@ -31,7 +31,7 @@ impl LimelightEditorPlugin {
     /// The manual's reference is made from this. The engine gives scripts no way to read an extension's help.
     #[func]
     fn get_help_xml() -> PackedStringArray {
-        godot::docs::__gather_xml_docs().map(|xml| GString::from(&xml)).collect()
+        crate::property::help::pages().iter().map(GString::from).collect()
     }
 }
 

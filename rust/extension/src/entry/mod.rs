@@ -1,15 +1,18 @@
 //! Where the engine starts the library. It adapts gdext to engines that were built with classes left out.
 
+mod keywords;
 mod method_lookup;
 
 use std::ffi::c_void;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use godot::prelude::*;
 use godot::sys;
 
 use crate::focus::LimelightMotionProbe;
+use crate::focus::marker::ScreenFocusMarker;
 use crate::projector::ProjectorSpotLight;
+use crate::runtime::{self, has_3d};
 
 struct Limelight;
 
@@ -17,22 +20,40 @@ struct Limelight;
 unsafe impl ExtensionLibrary for Limelight {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
+            runtime::start();
             crate::film::register_enums();
             crate::focus::register_enums();
+            ScreenFocusMarker::register_properties();
             crate::projector::register_enums();
             crate::film::add_cube_loader();
+            keywords::add_all();
+        }
+        #[cfg(not(target_family = "wasm"))]
+        if stage == InitStage::Editor {
+            load_help();
         }
     }
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             crate::film::remove_cube_loader();
-            crate::runtime::release_shared();
-            crate::render::release_kept();
+            runtime::stop();
         }
     }
 }
 
+/// Gives the editor our completed help pages. They replace the ones that gdext has just given it.
+#[cfg(not(target_family = "wasm"))]
+fn load_help() {
+    for page in crate::property::help::pages() {
+        // SAFETY: the page is UTF-8 of this length, and the editor copies it.
+        unsafe {
+            sys::interface_fn!(editor_help_load_xml_from_utf8_chars_and_len)(page.as_ptr().cast(), page.len() as i64)
+        };
+    }
+}
+
+/// The function that gdext gave the engine to call at each level, before `initialize` took its place.
 static GDEXT_INITIALIZE: Mutex<sys::GDExtensionInitializeCallback> = Mutex::new(None);
 
 /// The manifest's `entry_symbol`.
@@ -51,7 +72,8 @@ unsafe extern "C" fn gdext_rust_init(
     }
 }
 
-/// gdext has no hook between the engine's registering of its nodes and its own registering of ours.
+/// Leaves our 3D classes out of an engine that has no 3D. That has to happen after the engine has registered its nodes
+/// and before gdext registers ours, and gdext has no hook there.
 unsafe extern "C" fn initialize(user_data: *mut c_void, level: sys::GDExtensionInitializationLevel) {
     if level == sys::GDEXTENSION_INITIALIZATION_SCENE && !has_3d() {
         leave_out::<ProjectorSpotLight>();
@@ -64,19 +86,11 @@ unsafe extern "C" fn initialize(user_data: *mut c_void, level: sys::GDExtensionI
     }
 }
 
-/// False in an engine that was built with `disable_3d`.
-pub fn has_3d() -> bool {
-    static HAS_3D: OnceLock<bool> = OnceLock::new();
-    *HAS_3D.get_or_init(|| {
-        let class = StringName::from("Node3D");
-        // SAFETY: the name is valid. ClassDB's own methods can't be called before gdext's first level has started.
-        !unsafe { sys::interface_fn!(classdb_get_class_tag)(class.string_sys()) }.is_null()
-    })
-}
-
-/// gdext's list of what to register shows an entry's class only in its `Debug` form.
+/// Takes the class off gdext's list of what to register. That list shows an entry's class only in its `Debug` form.
 fn leave_out<T: GodotClass>() {
     let field = format!("class_name: {:?}", T::class_id());
     let mut entries = godot::private::__GODOT_SHARD_REGISTRY.lock().unwrap_or_else(PoisonError::into_inner);
+    let count = entries.len();
     entries.retain(|entry| !format!("{entry:?}").contains(&field));
+    assert!(entries.len() < count, "gdext's list has no entry with {field}");
 }

@@ -3,7 +3,7 @@
 
 mod guide;
 mod input;
-mod markers;
+pub mod marker;
 mod nodes;
 mod overlay;
 mod tracking;

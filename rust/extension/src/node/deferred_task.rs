@@ -1,18 +1,6 @@
 //! Work that must go on after the node has left the tree, or been freed.
 
-use godot::classes::Engine;
 use godot::prelude::*;
-
-pub fn scene_tree() -> Option<Gd<SceneTree>> {
-    Engine::singleton().get_main_loop()?.try_cast().ok()
-}
-
-/// Calls `step` at the start of each frame until it returns true. If the game quits first, it is dropped.
-pub fn run_until_done(step: impl FnMut() -> bool + 'static) {
-    if let Some(tree) = scene_tree() {
-        run_on(Signal::from_object_signal(&tree, "process_frame"), step);
-    }
-}
 
 /// Calls `step` at each emission of the signal until it returns true.
 pub fn run_on(signal: Signal, step: impl FnMut() -> bool + 'static) -> Callable {

@@ -1,18 +1,11 @@
 //! A resource's script runs when its last reference goes, and may call the node that let go of it.
 //! A setter has that node borrowed, so it leaves the letting go to the message queue.
 
-use godot::classes::{AtlasTexture, Engine};
 use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use godot::register::property::{Export, Var};
 
-/// Keeps a scripted resource alive until deferred calls are next made. Others go at once, as they must at exit.
-pub fn release_later(value: Variant) {
-    let sheet = |link: &Gd<Resource>| Some(link.clone().try_cast::<AtlasTexture>().ok()?.get_atlas()?.upcast());
-    if std::iter::successors(value.try_to().ok(), sheet).take(16).any(|link| link.get_script().is_some()) {
-        Engine::singleton().callable("get_instance_id").unbind(1).call_deferred(&[value]);
-    }
-}
+use crate::runtime::release_later;
 
 /// A property that holds a resource of the user's.
 pub struct Held<T: GodotClass>(pub Option<Gd<T>>);

@@ -8,10 +8,7 @@ use godot::classes::notify::NodeNotification;
 use godot::obj::WithBaseField;
 use godot::prelude::*;
 
-pub enum Lifecycle {
-    Start,
-    Stop,
-}
+use crate::runtime::Lifecycle;
 
 /// Call with every notification. A hot reload counts as a start: it resets the node's fields.
 pub fn lifecycle<T: WithBaseField + Inherits<Node>>(node: &T, notification: i32) -> Option<Lifecycle> {

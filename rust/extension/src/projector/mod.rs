@@ -26,7 +26,7 @@ pub use engine::atlas::register_setting;
 pub use node::ProjectorSpotLight;
 
 pub fn register_enums() {
-    if crate::entry::has_3d() {
+    if crate::runtime::has_3d() {
         node::register_enums();
     }
     light_2d::register_enums();

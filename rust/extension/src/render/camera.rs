@@ -1,15 +1,11 @@
-//! The viewports of the game, and their 3D cameras as the renderer uses them.
+//! The game's 3D cameras, as the renderer uses them.
 
 use godot::classes::camera_3d::{KeepAspect, ProjectionType};
 use godot::classes::{Camera3D, Viewport};
 use godot::prelude::*;
 
-use super::pixel_size;
-
-/// Every viewport in the tree that `one` is in. The engine keeps them in a group.
-pub fn all_viewports(one: &Gd<Viewport>) -> Vec<Gd<Viewport>> {
-    one.get_tree().get_nodes_in_group("_viewports").iter_shared().filter_map(|node| node.try_cast().ok()).collect()
-}
+use super::viewport::pixel_size;
+use crate::runtime::has_3d;
 
 /// A viewport's current camera.
 pub struct Camera {
@@ -21,8 +17,12 @@ pub struct Camera {
 
 impl Camera {
     pub fn of(viewport: &Gd<Viewport>) -> Option<Self> {
-        let node = crate::entry::has_3d().then(|| viewport.get_camera_3d())??;
-        let (scenario, transform) = (viewport.find_world_3d()?.get_scenario(), node.get_camera_transform());
+        if !has_3d() {
+            return None;
+        }
+        let node = viewport.get_camera_3d()?;
+        let scenario = viewport.find_world_3d()?.get_scenario();
+        let transform = node.get_camera_transform();
         Some(Self { projection: projection(&node, pixel_size(viewport)), node, scenario, transform })
     }
 
@@ -37,8 +37,8 @@ impl Camera {
     }
 }
 
-/// For a render target of `size` pixels. The camera's own getter takes the aspect of the viewport's 2D rectangle,
-/// and ignores `KEEP_WIDTH` in a frustum camera.
+/// The camera's projection for a render target of `size` pixels. Its own getter takes the aspect of the viewport's 2D
+/// rectangle, and ignores `KEEP_WIDTH` in a frustum camera.
 fn projection(camera: &Gd<Camera3D>, size: Vector2) -> Projection {
     let (aspect, near, far) = (size.x / size.y, camera.get_near(), camera.get_far());
     let keeps_width = camera.get_keep_aspect_mode() == KeepAspect::WIDTH;

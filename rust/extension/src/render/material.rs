@@ -6,20 +6,26 @@ use godot::classes::{Shader, ShaderMaterial};
 use godot::prelude::*;
 use limelight_core::blur::BlurPlan;
 
-use super::{Program, Uniform, Uniforms};
+use super::shaders::{Program, ShaderChoice};
+use super::uniform::{Uniform, Uniforms};
+use crate::runtime::Held;
 
-/// The default has no shader until `choose`.
+/// The default has no shader.
 #[derive(Default)]
 pub struct Material {
     material: Gd<ShaderMaterial>,
+    /// Each uniform's name as the engine wants it, and the value that was last sent.
     uniforms: HashMap<&'static str, (StringName, Uniform)>,
-    chosen: Option<(Program, Option<Gd<Shader>>)>,
+    shader: ShaderChoice,
+    /// This keeps the engine's material from being the one that lets go of a user's shader.
+    users_shader: Held<Shader>,
+    priority: i32,
 }
 
 impl Material {
-    pub fn new(program: Program) -> Self {
+    pub fn new(shader: impl Into<ShaderChoice>) -> Self {
         let mut material = Self::default();
-        material.choose(program, None);
+        material.set_shader(shader);
         material
     }
 
@@ -27,16 +33,30 @@ impl Material {
         self.material.get_rid()
     }
 
+    /// Sets its place in the order in which transparent 3D things are drawn.
     pub fn set_priority(&mut self, priority: i32) {
-        self.material.set_render_priority(priority);
+        if priority != self.priority {
+            self.priority = priority;
+            self.material.set_render_priority(priority);
+        }
     }
 
-    pub fn choose(&mut self, program: Program, shader_override: Option<Gd<Shader>>) {
-        let chosen = (program, shader_override);
-        if Some(&chosen) != self.chosen.as_ref() {
-            self.material.set_shader(&chosen.1.clone().unwrap_or_else(|| program.shader()));
-            self.chosen = Some(chosen);
+    pub fn set_shader(&mut self, choice: impl Into<ShaderChoice>) {
+        let choice = choice.into();
+        if choice == self.shader {
+            return;
         }
+        let shader = choice.shader();
+        self.material.set_shader(shader.as_ref());
+        self.users_shader = if matches!(choice, ShaderChoice::Users(_)) { shader.into() } else { Held::NONE };
+        self.shader = choice;
+    }
+
+    /// What the focus overlay still uses in place of `set_shader`.
+    pub fn choose(&mut self, program: Program, shader_override: Option<Gd<Shader>>) {
+        self.set_shader(
+            shader_override.as_ref().map_or(program.into(), |shader| ShaderChoice::Users(shader.instance_id())),
+        );
     }
 
     pub fn set(&mut self, name: &'static str, value: impl Into<Uniform>) {
@@ -49,7 +69,9 @@ impl Material {
     }
 
     pub fn set_all(&mut self, uniforms: Uniforms) {
-        uniforms.into_iter().for_each(|(name, value)| self.set(name, value));
+        for (name, value) in uniforms {
+            self.set(name, value);
+        }
     }
 }
 

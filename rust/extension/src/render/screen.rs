@@ -3,14 +3,14 @@
 use godot::classes::{EditorInterface, ProjectSettings, Viewport};
 use godot::prelude::*;
 
-use super::{canvas_to_pixels, pixel_size};
-use crate::node::in_editor;
+use super::viewport::{canvas_to_pixels, pixel_size};
+use crate::runtime::in_editor;
 
 pub struct Screen {
     pub viewport: Gd<Viewport>,
-    /// In pixels.
+    /// The size in pixels.
     pub size: Vector2,
-    /// From the coordinates of a CanvasLayer.
+    /// From the coordinates of a CanvasLayer to pixels.
     pub to_pixels: Transform2D,
     is_2d_editor: bool,
 }
@@ -33,13 +33,14 @@ impl Screen {
         Self { viewport, size: Vector2::from_array(size), to_pixels: Transform2D::IDENTITY, is_2d_editor }
     }
 
-    /// `None` for one that has no pixels, or whose 2D is scaled to nothing.
+    /// Like `of`, but `None` for a screen that has no pixels, or whose 2D is scaled to nothing.
     pub fn with_area(viewport: Gd<Viewport>) -> Option<Self> {
-        Some(Self::of(viewport))
-            .filter(|screen| screen.size.x.min(screen.size.y) >= 1.0 && screen.to_pixels.determinant().is_normal())
+        let screen = Self::of(viewport);
+        let has_area = screen.size.x.min(screen.size.y) >= 1.0 && screen.to_pixels.determinant().is_normal();
+        has_area.then_some(screen)
     }
 
-    /// Pixels of the render target to one of this screen: the 2D editor's zoom, and 1 elsewhere.
+    /// How many of the render target's pixels one of this screen's takes: the 2D editor's zoom, and 1 elsewhere.
     pub fn zoom(&self) -> f32 {
         if self.is_2d_editor { canvas_to_pixels(&self.viewport).a.length() } else { 1.0 }
     }

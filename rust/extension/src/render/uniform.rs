@@ -3,10 +3,11 @@
 use glam::{Mat2, Mat3, Vec2, Vec3, Vec4};
 use godot::prelude::*;
 
-use super::{vector2, vector3};
+use super::convert::{vector2, vector3};
 
 pub type Uniforms = Vec<(&'static str, Uniform)>;
 
+/// Declares `Uniform`. Each row is a type that it can hold, and that type's conversion to one of Godot's.
 macro_rules! uniform {
     ($($variant:ident($value:ident: $type:ty) => $converted:expr,)+) => {
         #[derive(Clone, PartialEq)]

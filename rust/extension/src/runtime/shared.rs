@@ -1,31 +1,101 @@
-//! The state that nodes share: one value of each type, made on first use and dropped when the library stops.
+//! The state that nodes share: one value of each type. It belongs to the main thread, and may hold engine objects.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
-thread_local! {
-    /// It has no destructor, because one would keep the library loaded and so prevent a hot reload.
-    static VALUES: ManuallyDrop<RefCell<Vec<Rc<dyn Any>>>> = const { ManuallyDrop::new(RefCell::new(Vec::new())) };
+/// At most one value of each type, in the order in which they were made.
+#[derive(Default)]
+struct Values(RefCell<Vec<Rc<dyn Any>>>);
+
+impl Values {
+    fn get<T: 'static>(&self) -> Option<Rc<T>> {
+        let value = self.0.borrow().iter().find(|value| value.is::<T>())?.clone();
+        value.downcast().ok()
+    }
+
+    fn add(&self, value: Rc<dyn Any>) {
+        self.0.borrow_mut().push(value);
+    }
+
+    /// Drops the newest first. The list is not borrowed meanwhile, since a value may use another as it goes.
+    fn clear(&self) {
+        loop {
+            let newest = self.0.borrow_mut().pop();
+            if newest.is_none() {
+                break;
+            }
+        }
+    }
 }
 
-/// The one value of this type. It may hold engine objects. Call it on the main thread only.
+struct State {
+    is_running: Cell<bool>,
+    values: Values,
+}
+
+thread_local! {
+    /// The library's only thread-local. It has no destructor, because one would keep the library loaded and so prevent
+    /// a hot reload.
+    static STATE: ManuallyDrop<State> =
+        const { ManuallyDrop::new(State { is_running: Cell::new(false), values: Values(RefCell::new(Vec::new())) }) };
+}
+
+/// Call it on the main thread when the library starts.
+pub fn start() {
+    STATE.with(|state| state.is_running.set(true));
+}
+
+/// Drops every value. Call it while the engine's servers still run.
+pub fn stop() {
+    STATE.with(|state| {
+        state.is_running.set(false);
+        state.values.clear();
+    });
+}
+
+/// False on other threads, and after `stop`: a hot reload drops the nodes' fields only then.
+pub fn is_running() -> bool {
+    STATE.with(|state| state.is_running.get())
+}
+
+/// The one value of this type. It is made on first use, and lasts until the library stops.
 pub fn shared<T: Default + 'static>() -> Rc<T> {
     debug_assert!(godot::init::is_main_thread(), "shared state belongs to the main thread");
-    let known = VALUES.with(|values| values.borrow().iter().find(|value| value.is::<T>()).cloned());
-    if let Some(Ok(value)) = known.map(Rc::downcast) {
+    if let Some(value) = STATE.with(|state| state.values.get()) {
         return value;
     }
     let value = Rc::new(T::default());
-    VALUES.with(|values| values.borrow_mut().push(value.clone()));
+    if is_running() {
+        STATE.with(|state| state.values.add(value.clone()));
+    }
     value
 }
 
-/// Drops every value, the newest first. Call it while the engine's servers still run.
-pub fn release_shared() {
-    while let Some(value) = VALUES.with(|values| values.borrow_mut().pop()) {
-        drop(value);
+/// The one value of this type, for as long as anyone holds it. `create` makes it if nobody does.
+pub fn shared_while_used<T: 'static>(create: impl FnOnce() -> Rc<T>) -> Rc<T> {
+    let slot = shared::<RefCell<Weak<T>>>();
+    if let Some(value) = slot.borrow().upgrade() {
+        return value;
     }
-    VALUES.with(|values| values.take());
+    let value = create();
+    slot.replace(Rc::downgrade(&value));
+    value
+}
+
+/// The one value of this type for the present tick or pre-draw. The first node that asks works it out for all.
+pub fn shared_for_phase<T: 'static>(work_out: impl FnOnce() -> T) -> Rc<T> {
+    let values = shared::<Values>();
+    if let Some(value) = values.get() {
+        return value;
+    }
+    let value = Rc::new(work_out());
+    values.add(value.clone());
+    value
+}
+
+/// Drops the values of `shared_for_phase`.
+pub fn forget_phase() {
+    shared::<Values>().clear();
 }

@@ -1,7 +1,6 @@
 //! The Godot classes: their members, their help, and the handing of their properties to the parts.
 
 mod controller;
-mod marker;
 mod step;
 mod tour;
 mod transition;

@@ -9,8 +9,8 @@ use godot::prelude::*;
 
 use super::canvas_item::lineage;
 use super::probe::{LimelightMotionProbe, LimelightMotionProbe2D, TickStart};
-use crate::entry::has_3d;
 use crate::node::{Helper, UserCalls, engine_is_at_least};
+use crate::runtime::has_3d;
 
 #[derive(Default)]
 pub struct Probes(HashMap<InstanceId, (Helper<Node>, TickStart)>);

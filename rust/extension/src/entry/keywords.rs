@@ -1,0 +1,21 @@
+//! The words, besides its name, by which the Create Node dialog and the help's search find each class.
+
+use crate::property::help::add_keywords;
+
+const KEYWORDS: [(&str, &str); 9] = [
+    ("ProjectorSpotLight", "cookie, gobo, cinema, video, slide, flashlight, beam"),
+    ("ProjectorLight2D", "cookie, gobo, video, animated light"),
+    ("FilmGrainRect", "old movie, vintage, noise, scratches, sepia, flashback, post-processing, LUT"),
+    ("FilmStock", "grain, vintage, color grading, LUT"),
+    ("ScreenFocusController", "spotlight, blur, crosshair, highlight, iris, wipe"),
+    ("ScreenFocusTransition", "scene change, wipe, fade, iris, loading screen"),
+    ("ScreenFocusTour", "tutorial, onboarding, walkthrough, guide, coach marks"),
+    ("ScreenFocusStep", "tutorial, onboarding, hint"),
+    ("ScreenFocusMarker", "waypoint, objective, quest, off-screen indicator, arrow"),
+];
+
+pub fn add_all() {
+    for (class, keywords) in KEYWORDS {
+        add_keywords(class, keywords);
+    }
+}
