@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use content_inspector::ContentType;
 use serde::de::{self, Deserializer, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json_lenient::{self as json, Value};
@@ -39,19 +38,6 @@ pub fn check_size(bytes: u64) -> Result<(), String> {
         ));
     }
     Ok(())
-}
-
-/// A file's bytes as text.
-pub fn decode(bytes: &[u8]) -> Result<String, String> {
-    let utf_16 = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    match content_inspector::inspect(bytes) {
-        ContentType::UTF_8 | ContentType::UTF_8_BOM => Ok(String::from_utf8_lossy(bytes).into()),
-        ContentType::UTF_16LE => Ok(utf_16(u16::from_le_bytes)),
-        ContentType::UTF_16BE => Ok(utf_16(u16::from_be_bytes)),
-        _ => Err("it is not text in UTF-8, or in UTF-16 with a byte-order mark. Save it as UTF-8.".into()),
-    }
 }
 
 /// The error names the cause and its line.
@@ -167,6 +153,7 @@ fn check_version(version: f64) -> Result<(), String> {
 mod tests {
     use super::super::BUILT_IN_NAMES;
     use super::*;
+    use crate::text::decode;
 
     #[test]
     fn stocks_survive_a_round_trip_as_any_editor_or_tool_saves_it() {
@@ -186,7 +173,7 @@ mod tests {
             let utf_16 =
                 [u16::to_le_bytes, u16::to_be_bytes].map(|bytes| windows.encode_utf16().flat_map(bytes).collect());
             for bytes in texts.map(String::into_bytes).into_iter().chain(utf_16) {
-                assert_eq!(read(&decode(&bytes).unwrap()), Ok(Preset { stock: stock.clone(), warnings: vec![] }));
+                assert_eq!(read(&decode(&bytes)), Ok(Preset { stock: stock.clone(), warnings: vec![] }));
             }
         }
     }
@@ -219,6 +206,5 @@ mod tests {
             assert!(error.contains(cause) && error.contains("line 2") && error.chars().count() < 300, "{error:.400}");
         }
         assert!(read(&" ".repeat(MAX_BYTES + 1)).unwrap_err().contains("1 MiB"));
-        assert!(decode(b"{\0}\0").unwrap_err().contains("UTF-8"));
     }
 }

@@ -21,7 +21,7 @@ unsafe impl ExtensionLibrary for Limelight {
     fn on_stage_init(stage: InitStage) {
         if stage == InitStage::Scene {
             runtime::start();
-            crate::film::register_enums();
+            crate::film::FilmGrainRect::register();
             crate::focus::register_enums();
             ScreenFocusMarker::register_properties();
             crate::projector::register_enums();

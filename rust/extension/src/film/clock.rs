@@ -4,29 +4,36 @@ use std::collections::VecDeque;
 
 use limelight_core::film::{Cue, Schedule};
 
-/// The oldest are forgotten, so that a long game's list stays short.
+/// Beyond this many cues the oldest are forgotten, so that a long game's list stays short.
 const MAX_CUES: usize = 256;
 
 #[derive(Default)]
 pub struct FilmClock {
     time: f64,
     last_move: LastMove,
-    /// Where the last tick left it.
+    /// The time at the end of the last tick. A seek since then makes `time` differ from it.
     ticked: f64,
-    /// The editor's own clock, so that previewing changes no property.
+    /// How far the editor's preview is ahead of `time`. It is kept apart, so that previewing changes no property.
     preview: f64,
     cues: VecDeque<Cue>,
-    /// The end of the burn that was last reported. Another frame rate moves its white, which is then no news.
+    /// The end of the burn that was last reported. A change of frame rate moves the moment at which a burn is all white,
+    /// so the clock may pass it again. Up to this time, that is not reported a second time.
     reported_until: Option<f64>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
 enum LastMove {
-    /// Set and not drawn yet: a seek shows exactly the time that was asked for.
+    /// The time was set and has not been drawn yet. It waits for that, so a seek shows exactly the time that was asked for.
     Seek,
     #[default]
     DrawnSeek,
     Playback,
+}
+
+/// The times at which a burn is all white, and at which it ends.
+struct Burn {
+    white: f64,
+    end: f64,
 }
 
 impl FilmClock {
@@ -43,7 +50,9 @@ impl FilmClock {
     }
 
     pub fn seek(&mut self, seconds: f64) {
-        (self.time, self.preview, self.last_move) = (seconds, 0.0, LastMove::Seek);
+        self.time = seconds;
+        self.preview = 0.0;
+        self.last_move = LastMove::Seek;
     }
 
     pub fn note_drawn(&mut self) {
@@ -52,29 +61,50 @@ impl FilmClock {
         }
     }
 
-    /// `None` returns to `time`.
-    pub fn preview(&mut self, delta: Option<f64>) {
-        self.preview = delta.map_or(0.0, |delta| self.preview + delta);
+    pub fn advance_preview(&mut self, delta: f64) {
+        self.preview += delta;
     }
 
-    /// `delta` is `None` while the film stands still. Returns whether a burn has just turned all white.
+    pub fn end_preview(&mut self) {
+        self.preview = 0.0;
+    }
+
+    /// Moves on by `delta`, which is `None` while the film stands still. Returns whether a burn has just turned all white.
     pub fn tick(&mut self, delta: Option<f64>, schedule: &Schedule) -> bool {
-        self.reported_until.take_if(|_| self.time < self.ticked);
-        let is_new = |&(white, _): &(f64, f64)| self.reported_until.is_none_or(|end| white > end);
-        // An AnimationPlayer moves by seeking. A seek past the whole burn shows none of it.
-        let mut burn = schedule.burn_through(self.ticked, self.time).filter(is_new).filter(|&(_, end)| self.time < end);
+        if self.time < self.ticked {
+            self.reported_until = None;
+        }
+        // An AnimationPlayer moves the film by seeking. A seek past the whole burn shows none of it.
+        let mut burn = self.new_burn(schedule, self.ticked, self.time).filter(|burn| self.time < burn.end);
         if self.last_move == LastMove::Seek {
             self.last_move = LastMove::DrawnSeek;
-        } else if let Some(delta) = delta.filter(|delta| (self.time + delta).is_finite()) {
-            // However long the frame, it stops on a short event, and on the white, where the scene can change unseen.
-            let goal = schedule.skipped_start(self.time, self.time + delta).unwrap_or(self.time + delta);
-            let reached = schedule.burn_through(self.time, goal).filter(is_new);
-            (self.time, self.last_move) = (reached.map_or(goal, |(white, _)| white), LastMove::Playback);
+        } else if let Some(delta) = delta {
+            let reached = self.play(delta, schedule);
             burn = burn.or(reached);
         }
         self.ticked = self.time;
-        self.reported_until = burn.map(|(_, end)| end).or(self.reported_until);
+        if let Some(burn) = &burn {
+            self.reported_until = Some(burn.end);
+        }
         burn.is_some()
+    }
+
+    /// However long the frame is, this stops on a short event, and on a burn's white, where the scene can change unseen.
+    /// Returns the burn if it stopped on one.
+    fn play(&mut self, delta: f64, schedule: &Schedule) -> Option<Burn> {
+        let goal = self.time + delta;
+        let goal = schedule.skipped_start(self.time, goal).unwrap_or(goal);
+        let burn = self.new_burn(schedule, self.time, goal);
+        self.time = burn.as_ref().map_or(goal, |burn| burn.white);
+        self.last_move = LastMove::Playback;
+        burn
+    }
+
+    /// The burn that turns all white between these times, unless it has been reported.
+    fn new_burn(&self, schedule: &Schedule, from: f64, to: f64) -> Option<Burn> {
+        let (white, end) = schedule.burn_through(from, to)?;
+        let is_reported = self.reported_until.is_some_and(|reported_until| white <= reported_until);
+        (!is_reported).then_some(Burn { white, end })
     }
 
     pub fn cues(&self) -> impl Iterator<Item = Cue> {

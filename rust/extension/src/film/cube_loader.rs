@@ -1,6 +1,6 @@
 //! Lets `load()` and the editor read `.cube` files. They need no import, so they work from `user://` too.
 
-use std::sync::{Mutex, PoisonError};
+use std::cell::RefCell;
 
 use godot::classes::image::Format;
 use godot::classes::{
@@ -8,28 +8,31 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use limelight_core::film::cube::Cube;
-use limelight_core::film::{lut, preset};
+use limelight_core::film::lut;
+use limelight_core::text::decode;
 
+use crate::runtime::shared;
+
+/// The class of what is loaded.
 const CLASS: &str = "ImageTexture3D";
+/// The metadata that marks the empty texture of a broken file.
 const BROKEN: &str = "_limelight_broken";
 
-/// Only the engine's list of loaders holds it, so that it is freed before the library goes.
-static LOADER: Mutex<Option<InstanceId>> = Mutex::new(None);
+type AddedLoader = RefCell<Option<Gd<LimelightCubeLoader>>>;
 
 pub fn add_cube_loader() {
     let loader = LimelightCubeLoader::new_gd();
     ResourceLoader::singleton().add_resource_format_loader(&loader);
-    *LOADER.lock().unwrap_or_else(PoisonError::into_inner) = Some(loader.instance_id());
+    shared::<AddedLoader>().replace(Some(loader));
 }
 
 pub fn remove_cube_loader() {
-    let id = LOADER.lock().unwrap_or_else(PoisonError::into_inner).take();
-    if let Some(loader) = id.and_then(|id| Gd::<ResourceFormatLoader>::try_from_instance_id(id).ok()) {
+    if let Some(loader) = shared::<AddedLoader>().take() {
         ResourceLoader::singleton().remove_resource_format_loader(&loader);
     }
 }
 
-/// Whether it stands for a file that could not be read, which has been reported.
+/// Whether the texture stands for a file that could not be read, which has been reported.
 pub fn is_broken(lut: &Gd<Texture>) -> bool {
     lut.has_meta(BROKEN)
 }
@@ -61,26 +64,31 @@ impl IResourceFormatLoader for LimelightCubeLoader {
         if !FileAccess::file_exists(&path) {
             return godot::global::Error::ERR_FILE_NOT_FOUND.to_variant();
         }
-        let cube = preset::decode(FileAccess::get_file_as_bytes(&path).as_slice()).and_then(|text| Cube::read(&text));
-        let texture = cube.map(|cube| lut::bake(&cube)).map(|(side, bytes)| texture_of(&bytes, side));
-        let texture = texture.unwrap_or_else(|cause| {
-            godot_error!("FilmStock: \"{path}\" is refused: {cause}");
-            let mut empty = ImageTexture3D::new_gd();
-            empty.set_meta(BROKEN, &true.to_variant());
-            empty
-        });
-        texture.to_variant()
+        let bytes = FileAccess::get_file_as_bytes(&path);
+        match Cube::read(&decode(bytes.as_slice())) {
+            Ok(cube) => {
+                let (side, texels) = lut::bake(&cube);
+                texture_of(&texels, side).to_variant()
+            }
+            Err(cause) => {
+                godot_error!("FilmStock: \"{path}\" is refused: {cause}");
+                let mut empty = ImageTexture3D::new_gd();
+                empty.set_meta(BROKEN, &true.to_variant());
+                empty.to_variant()
+            }
+        }
     }
 }
 
-/// A file that another addon imports is that addon's.
+/// Whether it is a `.cube` file. One that another addon imports is left to that addon.
 fn is_ours(path: &GString) -> bool {
     path.get_extension().to_lower() == "cube" && !FileAccess::file_exists(&format!("{path}.import"))
 }
 
-/// From RGBA8 bytes in which red changes fastest.
+/// A cube of this side, from RGBA8 bytes in which red changes fastest.
 pub fn texture_of(bytes: &[u8], side: usize) -> Gd<ImageTexture3D> {
-    let (mut texture, size) = (ImageTexture3D::new_gd(), side as i32);
+    let mut texture = ImageTexture3D::new_gd();
+    let size = side as i32;
     let slices = bytes
         .chunks(side * side * 4)
         .filter_map(|slice| Image::create_from_data(size, size, false, Format::RGBA8, &slice.into()));

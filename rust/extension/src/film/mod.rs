@@ -1,27 +1,29 @@
-//! FilmGrainRect and FilmStock. The node's settings become a `FilmState`, which the `FilmRenderer` draws.
+//! FilmGrainRect and FilmStock. On each frame the node's settings become a `FilmState`, which the `FilmRenderer` draws.
 
 mod clock;
 mod cube_loader;
+mod event;
 mod hold;
-mod hold_survey;
-mod layers;
+mod later_readers;
+mod lut;
+mod marks;
 mod node;
 mod overlay;
-mod pass;
+mod picture_pass;
 mod placement;
 mod preset_file;
 mod reduced_motion;
 mod renderer;
-mod screen_readers;
 mod settings;
 mod shaders;
 mod state;
 mod stock;
 mod textures;
+mod uniforms;
 mod warnings;
 
 pub use cube_loader::{add_cube_loader, remove_cube_loader};
-pub use node::{FilmGrainRect, register_enums};
+pub use node::FilmGrainRect;
 pub use overlay::{FilmOverlay, StockReading};
 pub use reduced_motion::register_setting;
 pub use stock::FilmStock;

@@ -3,16 +3,16 @@
 use godot::prelude::*;
 use limelight_core::film::{Schedule, Stock};
 
-use super::FilmStock;
-use super::placement::Area;
+use super::placement::FilmArea;
 use super::renderer::FilmRenderer;
-use super::settings::{Blend, Settings};
+use super::settings::{Blend, FilmSettings};
 use super::shaders::ShaderNeeds;
-use super::state::{FilmState, Place};
+use super::state::{FilmPlace, FilmState};
+use super::stock::FilmStock;
 use super::textures::StockTextures;
-use crate::node::Checks;
-use crate::render::Offscreen;
-use crate::render::warm_up::TargetFormat;
+use crate::property::Checks;
+use crate::render::{Offscreen, TargetFormat};
+use crate::runtime::Held;
 
 /// A stock as it is on one frame.
 #[derive(Clone)]
@@ -25,9 +25,9 @@ pub struct StockReading {
 impl StockReading {
     /// A scripted texture's code runs during this.
     pub fn of(stock: &Gd<FilmStock>, checks: &Checks) -> Self {
-        let (values, (mask, lut)) = (stock.bind().values(), stock.bind().textures());
-        let textures = StockTextures::read(mask, lut);
-        textures.faults().for_each(|(name, fault)| checks.warn_once(name, || fault.into()));
+        let values = stock.bind().values();
+        let textures = StockTextures::read(stock);
+        textures.report_faults(checks);
         Self { id: stock.instance_id(), values, textures }
     }
 }
@@ -41,28 +41,27 @@ impl FilmOverlay {
     }
 
     pub fn warm_up(stock: &Gd<FilmStock>, is_pixel_art: bool, with_variant: bool) {
-        let (stock, format) = (&stock.bind().drawn_values(), TargetFormat::OFFSCREEN);
+        let stock = &stock.bind().drawn_values();
+        let format = TargetFormat::OFFSCREEN;
         ShaderNeeds { stock, multiply: false, is_pixel_art, linear: false, format }.warm_up(with_variant);
     }
 
+    /// Ages the part `rect` of the target, as the film is at `time`.
     pub fn draw(&mut self, stock: &StockReading, time: f64, rect: Rect2, target_size: Vector2, is_pixel_art: bool) {
         let transform = Transform2D::IDENTITY.translated(rect.position);
-        let area = Area { size: rect.size, transform, to_pixels: transform };
-        let settings = Settings {
+        let area = FilmArea { size: rect.size, transform, to_pixels: transform };
+        let settings = FilmSettings {
             schedule: Schedule::new(std::iter::empty(), stock.values.frame_rate, 1.0, true),
             stock: stock.values.clone(),
-            damage_mask: None,
-            lut: None,
             intensity: 1.0,
             blend: Blend::Full,
             limit_flashes: true,
-            hold_frames: false,
             art_pixel: is_pixel_art.then_some(1.0),
             time,
             seed: 0,
-            shader_override: None,
+            shader_override: Held::NONE,
         };
-        let place = Place {
+        let place = FilmPlace {
             area,
             target_size,
             linear: false,

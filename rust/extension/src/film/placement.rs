@@ -7,8 +7,9 @@ use godot::prelude::*;
 
 use crate::render::{Screen, canvas_to_pixels};
 
+/// The rectangle that a film covers.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Area {
+pub struct FilmArea {
     pub size: Vector2,
     /// From the area to the node.
     pub transform: Transform2D,
@@ -16,19 +17,20 @@ pub struct Area {
     pub to_pixels: Transform2D,
 }
 
-impl Area {
-    /// `None` if there is none. A Node2D has no rectangle to fill, so under one the film fills the screen.
+impl FilmArea {
+    /// `None` if the film covers nothing.
     pub fn of(film: &Gd<Control>) -> Option<Self> {
         let viewport = film.get_viewport()?;
-        let (mut size, mut transform) = (film.get_size(), Transform2D::IDENTITY);
-        let has_area = |size| Rect2::new(Vector2::ZERO, size).has_area() && size.is_finite();
-        let under_node_2d = film.get_parent().is_some_and(|parent| parent.try_cast::<Node2D>().is_ok());
         let to_screen = film.get_global_transform_with_canvas();
-        let fills_screen = under_node_2d && !has_area(size) || would_scroll_away(film, &viewport);
+        let mut size = film.get_size();
+        let mut transform = Transform2D::IDENTITY;
+        // A Node2D has no rectangle to fill, so under one the film fills the screen.
+        let is_under_node_2d = film.get_parent().is_some_and(|parent| parent.try_cast::<Node2D>().is_ok());
+        let fills_screen = (is_under_node_2d && !has_area(size)) || would_scroll_away(film, &viewport);
         if fills_screen && to_screen.determinant() != 0.0 {
             let screen = Screen::of(viewport.clone());
-            (size, transform) =
-                (screen.to_pixels.affine_inverse().basis_xform(screen.size), to_screen.affine_inverse());
+            size = screen.to_pixels.affine_inverse().basis_xform(screen.size);
+            transform = to_screen.affine_inverse();
         }
         has_area(size).then(|| Self { size, transform, to_pixels: canvas_to_pixels(&viewport) * to_screen * transform })
     }
@@ -37,20 +39,38 @@ impl Area {
         Rect2::new(Vector2::ZERO, self.size)
     }
 
-    /// The whole pixels of the render target around what the film's ancestors don't clip away.
-    pub fn shown_pixels(&self, film: &Gd<Control>, to_pixels: Transform2D) -> Rect2 {
-        let controls = lineage(film).filter_map(|item| item.try_cast::<Control>().ok());
-        let clips = controls.skip(1).filter(|control| control.is_clipping_contents()).map(|control| {
-            to_pixels * control.get_global_transform_with_canvas() * Rect2::new(Vector2::ZERO, control.get_size())
-        });
-        let shown = clips.fold(self.to_pixels * self.rect(), |shown, clip| {
-            Rect2::from_position_end(shown.position.coord_max(clip.position), shown.end().coord_min(clip.end()))
-        });
+    /// Whether its sides run along the screen's.
+    pub fn is_upright(&self) -> bool {
+        self.to_pixels.a.y == 0.0 && self.to_pixels.b.x == 0.0 && self.to_pixels.determinant() != 0.0
+    }
+
+    /// The whole pixels of the render target that the film covers and its ancestors don't clip away.
+    pub fn shown_pixels(&self, film: &Gd<Control>, canvas_to_pixels: Transform2D) -> Rect2 {
+        let mut shown = self.to_pixels * self.rect();
+        for ancestor in lineage(film).skip(1).filter_map(|item| item.try_cast::<Control>().ok()) {
+            if ancestor.is_clipping_contents() {
+                let clip = canvas_to_pixels * rect_in_canvas(&ancestor);
+                shown = Rect2::from_position_end(
+                    shown.position.coord_max(clip.position),
+                    shown.end().coord_min(clip.end()),
+                );
+            }
+        }
         Rect2::new(shown.position.round(), shown.size.round())
     }
 }
 
-/// Under a plain Node, a full rectangle has the screen's size but lies in the world, where a camera leaves it behind.
+/// The box around a Control, in its viewport's 2D units.
+pub fn rect_in_canvas(control: &Gd<Control>) -> Rect2 {
+    control.get_global_transform_with_canvas() * Rect2::new(Vector2::ZERO, control.get_size())
+}
+
+fn has_area(size: Vector2) -> bool {
+    size.x > 0.0 && size.y > 0.0 && size.is_finite()
+}
+
+/// Whether a camera would leave the film behind. Under a plain Node, a full rectangle has the screen's size but lies in
+/// the world.
 fn would_scroll_away(film: &Gd<Control>, viewport: &Gd<Viewport>) -> bool {
     viewport.get_camera_2d().is_some()
         && film.get_canvas_layer_node().is_none()
@@ -60,7 +80,9 @@ fn would_scroll_away(film: &Gd<Control>, viewport: &Gd<Viewport>) -> bool {
 
 /// The film, and the items whose look it inherits.
 fn lineage(film: &Gd<Control>) -> impl Iterator<Item = Gd<CanvasItem>> {
-    let parent = |item: &Gd<CanvasItem>| item.get_parent().filter(|_| !item.is_set_as_top_level())?.try_cast().ok();
+    let parent = |item: &Gd<CanvasItem>| {
+        if item.is_set_as_top_level() { None } else { item.get_parent()?.try_cast().ok() }
+    };
     std::iter::successors(Some(film.clone().upcast::<CanvasItem>()), parent)
 }
 
@@ -83,10 +105,13 @@ pub fn is_grouped(film: &Gd<Control>) -> bool {
     false
 }
 
+/// Whether it is a CanvasGroup, or a mask for its children.
 pub fn is_group(item: &Gd<CanvasItem>) -> bool {
-    // With nothing drawn there is no mask.
+    if item.clone().try_cast::<CanvasGroup>().is_ok() {
+        return true;
+    }
+    // A node that draws nothing is no mask, whatever its mode.
     let draws_nothing =
         || item.get_script().is_none() && ["Control", "Node2D"].iter().any(|&bare| item.get_class() == bare);
-    (item.get_clip_children_mode() != ClipChildrenMode::DISABLED && !draws_nothing())
-        || item.clone().try_cast::<CanvasGroup>().is_ok()
+    item.get_clip_children_mode() != ClipChildrenMode::DISABLED && !draws_nothing()
 }

@@ -5,12 +5,13 @@ use godot::classes::{DirAccess, FileAccess, Time};
 use godot::global::{Error, error_string};
 use godot::prelude::*;
 use limelight_core::film::preset;
+use limelight_core::text::decode;
 
-/// The inner error says why the file is no preset.
+/// The file's text. The outer error is for a file that can't be opened, and the inner says why one is too large.
 pub fn read(path: &GString) -> Result<Result<String, String>, Error> {
     let mut file = open(path, ModeFlags::READ).map_err(|error| fault("read", path, error))?;
     let length = file.get_length();
-    Ok(preset::check_size(length).and_then(|()| preset::decode(file.get_buffer(length as i64).as_slice())))
+    Ok(preset::check_size(length).map(|()| decode(file.get_buffer(length as i64).as_slice()).into_owned()))
 }
 
 /// Writes a draft beside the file, which takes the file's place only once it is known to be whole.
@@ -45,14 +46,15 @@ fn open(path: &GString, mode: ModeFlags) -> Result<Gd<FileAccess>, Error> {
     FileAccess::open(path, mode).ok_or_else(FileAccess::get_open_error)
 }
 
-/// Renaming would replace a symbolic link rather than its file.
+/// The file that `path` links to, or else `path` itself. Renaming would replace a symbolic link rather than its file.
 fn behind_link(path: &GString) -> GString {
     let folder = path.get_base_dir();
-    let linked = DirAccess::open(&folder).and_then(|mut files| files.is_link(path).then(|| files.read_link(path)));
-    match linked {
-        Some(linked) if linked.is_relative_path() => folder.path_join(&linked),
-        linked => linked.unwrap_or_else(|| path.clone()),
+    let Some(mut files) = DirAccess::open(&folder) else { return path.clone() };
+    if !files.is_link(path) {
+        return path.clone();
     }
+    let linked = files.read_link(path);
+    if linked.is_relative_path() { folder.path_join(&linked) } else { linked }
 }
 
 fn fault(verb: &str, path: &GString, error: Error) -> Error {

@@ -1,10 +1,10 @@
 //! The node's properties, checked, as plain values.
 
-use godot::classes::{Shader, Texture, Texture2D};
-use godot::prelude::*;
+use godot::classes::Shader;
 use limelight_core::film::{Event, Schedule, Stock};
 
-use crate::node::class_enum;
+use crate::property::class_enum;
+use crate::runtime::Held;
 
 class_enum! {
     pub enum Blend {
@@ -39,19 +39,16 @@ impl From<FilmEvent> for Event {
     }
 }
 
-pub struct Settings {
+pub struct FilmSettings {
     pub stock: Stock,
-    pub damage_mask: Option<Gd<Texture2D>>,
-    pub lut: Option<Gd<Texture>>,
-    /// With the alpha that the node inherits.
+    /// It includes the alpha that the node inherits.
     pub intensity: f32,
     pub blend: Blend,
     pub limit_flashes: bool,
-    pub hold_frames: bool,
-    /// The side of one of the game's pixels, in the node's units.
+    /// The side of one of the game's pixels, in the node's units. It is `None` unless the game is pixel art.
     pub art_pixel: Option<f32>,
     pub time: f64,
     pub seed: i64,
     pub schedule: Schedule,
-    pub shader_override: Option<Gd<Shader>>,
+    pub shader_override: Held<Shader>,
 }

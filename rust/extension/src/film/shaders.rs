@@ -1,18 +1,27 @@
 //! Which shaders a film needs, and their warming up.
 //!
-//! The pass has a general shader, and for each stock a faster variant without the parts that the stock lacks. A change of
-//! stock must not stutter, so a variant is used only if it is compiled already, or if the general shader isn't either.
+//! The picture's pass has a general shader, and for each stock a faster variant without the parts that the stock lacks. A
+//! change of stock must not stutter, so a variant is used only if it is compiled already, or if the general shader isn't
+//! either.
 
-use godot::prelude::*;
+use godot::classes::Shader;
 use limelight_core::film::{Grade, Stock};
 
-use super::layers::TRIANGLES;
-use crate::render::Program;
-use crate::render::warm_up::{self, RECTANGLE, ShaderChoice, TargetFormat};
+use super::marks::TRIANGLES;
+use crate::render::warm_up::{self, RECTANGLE};
+use crate::render::{Program, ShaderChoice, TargetFormat};
+use crate::runtime::Held;
+
+pub const DARK_MARKS: Program = Program("film_dark_marks.gdshader");
+pub const LIGHT_MARKS: Program = Program("film_light_marks.gdshader");
+pub const EVENTS: Program = Program("film_events.gdshader");
+pub const BARS: Program = Program("film_bars.gdshader");
+pub const HELD_SCREEN: Program = Program("film_held_screen.gdshader");
+pub const HELD_COPY: Program = Program("film_held_copy.gdshader");
 
 /// What decides a film's shaders.
 pub struct ShaderNeeds<'a> {
-    /// At full intensity, and with no `lut_strength` unless it has a LUT.
+    /// The stock at full intensity. Its `lut_strength` is 0 unless it has a LUT.
     pub stock: &'a Stock,
     pub multiply: bool,
     pub is_pixel_art: bool,
@@ -21,57 +30,64 @@ pub struct ShaderNeeds<'a> {
 }
 
 impl ShaderNeeds<'_> {
-    pub fn program(&self) -> Program {
-        Program(match (self.multiply, self.stock.halation_strength > 0.0 && !self.is_pixel_art) {
-            (true, _) => "film_multiply.gdshader",
-            (false, false) => "film_full.gdshader",
-            (false, true) => "film_halation.gdshader",
-        })
+    /// The shader for the picture's pass that can draw any stock of this kind.
+    pub fn general(&self) -> ShaderChoice {
+        self.program().into()
     }
 
-    /// The options of the variant to draw with now. There are none for the general shader.
-    pub fn options(&self) -> Vec<&'static str> {
-        let is_warm = |options| warm_up::is_warm(&ShaderChoice::Ours(self.program(), options), self.format);
-        let is_first_use = warm_up::is_useful() && !is_warm(Vec::new());
-        if is_first_use || is_warm(self.lacking()) { self.lacking() } else { Vec::new() }
+    /// The fastest shader for the picture's pass that adds no stutter.
+    pub fn fastest(&self) -> ShaderChoice {
+        let must_compile = warm_up::is_useful() && !warm_up::is_warm(&self.general(), self.format);
+        let variant = self.variant();
+        if must_compile || warm_up::is_warm(&variant, self.format) { variant } else { self.general() }
     }
 
     /// `with_variant` is for when a compile can't be seen: behind a loading screen, or as a level starts.
     pub fn warm_up(&self, with_variant: bool) {
-        let (stock, format) = (self.stock, self.format);
+        let Self { stock, format, .. } = *self;
         if with_variant {
-            warm_up::ask(ShaderChoice::Ours(self.program(), self.lacking()), RECTANGLE, format);
+            warm_up::ask(self.variant(), RECTANGLE, format);
         }
-        warm_up::ask(self.program().0, RECTANGLE, format);
+        warm_up::ask(self.general(), RECTANGLE, format);
         if stock.gate_aspect > 0.0 {
-            warm_up::ask("film_bars.gdshader", RECTANGLE, format);
+            warm_up::ask(BARS, RECTANGLE, format);
         }
-        let light = [
-            stock.scratch_strength * stock.scratch_light_share,
-            stock.dust_light_strength,
-            stock.debris_strength * stock.debris_light_share,
-        ];
-        let dark = [
+        let dark_marks = [
             stock.scratch_strength,
             stock.blotch_strength,
             stock.dust_dark_strength,
             stock.hair_strength,
             stock.debris_strength,
         ];
-        let marks = [
-            ("film_dark_marks.gdshader", &dark[..]),
-            ("film_light_marks.gdshader", if self.multiply { &[] } else { &light[..] }),
+        if any_above_zero(&dark_marks) {
+            warm_up::ask(DARK_MARKS, TRIANGLES, format);
+        }
+        let light_marks = [
+            stock.scratch_strength * stock.scratch_light_share,
+            stock.dust_light_strength,
+            stock.debris_strength * stock.debris_light_share,
         ];
-        for (file, _) in marks.into_iter().filter(|(_, strengths)| strengths.iter().any(|&strength| strength > 0.0)) {
-            warm_up::ask(file, TRIANGLES, format);
+        if any_above_zero(&light_marks) && !self.multiply {
+            warm_up::ask(LIGHT_MARKS, TRIANGLES, format);
         }
     }
 
-    fn lacking(&self) -> Vec<&'static str> {
-        let (stock, grade) = (self.stock, Grade::new(self.stock));
-        let mixes_pixels =
-            [stock.weave_strength, stock.softness_strength, stock.fringe_strength].iter().any(|&it| it > 0.0);
-        let parts = [
+    fn program(&self) -> Program {
+        if self.multiply {
+            Program("film_multiply.gdshader")
+        } else if self.stock.halation_strength > 0.0 && !self.is_pixel_art {
+            Program("film_halation.gdshader")
+        } else {
+            Program("film_full.gdshader")
+        }
+    }
+
+    fn variant(&self) -> ShaderChoice {
+        let stock = self.stock;
+        let grade = Grade::new(stock);
+        let mixes_pixels = any_above_zero(&[stock.weave_strength, stock.softness_strength, stock.fringe_strength]);
+        // Each option takes a part out of the shader. Beside it is whether the stock needs that part.
+        let options = [
             ("WHOLE_PIXELS", mixes_pixels && !self.is_pixel_art),
             ("GREY_GRAIN", stock.grain_color > 0.0),
             ("tone_curved", is_curved(stock, &grade)),
@@ -89,22 +105,33 @@ impl ShaderNeeds<'_> {
             ("leak_color", stock.leak_strength > 0.0),
             ("gate_strength", stock.gate_strength > 0.0),
         ];
-        parts.into_iter().filter(|(_, has_it)| !has_it).map(|(name, _)| name).collect()
+        let unneeded = options.into_iter().filter(|(_, is_needed)| !is_needed).map(|(name, _)| name);
+        ShaderChoice::Ours(self.program(), unneeded.collect())
     }
 }
 
+fn any_above_zero(strengths: &[f64]) -> bool {
+    strengths.iter().any(|&strength| strength > 0.0)
+}
+
+/// Whether the toning needs more than a matrix and the contrast.
 pub fn is_curved(stock: &Stock, grade: &Grade) -> bool {
     stock.tone_push > 0.0 || stock.tone_crossover != 0.0 || grade.can_go_below_black
 }
 
+/// Whether the stock changes the picture's colours at all.
 pub fn is_toned(stock: &Stock, grade: &Grade) -> bool {
     grade.changes_colors() || stock.tone_contrast > 0.0 || is_curved(stock, grade)
 }
 
-/// What only a FilmGrainRect can need.
-pub fn warm_up_extras(holds_frames: bool, shader_override: Option<InstanceId>, format: TargetFormat) {
-    let held = ["film_held_screen.gdshader", "film_held_copy.gdshader"].into_iter().filter(|_| holds_frames);
-    let shaders =
-        held.chain(["film_events.gdshader"]).map(ShaderChoice::from).chain(shader_override.map(ShaderChoice::Users));
-    shaders.for_each(|shader| warm_up::ask(shader, RECTANGLE, format));
+/// Warms up the shaders that only a FilmGrainRect can need, and a projector's film can't.
+pub fn warm_up_extras(holds_frames: bool, shader_override: &Held<Shader>, format: TargetFormat) {
+    if holds_frames {
+        warm_up::ask(HELD_SCREEN, RECTANGLE, format);
+        warm_up::ask(HELD_COPY, RECTANGLE, format);
+    }
+    warm_up::ask(EVENTS, RECTANGLE, format);
+    if let Some(shader) = shader_override.id() {
+        warm_up::ask(ShaderChoice::Users(shader), RECTANGLE, format);
+    }
 }

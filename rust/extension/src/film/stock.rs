@@ -5,9 +5,12 @@ use godot::global::Error;
 use godot::prelude::*;
 use limelight_core::film::{BUILT_IN_NAMES, Stock, preset};
 
+use super::cube_loader::is_broken;
 use super::preset_file;
-use crate::node::{Checks, Receiver, release_later};
+use crate::property::{Checks, Receiver};
+use crate::runtime::Held;
 
+/// Declares the class, with a property for each row of core's list of parameters.
 macro_rules! declare_resource {
     ($($([$group:tt, $prefix:tt])? #[doc = $doc:tt]
         $name:ident: $kind:ident, $drawn_by:ident = $default:expr, $min:expr, $max:expr, $step:tt, $unit:tt;)*) => {
@@ -29,12 +32,12 @@ macro_rules! declare_resource {
             /// A colour lookup table for sRGB values, applied before the toning: a .cube file, a Hald image, an image of square slices such as a 1024x32 strip, or a Texture3D. JSON presets leave it out.
             #[export]
             #[var(set, hint = RESOURCE_TYPE, hint_string = "Texture2D,Texture3D")]
-            lut: Option<Gd<Texture>>,
+            lut: Held<Texture>,
             /// Replaces the built-in mask. White or transparent is clean; scratches are dark in red, blotches in green or blue. JSON presets leave it out.
             #[export_group(name = "Mask")]
             #[export]
             #[var(set)]
-            damage_mask: Option<Gd<Texture2D>>,
+            damage_mask: Held<Texture2D>,
             #[init(val = Checks::new("FilmStock"))]
             checks: Checks,
             base: Base<Resource>,
@@ -46,25 +49,23 @@ macro_rules! declare_resource {
                 $(
                     #[func(gd_self)]
                     fn [<set_ $name>](this: impl Receiver<Self>, $name: f64) {
-                        // As bits, so that NaN equals itself.
-                        Self::change(this, $name.to_bits(), |stock, new| {
-                            std::mem::replace(&mut stock.$name, f64::from_bits(new)).to_bits()
+                        Self::change(this, |stock| {
+                            // They are compared as bits, so that NaN equals itself.
+                            let has_changed = stock.$name.to_bits() != $name.to_bits();
+                            stock.$name = $name;
+                            has_changed
                         });
                     }
                 )*
 
                 #[func(gd_self)]
                 fn set_damage_mask(this: impl Receiver<Self>, mask: Option<Gd<Texture2D>>) {
-                    Self::change(this, mask, |stock, new| std::mem::replace(&mut stock.damage_mask, new));
+                    Self::change(this, |stock| stock.damage_mask.replace(mask));
                 }
 
                 #[func(gd_self)]
                 fn set_lut(this: impl Receiver<Self>, lut: Option<Gd<Texture>>) {
-                    // A broken file takes no good LUT's place. With none there it is kept, so that saving doesn't lose it.
-                    Self::change(this, lut, |stock, new| match new.as_ref().is_some_and(super::cube_loader::is_broken) && stock.lut.is_some() {
-                        true => new,
-                        false => std::mem::replace(&mut stock.lut, new),
-                    });
+                    Self::change(this, |stock| stock.replace_lut(lut));
                 }
             }
         }
@@ -110,9 +111,9 @@ impl FilmStock {
         let other = other.bind();
         let weight = if weight.is_nan() { 0.0 } else { weight.clamp(0.0, 1.0) };
         let mut blended = Self::with_values(&self.values().blend(other.values(), weight));
-        let (damage_mask, lut) = if weight < 0.5 { self.textures() } else { other.textures() };
-        blended.bind_mut().damage_mask = damage_mask;
-        blended.bind_mut().lut = lut;
+        let nearer = if weight < 0.5 { self } else { &*other };
+        blended.bind_mut().damage_mask = nearer.damage_mask.clone();
+        blended.bind_mut().lut = nearer.lut.clone();
         blended
     }
 
@@ -131,14 +132,19 @@ impl FilmStock {
     /// Writes a JSON preset to `path`. If that fails, the file that was there is kept.
     #[func]
     fn save_json(&self, path: GString) -> Error {
-        preset_file::write(&path, &preset::write(&self.values())).err().unwrap_or(Error::OK)
+        match preset_file::write(&path, &preset::write(&self.values())) {
+            Ok(()) => Error::OK,
+            Err(error) => error,
+        }
     }
 
     /// Like `from_json()`, from the file at `path`.
     #[func(gd_self)]
     fn load_json(this: Gd<Self>, path: GString) -> Error {
-        preset_file::read(&path)
-            .map_or_else(|error| error, |text| Self::read_preset(this, &format!("\"{path}\""), text))
+        match preset_file::read(&path) {
+            Ok(text) => Self::read_preset(this, &format!("\"{path}\""), text),
+            Err(error) => error,
+        }
     }
 }
 
@@ -149,6 +155,7 @@ impl FilmStock {
         stock
     }
 
+    /// Its numbers, each within its range.
     pub(super) fn values(&self) -> Stock {
         let mut values = self.unchecked_values();
         for (name, message) in values.repair() {
@@ -157,14 +164,14 @@ impl FilmStock {
         values
     }
 
-    /// With no `lut_strength` unless there is a LUT.
+    /// Like `values`, but `lut_strength` is 0 unless there is a LUT.
     pub(super) fn drawn_values(&self) -> Stock {
         let values = self.values();
         Stock { lut_strength: if self.lut.is_some() { values.lut_strength } else { 0.0 }, ..values }
     }
 
     /// The damage mask and the LUT.
-    pub(super) fn textures(&self) -> (Option<Gd<Texture2D>>, Option<Gd<Texture>>) {
+    pub(super) fn textures(&self) -> (Held<Texture2D>, Held<Texture>) {
         (self.damage_mask.clone(), self.lut.clone())
     }
 
@@ -172,7 +179,8 @@ impl FilmStock {
     pub(super) fn is_untouched(&self) -> bool {
         let resource = self.base();
         self.unchecked_values() == Stock::default()
-            && self.textures() == (None, None)
+            && self.damage_mask.is_none()
+            && self.lut.is_none()
             && (resource.get_path().is_empty() || resource.get_path().contains("::"))
             && resource.get_name().is_empty()
             && !resource.is_local_to_scene()
@@ -180,22 +188,24 @@ impl FilmStock {
             && resource.get_meta_list().iter_shared().all(|name| name.to_string().starts_with('_'))
     }
 
-    /// For a setter that lets go of a stock: no script of it or of its textures runs before that returns.
-    pub(super) fn release(stock: Gd<Self>) {
-        let (damage_mask, lut) = stock.bind().textures();
-        [damage_mask.to_variant(), lut.to_variant(), stock.to_variant()].into_iter().for_each(release_later);
-    }
-
-    /// `replace` returns the old value. Handlers run unborrowed, and so does the script of a texture that goes.
-    fn change<T: Clone + PartialEq>(this: impl Receiver<Self>, new: T, replace: fn(&mut Self, T) -> T) {
+    /// Makes an edit, which returns whether it changed anything. If so, `changed` is emitted with the stock unborrowed.
+    fn change(this: impl Receiver<Self>, edit: impl FnOnce(&mut Self) -> bool) {
         let mut this = this.into_gd();
-        let old = replace(&mut this.bind_mut(), new.clone());
-        if old != new {
+        let has_changed = edit(&mut this.bind_mut());
+        if has_changed {
             this.emit_changed();
         }
     }
 
-    /// `text` is an error for a file that is no text.
+    /// A broken file never takes a good LUT's place. With no LUT there it is kept, so that saving doesn't lose its path.
+    fn replace_lut(&mut self, lut: Option<Gd<Texture>>) -> bool {
+        if self.lut.is_some() && lut.as_ref().is_some_and(is_broken) {
+            return false;
+        }
+        self.lut.replace(lut)
+    }
+
+    /// Takes the values of a preset, which messages call `name`. If the file is too large, `text` is the reason.
     fn read_preset(mut this: Gd<Self>, name: &str, text: Result<String, String>) -> Error {
         let preset = match text.and_then(|text| preset::read(&text)) {
             Ok(preset) => preset,

@@ -71,7 +71,7 @@ impl Range {
         Self { highest, ..self }
     }
 
-    /// Allows values before the slider's start, down to `lowest`.
+    /// Allows a script to set values before the slider's start, down to `lowest`.
     pub fn down_to(self, lowest: f64) -> Self {
         Self { lowest, ..self }
     }
@@ -92,7 +92,7 @@ impl Range {
             if self.highest > max {
                 parts.push("or_greater".into());
             }
-            if self.lowest < min {
+            if self.lowest == f64::NEG_INFINITY {
                 parts.push("or_less".into());
             }
         }
@@ -115,6 +115,7 @@ impl Range {
     }
 }
 
+/// Makes `Range` a rule for each of these types.
 macro_rules! range_rules {
     ($($type:ty: |$range:ident, $name:ident, $value:ident, $checks:ident| $check:expr;)+) => {
         $(impl Rule<$type> for Range {
@@ -132,10 +133,28 @@ macro_rules! range_rules {
 
 range_rules! {
     f32: |range, name, value, checks| range.number(name, value, checks);
+    f64: |range, name, value, checks| range.number(name, value as f32, checks).into();
     i32: |range, name, value, checks| range.whole_number(name, value.into(), checks) as i32;
     i64: |range, name, value, checks| range.whole_number(name, value, checks);
     Vector2: |range, name, value, checks| Vector2::from_array(value.to_array().map(|part| range.number(name, part, checks)));
     Vector3: |range, name, value, checks| Vector3::from_array(value.to_array().map(|part| range.number(name, part, checks)));
+}
+
+/// A share from 0 to 1. A value beyond that is clamped with no warning, since an easing may overshoot.
+pub struct Intensity;
+
+pub fn intensity() -> Intensity {
+    Intensity
+}
+
+impl Rule<f32> for Intensity {
+    fn hint(&self) -> Option<PropertyHintInfo> {
+        Some(range(0.0, 1.0, 0.001).hint_info())
+    }
+
+    fn check(&self, _: &'static str, value: &f32, checks: &Checks) -> f32 {
+        checks.intensity(*value)
+    }
 }
 
 /// A shader of the `canvas_item` type. Any other counts as none.

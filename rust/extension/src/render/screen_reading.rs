@@ -19,7 +19,7 @@ pub fn can_read_screen(target_size: Vector2) -> bool {
 
 /// Whether the shader reads the screen. It is cheap enough to ask on every frame.
 pub fn reads_screen(shader: &Gd<Shader>) -> bool {
-    findings(shader).reads_screen
+    facts(shader).reads_screen
 }
 
 /// Whether the item's own material reads the screen.
@@ -30,37 +30,37 @@ pub fn item_reads_screen(item: &Gd<CanvasItem>) -> bool {
 
 /// Whether a 3D shader sets `POSITION`, so that its mesh doesn't tell which pixels it covers.
 pub fn writes_position(shader: &Gd<Shader>) -> bool {
-    findings(shader).writes_position
+    facts(shader).writes_position
 }
 
 #[derive(Clone, Copy, Default)]
-struct Findings {
+struct CodeFacts {
     reads_screen: bool,
     writes_position: bool,
 }
 
 /// What was found in a shader, and the code that it was found in.
 struct CodeSearch {
-    findings: Findings,
+    facts: CodeFacts,
     code: GString,
     includes: Vec<(InstanceId, GString)>,
 }
 
-fn findings(shader: &Gd<Shader>) -> Findings {
+fn facts(shader: &Gd<Shader>) -> CodeFacts {
     let searches = shared::<RefCell<HashMap<InstanceId, CodeSearch>>>();
     let code = shader.get_code();
     if let Some(search) = searches.borrow().get(&shader.instance_id())
         && search.is_current(&code)
     {
-        return search.findings;
+        return search.facts;
     }
-    let mut search = CodeSearch { findings: Findings::default(), code: code.clone(), includes: Vec::new() };
+    let mut search = CodeSearch { facts: CodeFacts::default(), code: code.clone(), includes: Vec::new() };
     search.read(&code.to_string(), &shader.get_path());
-    let findings = search.findings;
+    let facts = search.facts;
     let mut searches = searches.borrow_mut();
     searches.retain(|id, _| id.lookup_validity());
     searches.insert(shader.instance_id(), search);
-    findings
+    facts
 }
 
 impl CodeSearch {
@@ -73,8 +73,8 @@ impl CodeSearch {
 
     fn read(&mut self, code: &str, own_path: &GString) {
         let mut words = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        self.findings.writes_position |= words.any(|word| word == "POSITION");
-        self.findings.reads_screen |= code.contains("hint_screen_texture");
+        self.facts.writes_position |= words.any(|word| word == "POSITION");
+        self.facts.reads_screen |= code.contains("hint_screen_texture");
         for path in included_paths(code) {
             let mut path = GString::from(path);
             if path.is_relative_path() {
@@ -89,7 +89,7 @@ impl CodeSearch {
         let resource = ResourceLoader::singleton().get_cached_ref(path);
         let Some(include) = resource.and_then(|resource| resource.try_cast::<ShaderInclude>().ok()) else {
             // What can't be searched counts as reading the screen, which is the safe mistake.
-            self.findings.reads_screen = true;
+            self.facts.reads_screen = true;
             return;
         };
         if self.includes.iter().all(|(id, _)| *id != include.instance_id()) {

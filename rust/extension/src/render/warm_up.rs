@@ -17,7 +17,7 @@ use super::offscreen::Offscreen;
 use super::server::server;
 pub use super::shaders::ShaderChoice;
 pub use super::viewport::TargetFormat;
-use crate::runtime::{in_editor, run_until_done, shared};
+use crate::runtime::{in_editor, run_until_done, scene_tree, shared};
 
 /// The side of the viewport. On Compatibility a smaller one has no screen texture.
 const SIDE: f32 = 48.0;
@@ -88,6 +88,11 @@ pub fn finished(mut is_ready: impl FnMut() -> bool + 'static) -> Signal {
         is_done
     });
     signal
+}
+
+/// What a `warm_up()` that is refused returns. It comes on the next frame, so awaiting it is no second error.
+pub fn refused() -> Signal {
+    scene_tree().map_or_else(Signal::invalid, |tree| Signal::from_object_signal(&tree, "process_frame"))
 }
 
 /// One shader's small drawing, which lasts until a frame has been drawn.

@@ -15,6 +15,8 @@ const FULL_TIMER: f64 = 1e6;
 pub struct Clock {
     /// The number of ticks so far.
     pub ticks: u64,
+    /// The number of phases so far. It tells one tick or pre-draw from the next, also when `force_draw()` adds one.
+    pub phase: u64,
     /// The frame's length in game time, as `_process` gets it. It is always finite and never negative.
     pub delta: f64,
     /// The frame's length in seconds, whatever `Engine.time_scale` is. Under Movie Maker it is the film's frame.
@@ -66,7 +68,15 @@ pub fn advance(tree: &mut Gd<SceneTree>) {
     let delta = tree.get_root().map_or(0.0, |root| root.get_process_delta_time());
     let unscaled_delta = shared::<RefCell<Stopwatch>>().borrow_mut().unscaled_delta(tree, delta);
     let delta = sane_delta(delta);
-    let last = clock();
-    let now = Clock { ticks: last.ticks + 1, delta, unscaled_delta, game_time: last.game_time + delta };
-    shared::<Cell<Clock>>().set(now);
+    shared::<Cell<Clock>>().update(|last| Clock {
+        ticks: last.ticks + 1,
+        phase: last.phase,
+        delta,
+        unscaled_delta,
+        game_time: last.game_time + delta,
+    });
+}
+
+pub fn begin_phase() {
+    shared::<Cell<Clock>>().update(|last| Clock { phase: last.phase + 1, ..last });
 }

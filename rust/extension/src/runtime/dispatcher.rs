@@ -34,6 +34,9 @@ pub fn add_listener(listener: Weak<dyn FrameListener>) {
 /// Calls `step` on each tick, after the listeners, until it returns true. It is for work that must go on after a node
 /// has left the tree or been freed. If the game quits first, it is dropped.
 pub fn run_until_done(step: impl FnMut() -> bool + 'static) {
+    if !is_running() {
+        return;
+    }
     let dispatcher = shared::<Dispatcher>();
     if dispatcher.connect() {
         dispatcher.tasks.borrow_mut().push(Box::new(step));
@@ -94,6 +97,7 @@ impl Dispatcher {
     }
 
     fn call_listeners(&self, method: impl Fn(&dyn FrameListener)) {
+        clock::begin_phase();
         forget_phase();
         // This is a copy, since a listener may add or drop others.
         let listeners = self.listeners.borrow().clone();

@@ -45,6 +45,15 @@ impl<T: Inherits<Resource>> Held<T> {
         self.0.as_ref().map(|reference| &reference.0)
     }
 
+    /// Returns whether that is another resource than before.
+    pub fn replace(&mut self, resource: Option<Gd<T>>) -> bool {
+        let has_changed = self.get() != resource.as_ref();
+        if has_changed {
+            *self = resource.into();
+        }
+        has_changed
+    }
+
     pub fn id(&self) -> Option<InstanceId> {
         self.get().map(Gd::instance_id_unchecked)
     }
@@ -98,9 +107,7 @@ impl<T: Inherits<Resource>> Var for Held<T> {
     }
 
     fn var_set(field: &mut Self, resource: Option<Gd<T>>) {
-        if field.get() != resource.as_ref() {
-            *field = resource.into();
-        }
+        field.replace(resource);
     }
 
     fn var_pub_get(field: &Self) -> Option<Gd<T>> {

@@ -1,9 +1,11 @@
-//! The state that nodes share: one value of each type. It belongs to the main thread, and may hold engine objects.
+//! The state that nodes share: one value of each type. Unless a function says otherwise, it belongs to the main
+//! thread, and may hold engine objects.
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
 use std::rc::{Rc, Weak};
+use std::sync::{Mutex, PoisonError};
 
 /// At most one value of each type, in the order in which they were made.
 #[derive(Default)]
@@ -30,7 +32,7 @@ impl Values {
     }
 }
 
-struct State {
+struct Store {
     is_running: Cell<bool>,
     values: Values,
 }
@@ -38,37 +40,41 @@ struct State {
 thread_local! {
     /// The library's only thread-local. It has no destructor, because one would keep the library loaded and so prevent
     /// a hot reload.
-    static STATE: ManuallyDrop<State> =
-        const { ManuallyDrop::new(State { is_running: Cell::new(false), values: Values(RefCell::new(Vec::new())) }) };
+    static STORE: ManuallyDrop<Store> =
+        const { ManuallyDrop::new(Store { is_running: Cell::new(false), values: Values(RefCell::new(Vec::new())) }) };
 }
+
+/// The values of `with_shared_across_threads`.
+static ACROSS_THREADS: Mutex<Vec<Box<dyn Any + Send>>> = Mutex::new(Vec::new());
 
 /// Call it on the main thread when the library starts.
 pub fn start() {
-    STATE.with(|state| state.is_running.set(true));
+    STORE.with(|store| store.is_running.set(true));
 }
 
 /// Drops every value. Call it while the engine's servers still run.
 pub fn stop() {
-    STATE.with(|state| {
-        state.is_running.set(false);
-        state.values.clear();
+    STORE.with(|store| {
+        store.is_running.set(false);
+        store.values.clear();
     });
+    ACROSS_THREADS.lock().unwrap_or_else(PoisonError::into_inner).clear();
 }
 
 /// False on other threads, and after `stop`: a hot reload drops the nodes' fields only then.
 pub fn is_running() -> bool {
-    STATE.with(|state| state.is_running.get())
+    STORE.with(|store| store.is_running.get())
 }
 
 /// The one value of this type. It is made on first use, and lasts until the library stops.
 pub fn shared<T: Default + 'static>() -> Rc<T> {
     debug_assert!(godot::init::is_main_thread(), "shared state belongs to the main thread");
-    if let Some(value) = STATE.with(|state| state.values.get()) {
+    if let Some(value) = STORE.with(|store| store.values.get()) {
         return value;
     }
     let value = Rc::new(T::default());
     if is_running() {
-        STATE.with(|state| state.values.add(value.clone()));
+        STORE.with(|store| store.values.add(value.clone()));
     }
     value
 }
@@ -93,6 +99,18 @@ pub fn shared_for_phase<T: 'static>(work_out: impl FnOnce() -> T) -> Rc<T> {
     let value = Rc::new(work_out());
     values.add(value.clone());
     value
+}
+
+/// Lends the one value of this type on any thread. It must hold no engine object, and `work` must not call this again.
+pub fn with_shared_across_threads<T: Default + Send + 'static, R>(work: impl FnOnce(&mut T) -> R) -> R {
+    let mut values = ACROSS_THREADS.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(value) = values.iter_mut().find_map(|value| value.downcast_mut()) {
+        return work(value);
+    }
+    let mut value = T::default();
+    let result = work(&mut value);
+    values.push(Box::new(value));
+    result
 }
 
 /// Drops the values of `shared_for_phase`.

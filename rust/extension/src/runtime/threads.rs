@@ -5,10 +5,15 @@
 //! and a method whose result is needed at once is refused.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, PoisonError};
 
 use godot::init::is_main_thread;
 use godot::prelude::*;
+
+use super::shared::with_shared_across_threads;
+
+/// The classes and methods whose refusal has been reported.
+#[derive(Default)]
+struct Refusals(BTreeSet<(&'static str, &'static str)>);
 
 /// On another thread, has the main thread call the method later in this frame, and returns true.
 pub fn defer_off_main_thread<T: Inherits<Object>>(object: &Gd<T>, method: &str, arguments: &[Variant]) -> bool {
@@ -21,11 +26,10 @@ pub fn defer_off_main_thread<T: Inherits<Object>>(object: &Gd<T>, method: &str, 
 
 /// On another thread, returns true. Each method's first refusal is reported, however many nodes it is called on.
 pub fn refuse_off_main_thread(class: &'static str, method: &'static str) -> bool {
-    static REPORTED: Mutex<BTreeSet<(&str, &str)>> = Mutex::new(BTreeSet::new());
     if is_main_thread() {
         return false;
     }
-    let is_first = REPORTED.lock().unwrap_or_else(PoisonError::into_inner).insert((class, method));
+    let is_first = with_shared_across_threads(|refusals: &mut Refusals| refusals.0.insert((class, method)));
     if is_first {
         godot_warn!(
             "{class}: {method}() is refused, since it was called on another thread. Call it on the main thread, as \
