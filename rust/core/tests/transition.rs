@@ -1,8 +1,7 @@
 //! Drives the transition's state machine as the extension does, with handlers that do anything at any depth.
 
 use limelight_core::focus::transition::{
-    Action, ChangeId, Demand, Easing, Event, GameState, Goal, LONG_HOLD, Machine, Outcome, Pace, Plan, Report,
-    SharedPause,
+    Action, ChangeId, Easing, Event, Goal, LONG_HOLD, Machine, Outcome, Pace, Plan, Report, Stillness,
 };
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
@@ -11,7 +10,7 @@ const FRAME: f64 = 1.0 / 60.0;
 const DEEPEST_NESTING: u32 = 4;
 
 fn pace(seconds: f32) -> Pace {
-    Pace { seconds, easing: Easing(|progress, _| progress * (4.0 - 3.0 * progress), [0; 2]) }
+    Pace { seconds, easing: Easing(|progress, _| progress * (4.0 - 3.0 * progress), [0; 2]), settles: true }
 }
 
 fn plan(seconds: f32) -> Plan {
@@ -45,11 +44,6 @@ struct Game {
     frame: u64,
     scene: u64,
     is_swapping: bool,
-    pause: SharedPause,
-    demand: Demand,
-    is_paused: bool,
-    /// The game's last change of the switch.
-    wants_pause: bool,
     long_holds: usize,
 }
 
@@ -75,10 +69,6 @@ impl Game {
             frame: 0,
             scene: 0,
             is_swapping: false,
-            pause: SharedPause::UNUSED,
-            demand: Demand::Nothing,
-            is_paused: false,
-            wants_pause: false,
             long_holds: 0,
         }
     }
@@ -89,7 +79,7 @@ impl Game {
 
     fn send(&mut self, event: Event) {
         let is_shut = |machine: &Machine| !machine.is_fading() && machine.intensity() == 1.0;
-        let could_open = is_shut(&self.machine) && matches!(event, Event::Tick { .. } | Event::Swapped(..));
+        let could_open = is_shut(&self.machine) && matches!(event, Event::Tick(_) | Event::Swapped(..));
         self.machine.handle(event);
         self.fades += usize::from(could_open && !is_shut(&self.machine));
         let mut actions = 0;
@@ -102,22 +92,11 @@ impl Game {
     }
 
     fn next_action(&mut self) -> Option<Action> {
-        let demand = self.machine.pause_demand(true);
-        self.pause.replace(std::mem::replace(&mut self.demand, demand), demand);
-        let state = self.pause.settle(self.is_paused);
-        self.is_paused = state == GameState::Paused;
-        let covers = self.machine.is_in_tree() && self.machine.covers();
-        assert_eq!(state == GameState::Running, !covers && !self.wants_pause);
-        assert!(self.is_paused || !self.wants_pause, "the game's own pause was lifted");
+        let (machine, stillness) = (&self.machine, self.machine.stillness());
+        assert!(machine.covers() || stillness == Stillness::Nothing, "an open wipe holds the game still");
+        assert!(!machine.is_settling() || (machine.intensity() == 1.0 && stillness == Stillness::Nothing));
+        assert!(!machine.is_busy() || !machine.covers() || stillness != Stillness::Nothing, "the old scene runs");
         self.machine.next_action()
-    }
-
-    /// A new scene's `_ready`, which may be the one to pause.
-    fn arrive(&mut self) {
-        if self.is_wild && self.machine.is_arriving() && self.random.random_ratio(1, 8) {
-            assert_eq!(self.is_paused, self.wants_pause, "a scene's pause would go unnoticed");
-            (self.is_paused, self.wants_pause) = (true, true);
-        }
     }
 
     /// By other means than the machine, and with whoever was holding.
@@ -149,13 +128,13 @@ impl Game {
                 assert!(self.loaded.contains(&id) && self.covered.contains(&id) && !self.swapped.contains(&id));
                 assert!(self.fresh_holds.0 != Some(id) || self.fresh_holds.1 == 0, "a held change was swapped");
                 self.swapped.push(id);
+                assert_eq!(self.machine.stillness(), Stillness::Physics, "the old scene goes while it is frozen");
                 self.is_swapping = true;
                 self.run_users_code();
                 let result = self.result();
                 (self.is_swapping, self.scene) = (false, self.scene + u64::from(result.is_ok()));
                 self.send(Event::Swapped(id, result.map(|()| false)));
                 self.send(Event::Scene(Some(self.scene)));
-                self.arrive();
             }
             Action::Aim => assert!(self.machine.change().is_some_and(|id| self.swapped.contains(&id))),
             Action::WarnOfLongHold => self.long_holds += 1,
@@ -185,7 +164,10 @@ impl Game {
         self.frame += 1;
         if self.machine.is_in_tree() {
             self.machine.handle(Event::Scene(Some(self.scene)));
-            self.send(Event::Tick { seconds: FRAME, physics_frame: self.frame / 2 });
+            if self.machine.is_settling() && self.frame.is_multiple_of(4) {
+                self.send(Event::Settled);
+            }
+            self.send(Event::Tick(FRAME));
         }
     }
 
@@ -222,7 +204,7 @@ impl Game {
         let seconds = [0.0, 0.02, 0.1][self.random.random_range(0..3)];
         let level = [0.0, 0.4, 1.0][self.random.random_range(0..3)];
         let flag = self.random.random();
-        match self.random.random_range(0..18) {
+        match self.random.random_range(0..17) {
             0 => {
                 self.wanted = level;
                 self.send(Event::Set(level));
@@ -257,13 +239,6 @@ impl Game {
                 self.send(Event::MoveGoal(level));
             }
             15 if !self.is_swapping => self.lose_scene(),
-            16 => {
-                // The wipe looks at the switch on every step, so no two changes cancel out unseen.
-                self.send(Event::Scene(Some(self.scene)));
-                self.is_paused = !self.is_paused;
-                self.wants_pause = self.is_paused;
-                self.send(Event::Scene(Some(self.scene)));
-            }
             _ => self.finish_background_loads(),
         }
     }
@@ -294,7 +269,6 @@ fn any_order_of_events_ends_as_the_user_left_it_and_reports_everything_once() {
         game.finish_background_loads();
         game.ticks(90);
 
-        assert!(game.machine.covers() || game.is_paused == game.wants_pause, "seed {seed}");
         assert!(game.machine.is_idle() && game.machine.loading_screen().is_none(), "seed {seed}");
         assert_eq!(game.machine.intensity(), game.wanted, "seed {seed}");
         assert_eq!(game.machine.covers(), game.wanted > 0.0, "seed {seed}");

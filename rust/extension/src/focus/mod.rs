@@ -1,13 +1,20 @@
-//! The focus classes. Each in `nodes` puts together some of the other modules, which own their state and are
-//! handed their settings as values.
+//! The focus classes, each in a folder of its own, and the parts that they share. A part knows no class: it owns its
+//! state, and is handed its settings as values.
 
-mod guide;
+mod controller;
+mod fade;
 mod input;
 pub mod marker;
-mod nodes;
 mod overlay;
+mod relay;
+mod tour;
 mod tracking;
 mod transition;
 
-pub use nodes::register_enums;
 pub use tracking::LimelightMotionProbe;
+
+pub fn register_enums() {
+    controller::register_enums();
+    tour::register_enums();
+    transition::register_enums();
+}

@@ -8,8 +8,6 @@ const SHORTEST_LOADING_SCREEN: f64 = 0.4;
 const LOADING_SCREEN_FADE: f64 = 0.15;
 /// A scene may free itself, or pass on to another that arrives a frame later.
 const FRAMES_TO_WAIT_FOR_A_SCENE: u8 = 3;
-/// Physics interpolation draws between the last two ticks.
-const HEAD_START_TICKS: u64 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
@@ -59,9 +57,6 @@ pub struct Change {
     /// Seconds until the loading screen, and below zero since it appeared.
     loading_screen_in: Option<f64>,
     loading_screen_opacity: f64,
-    /// The new scene runs until this physics tick, and for the frame after it.
-    head_start: Option<u64>,
-    is_on_last_frame_of_head_start: bool,
 }
 
 impl Change {
@@ -74,8 +69,6 @@ impl Change {
             progress: None,
             loading_screen_in: plan.loading_screen_delay.map(f64::from),
             loading_screen_opacity: 0.0,
-            head_start: None,
-            is_on_last_frame_of_head_start: false,
         }
     }
 
@@ -111,23 +104,6 @@ impl Change {
                 Move::Stay
             }
         }
-    }
-
-    pub fn begin_head_start(&mut self, physics_frame: u64) {
-        self.head_start = Some(physics_frame + HEAD_START_TICKS);
-    }
-
-    /// Call on each tick.
-    pub fn count_head_start(&mut self, physics_frame: u64) {
-        let has_had_its_ticks = self.head_start.is_some_and(|last| physics_frame >= last);
-        if std::mem::replace(&mut self.is_on_last_frame_of_head_start, has_had_its_ticks) {
-            self.head_start = None;
-        }
-    }
-
-    /// Whether the new scene is being made ready, or has its head start.
-    pub fn runs_new_scene(&self) -> bool {
-        self.head_start.is_some() || matches!(self.step, Step::Arriving { frames: 0, .. })
     }
 
     /// The ratio to report, if it is news. It never falls.
@@ -185,7 +161,7 @@ mod tests {
     #[test]
     fn it_opens_as_soon_as_there_is_a_scene_and_soon_after_if_none_comes() {
         let ticks_to_arrive = |has_scene| {
-            let pace = Pace { seconds: 0.0, easing: Easing(|progress, _| progress, [0; 2]) };
+            let pace = Pace { seconds: 0.0, easing: Easing(|progress, _| progress, [0; 2]), settles: false };
             let plan =
                 Plan { pace, skips_needless_closing: true, loads_under_cover: false, loading_screen_delay: None };
             let mut change = Change::new(ChangeId(0), plan);

@@ -8,6 +8,8 @@ pub struct Easing(pub fn(f32, [i32; 2]) -> f32, pub [i32; 2]);
 pub struct Pace {
     pub seconds: f32,
     pub easing: Easing,
+    /// Whether an opening from full cover waits for `Event::Settled`.
+    pub settles: bool,
 }
 
 /// So that 60 steps of 1/60 make a second.
@@ -20,19 +22,23 @@ pub struct Fade {
     pace: Pace,
     /// `None` before the first tick, whose time passed before the fade began.
     elapsed: Option<f64>,
+    pub is_settling: bool,
 }
 
 impl Fade {
     pub fn new(start: f32, goal: f32, pace: Pace) -> Self {
-        Self { goal, start: if start > 0.0 { start.min(1.0) } else { 0.0 }, pace, elapsed: None }
+        let start = if start > 0.0 { start.min(1.0) } else { 0.0 };
+        Self { goal, start, pace, elapsed: None, is_settling: pace.settles && start == 1.0 && goal == 0.0 }
     }
 
     pub fn advance(&mut self, seconds: f64) {
-        self.elapsed = Some(self.elapsed.map_or(0.0, |elapsed| elapsed + seconds));
+        if !self.is_settling {
+            self.elapsed = Some(self.elapsed.map_or(0.0, |elapsed| elapsed + seconds));
+        }
     }
 
     pub fn is_over(&self) -> bool {
-        self.elapsed.unwrap_or(0.0) + ROUNDING >= self.pace.seconds.into()
+        !self.is_settling && self.elapsed.unwrap_or(0.0) + ROUNDING >= self.pace.seconds.into()
     }
 
     pub fn intensity(&self) -> f32 {

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::change::{Change, Load, LoadingScreen, Move, Step};
 use super::fade::{Fade, Pace};
 use super::holds::Holds;
-use super::{Action, ChangeId, Demand, Event, Goal, Outcome, Plan, Report};
+use super::{Action, ChangeId, Event, Goal, Outcome, Plan, Report, Stillness};
 
 /// Handlers that cut short the fades that they start would recurse without end.
 const DEEPEST_HANDLER: u32 = 16;
@@ -42,7 +42,12 @@ impl Machine {
 
     pub fn handle(&mut self, event: Event) {
         match event {
-            Event::Tick { seconds, physics_frame } => self.tick(seconds, physics_frame),
+            Event::Tick(seconds) => self.tick(seconds),
+            Event::Settled => {
+                if let Some(fade) = &mut self.fade {
+                    fade.is_settling = false;
+                }
+            }
             Event::Scene(scene) => self.follow_scene(scene),
             Event::Interrupt => self.interrupt(),
             Event::Set(intensity) => {
@@ -136,13 +141,25 @@ impl Machine {
         self.intensity > 0.0 || self.fade.is_some()
     }
 
-    /// `pauses` is whether the game is to be paused while the wipe covers any of it.
-    pub fn pause_demand(&self, pauses: bool) -> Demand {
-        match pauses && self.is_in_tree && self.covers() {
-            false => Demand::Nothing,
-            true if self.change.as_ref().is_some_and(Change::runs_new_scene) => Demand::RunSilently,
-            true => Demand::Pause,
+    /// For a wipe that is set to hold the game still.
+    pub fn stillness(&self) -> Stillness {
+        if !self.is_in_tree || !self.covers() || self.is_opening() {
+            Stillness::Nothing
+        } else if self.is_swapping || self.is_arriving() {
+            Stillness::Physics
+        } else {
+            Stillness::SceneAndPhysics
         }
+    }
+
+    /// Whether an opening is waiting for `Event::Settled`.
+    pub fn is_settling(&self) -> bool {
+        self.fade.as_ref().is_some_and(|fade| fade.is_settling)
+    }
+
+    /// Whether the wipe is on its way to being wholly open, or is about to be.
+    pub fn is_opening(&self) -> bool {
+        self.goal == Some(Goal::Intensity(0.0))
     }
 
     pub fn change(&self) -> Option<ChangeId> {
@@ -161,7 +178,11 @@ impl Machine {
 
     /// Whether the old scene has gone and the wipe is still shut.
     pub fn is_arriving(&self) -> bool {
-        matches!(self.change, Some(Change { step: Step::Arriving { .. }, .. }))
+        match self.change.as_ref().map(|change| change.step) {
+            Some(Step::Arriving { .. }) => true,
+            Some(Step::Opening(Outcome::Changed)) => self.is_settling(),
+            _ => false,
+        }
     }
 
     /// Whether the wipe is shut and nothing is left to do but load.
@@ -203,12 +224,11 @@ impl Machine {
         }
     }
 
-    fn tick(&mut self, seconds: f64, physics_frame: u64) {
+    fn tick(&mut self, seconds: f64) {
         if !self.is_at_work() && std::mem::take(&mut self.has_outlived_its_scene) {
             self.actions.push_back(Action::FreeNode);
         }
         self.report_ended_changes();
-        self.change.iter_mut().for_each(|change| change.count_head_start(physics_frame));
         if let Some(change) = self.change.as_mut().filter(|_| self.fade.is_none()) {
             if self.holds.wait(seconds) {
                 self.actions.push_back(Action::WarnOfLongHold);
@@ -222,7 +242,6 @@ impl Machine {
                     self.actions.push_back(Action::Load(id));
                 }
                 Move::Arrive => {
-                    change.begin_head_start(physics_frame);
                     self.actions.push_front(Action::Aim);
                     self.open(Outcome::Changed);
                 }

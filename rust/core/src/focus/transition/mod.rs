@@ -1,7 +1,7 @@
 //! Fades and scene changes, as one state machine: events in, actions out.
 //!
-//! Whatever the order of events, the screen ends open unless the user closed it, the game ends as paused as it
-//! asked to be, and each fade and each change reports exactly once. Actions are taken one at a time, since each
+//! Whatever the order of events, the screen ends open unless the user closed it, the game runs again once it
+//! is open, and each fade and each change reports exactly once. Actions are taken one at a time, since each
 //! may run users' code, which may send more events.
 
 mod change;
@@ -9,14 +9,14 @@ mod fade;
 mod hitch_filter;
 mod holds;
 mod machine;
-mod pause;
+mod settling;
 
 pub use change::LoadingScreen;
 pub use fade::{Easing, Pace};
 pub use hitch_filter::HitchFilter;
 pub use holds::LONG_HOLD;
 pub use machine::Machine;
-pub use pause::{Demand, GameState, SharedPause};
+pub use settling::Settling;
 
 /// Tells a late answer about an old change from one about the running change.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,14 +44,22 @@ pub enum Goal {
     Cover,
 }
 
+/// What of the game a wipe holds still.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stillness {
+    Nothing,
+    /// While a new scene is made ready, so that none of its doors finds the player in an old place.
+    Physics,
+    SceneAndPhysics,
+}
+
 /// Errors are the host's own codes.
 #[derive(Clone, Copy, Debug)]
 pub enum Event {
-    /// A frame begins. `physics_frame` is the engine's count of physics ticks.
-    Tick {
-        seconds: f64,
-        physics_frame: u64,
-    },
+    /// A frame begins, after this many seconds.
+    Tick(f64),
+    /// The world is fit to be seen. Send it while `Machine::is_settling`.
+    Settled,
     /// The id of the scene in play, if there is one. Send it before `Tick`, `Hold` and `Change`.
     Scene(Option<u64>),
     /// Ends what is running. Send it, and take the actions, before `Fade`, `Change` or a `Refuse`

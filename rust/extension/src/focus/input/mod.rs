@@ -1,19 +1,29 @@
-//! Watches the pointer, and keeps input from what a wipe covers or a modal spotlight leaves dark.
+//! The one owner of input, shared by wipes, tours and the modal spotlight.
 //!
-//! The engine hands out input in three places, so there are three helpers: `tap` for events,
-//! `hover_blocker` for hover and tooltips, and `dialog_blocker` for embedded windows.
+//! A node states what it needs in a `Claim`. The gate then keeps a tap and a shield in each viewport that needs them.
+//! While any claim shuts the whole game, the gate also releases what the player holds and keeps `Input` silent.
 
-mod card_input;
-mod dialog_blocker;
-mod filter;
-mod focus_trap;
-mod hover_blocker;
-mod opening;
-mod rule;
+#[cfg(target_family = "wasm")]
+mod browser;
+mod claim;
+mod clicks;
+mod focus;
+mod gate;
+mod hand;
+mod listeners;
+mod request;
+mod shield;
+mod silence;
+mod source;
+mod station;
 mod tap;
+mod viewports;
 
-pub use card_input::{CardInput, CardRules};
-pub use filter::InputFilter;
-pub use focus_trap::{can_take_focus, focus_owner};
-pub use opening::{Light, Opening, controls_under};
-pub use rule::is_shown;
+pub use claim::Claim;
+pub use focus::{MOVES, Move, can_take_focus, focus_owner, is_exactly};
+pub use gate::with_hand;
+pub use listeners::push_past;
+pub use request::{Filter, Request, Shut};
+pub use shield::LimelightShield;
+pub use source::{Edge, Source, number_of, position_of};
+pub use viewports::{dialogs, is_shown, outermost, outward, transform_between, window_area};

@@ -1,8 +1,10 @@
 //! One effect on the screen. `tracking` finds its targets, one of `effects` describes the picture as a `Drawing`,
 //! and the `OverlayRenderer` draws what changed.
 
+mod callout_side;
 mod drawing;
 pub mod effects;
+mod lights;
 mod material_feed;
 mod renderer;
 pub mod textures;
@@ -14,8 +16,10 @@ use godot::classes::{Shader, ShaderMaterial, Viewport};
 use godot::prelude::*;
 use limelight_core::focus::TrackedTarget;
 
+pub use self::callout_side::CalloutSide;
 use self::drawing::Subject;
 use self::effects::{Effect, Frame, PatternCache};
+pub use self::lights::Lights;
 use self::material_feed::MaterialFeed;
 use self::renderer::OverlayRenderer;
 use self::textures::Textures;
@@ -73,6 +77,8 @@ pub struct Overlay {
     needs_time: bool,
     was_drawn: bool,
     pub warm_up_reminder: Reminder,
+    /// In the 2D editor, the place in the level at which the game's window is taken to be.
+    pub preview_origin: Vector2,
 }
 
 impl Overlay {
@@ -100,7 +106,9 @@ impl Overlay {
     }
 
     pub fn screen(&self) -> Option<Screen> {
-        Screen::with_area(self.viewport()?)
+        let mut screen = Screen::with_area(self.viewport()?)?;
+        screen.to_pixels = screen.to_pixels.translated_local(-self.preview_origin);
+        Some(screen)
     }
 
     /// The canvas that the effect is drawn on.

@@ -3,24 +3,27 @@
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
-use crate::node::WeakNode;
+use crate::node::{WeakNode, in_editor};
 
 #[derive(Default)]
 pub struct FirstTarget {
     node: WeakNode,
-    /// From the controller. It is looked up again whenever there is no live node.
+    /// From the node that has the property. It is looked up again whenever there is no live node.
     path: Option<NodePath>,
+    /// In the editor, what the other property held when this one was set. Undo only empties this one, and that is back.
+    replaced: Option<Box<FirstTarget>>,
 }
 
 impl FirstTarget {
-    pub fn of_node(node: Option<&Gd<Node>>) -> Self {
-        Self { node: WeakNode::new(node), path: None }
+    /// Null leaves a path as it is.
+    pub fn set_node(&mut self, node: Option<&Gd<Node>>) {
+        self.set(false, Self { node: WeakNode::new(node), ..Self::default() });
     }
 
-    pub fn of_path(path: NodePath, controller: &Gd<Node>) -> Self {
-        let mut target = Self { node: WeakNode::default(), path: Some(path).filter(|path| !path.is_empty()) };
-        target.look_up(controller);
-        target
+    /// An empty path leaves a node as it is.
+    pub fn set_path(&mut self, path: NodePath, holder: &Gd<Node>) {
+        self.set(true, Self { path: if path.is_empty() { None } else { Some(path) }, ..Self::default() });
+        self.look_up(holder);
     }
 
     /// Follows this node for as long as it lives. A path stays, for after that.
@@ -48,22 +51,41 @@ impl FirstTarget {
         self.path.is_some()
     }
 
-    pub fn node(&self, controller: &Gd<Node>) -> Option<Gd<Node>> {
+    pub fn is_set(&self) -> bool {
+        self.path.is_some() || self.node.0.is_some()
+    }
+
+    /// The node, if it was given as one.
+    pub fn given_node(&self) -> Option<Gd<Node>> {
+        if self.is_path() { None } else { self.node.get() }
+    }
+
+    /// The path, if it was given as one.
+    pub fn given_path(&self) -> NodePath {
+        self.path.clone().unwrap_or_default()
+    }
+
+    /// The node, however it was given.
+    pub fn node(&self, holder: &Gd<Node>) -> Option<Gd<Node>> {
         self.node.get().or_else(|| {
-            let path = self.path.as_ref().filter(|path| !path.is_absolute() || controller.is_inside_tree())?;
-            controller.get_node_or_null(path)
+            let path = self.path.as_ref().filter(|path| !path.is_absolute() || holder.is_inside_tree())?;
+            holder.get_node_or_null(path)
         })
     }
 
-    pub fn path(&self, controller: &Gd<Node>) -> NodePath {
+    /// The path, however it was given.
+    pub fn path(&self, holder: &Gd<Node>) -> NodePath {
         let top = |node: &Gd<Node>| std::iter::successors(Some(node.clone()), |node| node.get_parent()).last();
-        let of_node =
-            || self.node.get().filter(|node| top(node) == top(controller)).map(|node| controller.get_path_to(&node));
-        self.path.clone().or_else(of_node).unwrap_or_default()
+        match self.given_node() {
+            Some(node) if top(&node) == top(holder) => holder.get_path_to(&node),
+            _ => self.given_path(),
+        }
     }
 
-    pub fn look_up(&mut self, controller: &Gd<Node>) {
-        if let Some(node) = self.is_path().then(|| self.node(controller)).flatten() {
+    pub fn look_up(&mut self, holder: &Gd<Node>) {
+        if self.is_path()
+            && let Some(node) = self.node(holder)
+        {
             self.node = WeakNode::new(Some(&node));
         }
     }
@@ -71,5 +93,17 @@ impl FirstTarget {
     /// The path, if it has never led to a node.
     pub fn dead_end(&self) -> Option<&NodePath> {
         self.path.as_ref().filter(|_| self.node.0.is_none())
+    }
+
+    fn set(&mut self, is_path: bool, mut new: Self) {
+        let is_other_set = self.is_set() && self.is_path() != is_path;
+        let old = std::mem::take(self);
+        if !new.is_set() {
+            *self = if is_other_set { old } else { old.replaced.map_or(new, |replaced| *replaced) };
+            return;
+        }
+        new.replaced =
+            if is_other_set && in_editor() { Some(Box::new(Self { replaced: None, ..old })) } else { old.replaced };
+        *self = new;
     }
 }

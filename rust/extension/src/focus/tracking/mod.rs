@@ -8,6 +8,7 @@ mod interpolation;
 mod locate;
 mod outline;
 mod probe;
+mod scrolling;
 mod tracker;
 
 pub use canvas_item::{drawn_transform, lineage};
@@ -15,4 +16,5 @@ pub use first_target::FirstTarget;
 pub use following::{Followed, Following, OffScreenMode, TOO_MANY_TARGETS};
 pub use interpolation::Probes;
 pub use probe::LimelightMotionProbe;
+pub use scrolling::Scrolling;
 pub use tracker::Tracker;

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use godot::classes::CanvasItem;
+use godot::classes::{CanvasItem, Control};
 use godot::prelude::*;
 use limelight_core::focus::{Motion, Pursuit, Sighting, TrackedTarget};
 
@@ -38,7 +38,9 @@ pub struct Tracker {
 impl Tracker {
     /// The call that measures what the targets draw, if that is needed before an `update`. It runs users' code.
     pub fn measuring(&self, following: &Following) -> Option<impl FnOnce() + use<>> {
-        let targets: Vec<_> = following.nodes().filter(|_| following.uses_bounds).collect();
+        // A Control counts as its own rectangle, whatever is under it.
+        let is_control = |id: &InstanceId| Gd::<Control>::try_from_instance_id(*id).is_ok();
+        let targets: Vec<_> = following.nodes().filter(|id| following.uses_bounds && !is_control(id)).collect();
         let is_needed = !targets.is_empty() || !self.outlines.borrow().is_empty();
         is_needed
             .then(|| self.outlines.clone())

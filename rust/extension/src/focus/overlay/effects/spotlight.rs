@@ -23,6 +23,12 @@ pub struct Spotlight {
     pub outline_color: Color,
 }
 
+/// A tour's spotlight. It lights only those of its targets that the player can see.
+pub struct TourSpotlight {
+    pub spotlight: Spotlight,
+    pub lights_any: bool,
+}
+
 impl Effect for Spotlight {
     fn shaders(&self) -> Vec<&'static str> {
         vec![if self.desaturation > 0.0 { "focus_desaturate.gdshader" } else { "focus_spotlight.gdshader" }]
@@ -36,8 +42,44 @@ impl Effect for Spotlight {
     }
 
     fn draw(&self, frame: &Frame) -> Drawing {
+        self.draw_lights_of(self, frame)
+    }
+
+    fn reads_screen(&self) -> bool {
+        self.desaturation > 0.0
+    }
+
+    fn lights_targets(&self) -> bool {
+        true
+    }
+
+    fn warning(&self, frame: &Frame) -> Option<&'static str> {
+        opacity_warning(frame.screen).filter(|_| self.desaturation > 0.0)
+    }
+}
+
+impl Effect for TourSpotlight {
+    fn shaders(&self) -> Vec<&'static str> {
+        self.spotlight.shaders()
+    }
+
+    fn light(&self, target: &TrackedTarget, frame: &Frame) -> Option<Vec3> {
+        if self.lights_any && target.is_present && target.on_screen {
+            self.spotlight.light(target, frame)
+        } else {
+            None
+        }
+    }
+
+    fn draw(&self, frame: &Frame) -> Drawing {
+        self.spotlight.draw_lights_of(self, frame)
+    }
+}
+
+impl Spotlight {
+    fn draw_lights_of(&self, effect: &dyn Effect, frame: &Frame) -> Drawing {
         let mut boxes: Vec<_> =
-            frame.subject.targets.iter().map(|target| self.light(target, frame).unwrap_or(NO_HOLE)).collect();
+            frame.subject.targets.iter().map(|target| effect.light(target, frame).unwrap_or(NO_HOLE)).collect();
         boxes.resize(MAX_TARGETS, Vec3::ZERO);
         let desaturation = frame.checks.number("spotlight_desaturation", self.desaturation, 0.0..=1.0);
         let mut uniforms = frame.subject.uniforms();
@@ -56,17 +98,5 @@ impl Effect for Spotlight {
         let drains = desaturation > 0.0 && frame.can_read_screen();
         let shader = if drains { "focus_desaturate.gdshader" } else { "focus_spotlight.gdshader" };
         Drawing { main: Pass::new(shader, uniforms, frame.whole_screen()), backing: None, mixes: true }
-    }
-
-    fn reads_screen(&self) -> bool {
-        self.desaturation > 0.0
-    }
-
-    fn lights_targets(&self) -> bool {
-        true
-    }
-
-    fn warning(&self, frame: &Frame) -> Option<&'static str> {
-        opacity_warning(frame.screen).filter(|_| self.desaturation > 0.0)
     }
 }

@@ -1,0 +1,9 @@
+//! A tour: the order of its steps, what the player may do in each, and where its card goes.
+
+mod card_place;
+mod machine;
+mod stick_latch;
+
+pub use card_place::{CardPlace, CardSpace};
+pub use machine::{Access, Command, Game, Presence, Report, Step, Tour, View};
+pub use stick_latch::StickLatch;

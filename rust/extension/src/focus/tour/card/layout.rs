@@ -1,0 +1,146 @@
+//! Sizes and places the card, and points it at its target.
+
+use glam::Vec2;
+use godot::classes::RichTextLabel;
+use godot::prelude::*;
+use limelight_core::focus::tour::CardSpace;
+use limelight_core::focus::{Area, Side};
+
+use super::nodes::Card;
+use super::theme;
+use crate::render::{vec2, vector2};
+
+/// These are in units of `Sizes::em`.
+const WIDTH: f32 = 22.0;
+const LEAST_WIDTH: f32 = 12.0;
+const GAP: f32 = 1.0;
+const POINTER: f32 = 0.6;
+
+/// In the viewport's 2D units.
+pub struct Layout {
+    pub screen: Vector2,
+    /// The target and the light around it.
+    pub beside: Option<(Area, Area)>,
+    /// With no target, the card's place on the screen, from (0, 0) to (1, 1).
+    pub anchor: Vec2,
+    pub wish: Option<Side>,
+    pub obstacles: Vec<Area>,
+    /// While the player has a pointer down on the card, it doesn't follow a moving target.
+    pub stays: bool,
+    pub is_shown: bool,
+    pub opacity: f32,
+    pub layer: i32,
+    /// Where the screen is in the 2D editor.
+    pub origin: Vector2,
+    /// For a card whose panel has no plain colour.
+    pub pointer_color: Color,
+}
+
+impl Card {
+    pub fn place(&self, layout: &Layout) -> Option<()> {
+        let mut layer = self.layer.get()?;
+        if layer.get_layer() != layout.layer {
+            layer.set_layer(layout.layer);
+        }
+        if layer.get_offset() != layout.origin {
+            layer.set_offset(layout.origin);
+        }
+        layer.set_visible(layout.is_shown);
+        self.whole()?.frame.clone().set_size(layout.screen);
+        if self.is_built_in {
+            self.whole()?.fit(self.room(layout));
+        }
+        if !layout.stays {
+            self.whole()?.move_to_place(layout);
+        }
+        let mut frame = self.whole()?.frame.clone();
+        let modulate = Color::WHITE.with_alpha(layout.opacity);
+        frame.set_modulate(modulate);
+        let is_usable = layout.is_shown && layout.opacity > 0.0;
+        self.reach.set(if is_usable { Some(self.root.get_rect()) } else { None });
+        Some(())
+    }
+
+    fn whole(&self) -> Option<&Self> {
+        if self.is_whole() { Some(self) } else { None }
+    }
+
+    fn move_to_place(&self, layout: &Layout) {
+        let mut root = self.root.clone();
+        // It keeps its side for as long as that has room.
+        let wishes: Vec<Side> = layout.wish.into_iter().chain(self.side.get()).collect();
+        let space = CardSpace {
+            size: vec2(root.get_size()),
+            screen: vec2(layout.screen),
+            gap: self.sizes.em * GAP,
+            beside: layout.beside,
+            anchor: layout.anchor,
+            wishes: &wishes,
+            obstacles: &layout.obstacles,
+        };
+        let place = space.place();
+        let corner = place.corner.round();
+        self.side.set(place.side.filter(|_| layout.opacity > 0.0));
+        self.point(layout, Area::new(corner, corner + space.size), place.side);
+        if root.get_position() != vector2(corner) {
+            root.set_position(vector2(corner));
+        }
+    }
+
+    /// The screen; or the wider side of the light, for a card that is too tall to go above or below it.
+    fn room(&self, layout: &Layout) -> Vector2 {
+        let gap = self.sizes.em * GAP;
+        let mut room = layout.screen - Vector2::splat(gap);
+        if let Some((_, halo)) = layout.beside {
+            let around = halo.near.max(vec2(layout.screen) - halo.far) - gap * 1.5;
+            if self.root.get_size().y > around.y && around.x >= self.sizes.em * LEAST_WIDTH {
+                room.x = around.x;
+            }
+        }
+        room
+    }
+
+    /// Text that the screen has no room for scrolls.
+    fn fit(&self, room: Vector2) {
+        let (mut root, Some(mut text)) = (self.root.clone(), self.part::<RichTextLabel>("Text")) else { return };
+        let rest = root.get_combined_minimum_size().y - text.get_custom_minimum_size().y;
+        let height = (text.get_content_height() as f32).min(room.y - rest).max(self.sizes.font);
+        text.set_custom_minimum_size(Vector2::new(0.0, height.floor()));
+        // A font larger than `em` widens the card, but less than in proportion, so that it leaves room for the target.
+        let width = (self.sizes.font * self.sizes.em).sqrt() * WIDTH;
+        let size = Vector2::new(width.min(room.x).floor(), 0.0).coord_max(root.get_combined_minimum_size());
+        if root.get_size() != size {
+            root.set_size(size);
+        }
+    }
+
+    fn point(&self, layout: &Layout, card: Area, side: Option<Side>) {
+        let mut polygon = PackedVector2Array::new();
+        if let (Some(side), Some((target, _))) = (side, layout.beside)
+            && !card.reaches_into(target)
+        {
+            polygon.extend(self.pointer_corners(card, target, side).map(vector2));
+        }
+        let panel = if self.root.has_theme_stylebox("panel") { self.root.get_theme_stylebox("panel") } else { None };
+        let color = panel.and_then(theme::edge_color).unwrap_or(layout.pointer_color);
+        let mut pointer = self.pointer.clone();
+        if pointer.get_polygon() != polygon || pointer.get_color() != color {
+            pointer.set_polygon(&polygon);
+            pointer.set_color(color);
+        }
+    }
+
+    fn pointer_corners(&self, card: Area, target: Area, side: Side) -> [Vec2; 3] {
+        let reach = self.sizes.em * POINTER;
+        let towards = match side {
+            Side::Below => Vec2::NEG_Y,
+            Side::Above => Vec2::Y,
+            Side::Right => Vec2::NEG_X,
+            Side::Left => Vec2::X,
+        };
+        // It keeps off the round corners, and overlaps the card so that no seam shows.
+        let inset = (towards.perp().abs() * (reach + self.sizes.em * 0.8) + towards.abs()).min(card.size() / 2.0);
+        let base = (target.center() + towards * 1e5).min(card.far - inset).max(card.near + inset);
+        [towards.perp(), towards, -towards.perp()].map(|way| base + way * (reach + 1.0))
+    }
+}

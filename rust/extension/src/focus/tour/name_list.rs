@@ -1,0 +1,41 @@
+//! A property that is an array of names. Like the engine's own, it also takes an untyped array.
+
+use godot::builtin::AnyArray;
+use godot::meta::shape::GodotShape;
+use godot::prelude::*;
+use godot::register::property::{Export, Var};
+
+#[derive(Default)]
+pub struct NameList(pub Array<StringName>);
+
+impl GodotConvert for NameList {
+    type Via = AnyArray;
+
+    fn godot_shape() -> GodotShape {
+        Array::<StringName>::godot_shape()
+    }
+}
+
+impl Var for NameList {
+    type PubType = AnyArray;
+
+    fn var_get(field: &Self) -> AnyArray {
+        field.0.clone().upcast_any_array()
+    }
+
+    fn var_set(field: &mut Self, value: AnyArray) {
+        field.0 = value.try_cast_array().unwrap_or_else(|untyped| {
+            untyped.iter_shared().map(|name| name.try_to_relaxed::<StringName>().unwrap_or_default()).collect()
+        });
+    }
+
+    fn var_pub_get(field: &Self) -> AnyArray {
+        Self::var_get(field)
+    }
+
+    fn var_pub_set(field: &mut Self, value: AnyArray) {
+        Self::var_set(field, value);
+    }
+}
+
+impl Export for NameList {}
