@@ -39,7 +39,7 @@ func clip_focus() -> Array[Image]:
 		# Fades ignore the time scale, so this plays back twice as long.
 		_tree.current_scene.set("seconds_per_half", 0.3)
 		press(shape_key)
-		frames.append_array(await _record(23))
+		frames.append_array(await _record(27))
 	return frames
 
 

@@ -72,11 +72,11 @@ func still_film_stocks() -> Image:
 func still_level_change() -> Image:
 	await open("level_change")
 	press(KEY_5)
-	var focus: ScreenFocusController = await _wait_for_next_level()
-	while focus.intensity > 0.74:
+	var transition: ScreenFocusTransition = await _wait_for_next_level()
+	while transition.get_coverage() > 0.74:
 		await _tree.process_frame
 	var picture: Image = await photograph(1)
-	await focus.scene_change_finished
+	await transition.finished
 	return picture
 
 
@@ -106,12 +106,12 @@ func _landscape_with(effect_key: Key) -> Image:
 	return await photograph()
 
 
-## Returns the controller that is opening on it.
-func _wait_for_next_level() -> ScreenFocusController:
-	var focus: ScreenFocusController = _tree.root.find_child("Focus", true, false)
+## Returns the transition that is opening on it.
+func _wait_for_next_level() -> ScreenFocusTransition:
+	var transition: ScreenFocusTransition = _tree.root.find_child("Transition", true, false)
 	while _tree.current_scene == null or _tree.current_scene.name != &"NightLevel":
 		await _tree.process_frame
-	return focus
+	return transition
 
 
 func _add_label(parent: Node) -> Label:

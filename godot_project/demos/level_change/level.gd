@@ -5,7 +5,6 @@ const Keys := preload("../common/keys.gd")
 const Overlay := preload("../common/overlay.gd")
 const Wipes := preload("wipes.gd")
 const KEYED_WIPES: Array[String] = ["Circle", "Diamond", "Box", "Keyhole", "Star", "Fade", "Line"]
-const BALLOON: String = "Scenery/Balloon"
 ## Kept on the tree, so that the choice lasts into the next level.
 const CHOSEN_WIPE: StringName = &"limelight_chosen_wipe"
 
@@ -14,7 +13,7 @@ const CHOSEN_WIPE: StringName = &"limelight_chosen_wipe"
 
 @onready var _wipe: String = get_tree().get_meta(CHOSEN_WIPE, "Circle")
 @onready var _overlay: Overlay = %Overlay
-@onready var _focus: ScreenFocusController = %Focus
+@onready var _transition: ScreenFocusTransition = %Transition
 
 
 func _ready() -> void:
@@ -35,38 +34,37 @@ func _unhandled_key_input(event: InputEvent) -> void:
 		KEY_C:
 			_leave_like_a_cartoon()
 		KEY_S:
-			_focus.scene_covered.connect(_save)
+			_transition.covered.connect(_save)
 			_leave()
 
 
 func restart() -> void:
-	_focus.reload_scene(BALLOON, seconds_per_half)
+	_transition.duration = seconds_per_half
+	_transition.reload_scene()
 
 
 func _choose(wipe: String) -> void:
 	_wipe = wipe
 	get_tree().set_meta(CHOSEN_WIPE, wipe)
 	_overlay.status = wipe
-	Wipes.apply(wipe, _focus)
+	Wipes.apply(wipe, _transition)
 
 
 func _leave() -> void:
-	_focus.change_scene(next_level, BALLOON, seconds_per_half)
+	_transition.duration = seconds_per_half
+	_transition.change_scene(next_level)
 
 
 func _leave_like_a_cartoon() -> void:
 	_choose("Circle")
-	_focus.fade_transition = Tween.TRANS_BACK
-	_focus.fade_ease = Tween.EASE_OUT
-	await _focus.fade_to_radius(190.0, seconds_per_half)
-	await get_tree().create_timer(seconds_per_half * 0.7).timeout
-	_focus.fade_transition = Tween.TRANS_CUBIC
-	_focus.fade_ease = Tween.EASE_IN
-	_focus.change_scene(next_level, BALLOON, seconds_per_half * 0.7)
+	_transition.easing_curve = Tween.TRANS_BOUNCE
+	_transition.easing_ends = Tween.EASE_OUT
+	_transition.duration = seconds_per_half * 1.6
+	_transition.change_scene(next_level)
 
 
 ## Stands in for a slow save, which is long enough for the loading screen to show.
 func _save() -> void:
-	_focus.hold_scene_change()
+	_transition.hold_scene_change()
 	await get_tree().create_timer(seconds_per_half * 2.5).timeout
-	_focus.release_scene_change()
+	_transition.release_scene_change()

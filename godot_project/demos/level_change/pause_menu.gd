@@ -14,6 +14,7 @@ func _unhandled_key_input(event: InputEvent) -> void:
 		_set_open(not visible)
 
 
+## The overlay's Esc leaves with no transition, which would have ended the pause.
 func _exit_tree() -> void:
 	if visible:
 		get_tree().paused = false

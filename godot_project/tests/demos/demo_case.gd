@@ -1,6 +1,7 @@
 extends "res://tests/support/test_case.gd"
 ## The base of the demos' tests, which open a demo as the current scene and press its keys.
 
+const Hand = preload("res://tests/support/hand.gd")
 const MENU = "res://demos/menu/menu.tscn"
 ## The menu's demos in its order, with the keys that each takes without leaving its scene.
 const KEYS = {
@@ -15,6 +16,8 @@ const KEYS = {
 	focus_3d = [KEY_1, KEY_3, KEY_4, KEY_2, KEY_SPACE, KEY_DOWN],
 	markers = [KEY_T, KEY_T, KEY_SPACE, KEY_UP],
 }
+
+var hand = Hand.new(Engine.get_main_loop().root)
 
 
 func after():
@@ -43,34 +46,9 @@ func current_path():
 	return get_tree().current_scene.scene_file_path if get_tree().current_scene else ""
 
 
-func key_event(key, pressed):
-	var event = InputEventKey.new()
-	event.keycode = key
-	event.pressed = pressed
-	return event
-
-
 ## Holds `key` down for `count` frames.
-func press(key, count = 2):
-	send(key_event(key, true))
-	await frames(count)
-	send(key_event(key, false))
-	await frames(2)
-
-
-func send(event):
-	Input.parse_input_event(event)
-	Input.flush_buffered_events()
-
-
-## Presses or releases the left button at a point of the canvas.
-func click(point, pressed):
-	var event = InputEventMouseButton.new()
-	event.button_index = MOUSE_BUTTON_LEFT
-	event.button_mask = MOUSE_BUTTON_MASK_LEFT if pressed else 0
-	event.pressed = pressed
-	event.position = point
-	get_viewport().push_input(event, true)
+func press(key, count = Hand.HELD_FRAMES):
+	await hand.tap_key(key, {}, count)
 
 
 ## Whether `condition` comes true within ten seconds.

@@ -23,11 +23,11 @@ func test_the_projected_text_changes_with_the_message_and_the_language():
 	animations.seek(2.0, true)
 	var first = await capture(screen, 3)
 	check_equal(_changed_pixels(first, await capture(screen)), 0, "the change while nothing happens")
-	_tap(screen, KEY_2)
+	await _tap(screen, KEY_2)
 	animations.seek(2.0, true)
 	var second = await capture(screen, 3)
 	check_between(_changed_pixels(first, second), 100, 1500, "the change to the next message")
-	_tap(screen, KEY_L)
+	await _tap(screen, KEY_L)
 	check_between(_changed_pixels(second, await capture(screen, 3)), 100, 1500, "the change to Spanish")
 
 
@@ -56,8 +56,7 @@ func _show(demo):
 
 
 func _tap(screen, key):
-	screen.push_input(key_event(key, true))
-	screen.push_input(key_event(key, false))
+	await Hand.new(screen).tap_key(key)
 
 
 func _changed_pixels(one, other):

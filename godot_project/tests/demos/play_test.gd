@@ -13,14 +13,13 @@ func test_every_demo_opens_from_the_menu_takes_its_keys_and_goes_back():
 		var card = get_tree().current_scene.get_node("%Cards").get_child(index)
 		check(card.picture != null, "%s has no picture" % demo)
 		var middle = card.get_global_rect().get_center()
-		click(middle, true)
-		click(middle, false)
+		await hand.click(middle)
 		await frames(3)
 		check_equal(current_path(), path_of(demo), "the scene that card %d opens" % index)
 		for key in KEYS[demo]:
 			await press(key)
 		await skip_tours()
-		await press(KEY_ESCAPE, 3)
+		await press(KEY_ESCAPE)
 		if not check_equal(current_path(), MENU, "the scene after Esc in %s" % demo):
 			return
 	check(FilmGrainRect.is_reduced_motion(), "reduced motion did not last between demos")
@@ -34,7 +33,7 @@ func test_the_menu_works_by_keyboard_and_remembers_the_choice():
 		await press(key)
 	await frames(2)
 	check_equal(current_path(), path_of("level_change"), "the scene")
-	await press(KEY_ESCAPE, 3)
+	await press(KEY_ESCAPE)
 	check_equal(get_viewport().gui_get_focus_owner().name, &"LevelChange", "the chosen card")
 
 
@@ -59,8 +58,7 @@ func test_the_landscape_flies_the_balloon_and_selects_effects():
 func test_a_click_on_the_hint_bar_stays_there():
 	var demo = await open("courtyard")
 	var words = demo.get_node("%Overlay").get_node("%Hints").get_child(0).get_global_rect().get_center()
-	click(words, true)
-	click(words, false)
+	await hand.click(words)
 	await get_tree().create_timer(0.3).timeout
 	check(demo.get_node("%Light").position.length() < 100.0, "the light went to the bar")
 
@@ -94,9 +92,8 @@ func test_the_film_demo_edits_the_stock_and_moves_the_split():
 		slider.value = slider.max_value * 0.9
 		check_near(film.stock.get(row.property), slider.value, 0.001, row.property)
 	var picture = demo.get_node("%Picture")
-	click(picture.size * 0.25, true)
-	click(picture.size * 0.25, false)
-	check_near(demo.get_node("%After").size.x, picture.size.x * 0.25, 1.0, "the width that shows film")
+	await hand.click(picture.size * 0.25)
+	check_near(demo.get_node("%After").size.x, picture.size.x * 0.25 + Hand.WOBBLE.x, 1.0, "the width that shows film")
 	check_near(film.size, picture.size, 0.01, "the film's size")
 
 
@@ -107,20 +104,20 @@ func test_the_level_change_arrives_through_every_shape():
 		var destination = level.next_level
 		var results = []
 		level.seconds_per_half = 0.05
-		level.get_node("%Focus").scene_change_finished.connect(results.append)
+		level.get_node("%Transition").finished.connect(results.append)
 		await press(key)
 		await comes_true(func(): return not results.is_empty())
 		check_equal(results, [OK], "the result")
 		check_equal(current_path(), destination, "the level")
 		await frames(2)
-		check_equal(get_tree().root.find_children("*", "ScreenFocusController", true, false).size(), 2, "the controllers")
+		check_equal(get_tree().root.find_children("*", "ScreenFocusTransition", true, false).size(), 1, "the transitions")
 
 
 func test_the_level_restarts_from_its_pause_menu():
 	var level = await open("level_change")
 	var results = []
 	level.seconds_per_half = 0.05
-	level.get_node("%Focus").scene_change_finished.connect(results.append)
+	level.get_node("%Transition").finished.connect(results.append)
 	await press(KEY_P)
 	check(get_tree().paused, "P did not pause")
 	await press(KEY_DOWN)
@@ -138,8 +135,7 @@ func test_the_tutorial_can_be_finished_with_the_mouse_and_taken_again():
 	for index in 4:
 		await get_tree().create_timer(0.6).timeout
 		var button = tour.find_child("Next", true, false) if index < 3 else demo.get_node("%Letter")
-		click(button.get_global_rect().get_center(), true)
-		click(button.get_global_rect().get_center(), false)
+		await hand.click(button.get_global_rect().get_center())
 	await frames(2)
 	await press(KEY_T)
 	check_equal([ends, tour.get_step_index()], [[true], 0], "the end, and the step after T")

@@ -40,11 +40,6 @@ func _screen_key(key):
 	return buttons.filter(func(button): return button.get("key") == key).pop_back()
 
 
-func _touch(control, count = 1):
-	var place = get_viewport().get_final_transform() * control.get_global_rect().get_center()
-	for pressed in [true, false]:
-		var event = InputEventScreenTouch.new()
-		event.position = place
-		event.pressed = pressed
-		send(event)
-		await frames(count if pressed else 4)
+func _touch(control, count = Hand.HELD_FRAMES):
+	await hand.tap(control.get_global_rect().get_center(), 0, count)
+	await frames(2)

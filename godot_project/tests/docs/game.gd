@@ -29,6 +29,7 @@ static func set_up(node, code):
 static func argument(parameter, node, is_first_call):
 	var makers = {
 		bool = func(): return is_first_call,
+		int = func(): return 2,
 		String = func(): return LEVEL,
 		Vector2 = func(): return Vector2(20, 30),
 		Texture2D = GradientTexture2D.new,

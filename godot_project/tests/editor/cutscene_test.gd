@@ -23,7 +23,7 @@ func test_scrubbing_an_animation_moves_the_focus_by_its_path():
 	player.assigned_animation = "look"
 	player.seek(0.5, true)
 	await until_canvas_is(FAR, Color.WHITE, "the hole to move")
-	check_equal(focus.target, scene.get_node("Door"), "the target")
+	check_equal([focus.get_node(focus.target_path), focus.target], [scene.get_node("Door"), null], "the path and target")
 
 
 func _open_cutscene():

@@ -1,6 +1,7 @@
 extends "res://tests/support/test_case.gd"
 ## The base of tests that work the real editor. Their scenes are files in a folder that it does not scan.
 
+const Hand = preload("res://tests/support/hand.gd")
 const FOLDER = "res://.godot/limelight_tests/"
 const NODES = [
 	"ProjectorSpotLight",
@@ -153,22 +154,15 @@ func inspector_button(text):
 
 
 func click(control):
-	for pressed in [true, false]:
-		var event = InputEventMouseButton.new()
-		event.button_index = MOUSE_BUTTON_LEFT
-		event.pressed = pressed
-		event.position = control.get_global_rect().get_center()
-		control.get_viewport().push_input(event, true)
-	await frames()
+	await Hand.new(control.get_viewport()).click(control.get_global_rect().get_center())
 
 
 ## Presses one of the editor's shortcuts, such as "scene_tree/duplicate", with the Scene dock in focus.
 func press(shortcut):
 	scene_dock_tree().grab_focus()
-	var event = editor.get_editor_settings().get_shortcut(shortcut).events[0].duplicate()
-	event.pressed = true
-	get_tree().root.push_input(event)
-	await frames(2)
+	var key = editor.get_editor_settings().get_shortcut(shortcut).events[0]
+	var modifiers = {ctrl_pressed = key.ctrl_pressed, shift_pressed = key.shift_pressed, meta_pressed = key.meta_pressed}
+	await Hand.new(get_tree().root).tap_key(key.keycode, modifiers)
 
 
 func scene_dock_tree():

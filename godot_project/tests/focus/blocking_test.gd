@@ -19,34 +19,34 @@ func add_dialog():
 
 
 func try_dialog(dialog):
-	click(Vector2(dialog.position) + middle(dialog.get_ok_button()))
-	press_key(KEY_ENTER)
+	await hand.click(Vector2(dialog.position) + middle(dialog.get_ok_button()))
+	await hand.tap_key(KEY_ENTER)
 	return take_heard()
 
 
-func test_presses_pass_unless_blocked_while_covered_and_releases_always_do():
+func test_keys_pass_unless_blocked_while_covered():
 	var focus = add_wipe(self, {follow_mouse = true})
-	for case in [[false, 1.0, [true, false]], [true, 1.0, [false]], [true, 0.0, [true, false]]]:
+	for case in [[false, 1.0, [true, false]], [true, 1.0, []], [true, 0.0, [true, false]]]:
 		focus.block_input = case[0]
 		focus.intensity = case[1]
 		await frames(2)
 		keys.clear()
-		press_key(KEY_A)
+		await hand.tap_key(KEY_A)
 		check_equal(keys, case[2], "the keys heard with %s" % [case.slice(0, 2)])
 
 
 func test_nothing_is_hovered_under_the_wipe():
 	var button = add_button("button", Vector2(40, 40), add(CanvasLayer.new(), {layer = 50}))
 	var focus = add_wipe(self, {block_input = true})
-	move_to(middle(button))
+	await hand.move(middle(button))
 	check(button.is_hovered(), "the button is not hovered before")
 	await focus.fade_to(1.0)
 	await frames(2)
 	check(not button.is_hovered(), "the button is hovered with the mouse at rest")
-	move_to(middle(button))
+	await hand.move(middle(button))
 	check(not button.is_hovered(), "the button is hovered after a move")
 	focus.intensity = 0.0
-	click(middle(button))
+	await hand.click(middle(button))
 	check_equal([button.is_hovered(), heard], [true, ["button"]], "the hover and the presses once it is open")
 
 
@@ -59,18 +59,18 @@ func test_a_tooltip_or_a_click_that_was_under_way_is_called_off():
 		button.tooltip_text = "Secret"
 		var ups = record(button.button_up)
 		await frames(2)
-		move_to(middle(button))
+		await hand.move(middle(button))
 		await until(func(): return get_viewport().get_embedded_subwindows().size() == 1, "the tooltip showed")
 		focus.intensity = 1.0
 		await frames(3)
 		check_equal(get_viewport().get_embedded_subwindows(), [], "the tooltips over the wipe in %s" % parent)
 		focus.intensity = 0.0
 		await frames(2)
-		move_to(middle(button))
-		set_button(middle(button), true)
+		await hand.move(middle(button))
+		await hand.mouse(true)
 		focus.intensity = 1.0
 		await frames(2)
-		set_button(middle(button), false)
+		await hand.mouse(false)
 		check_equal([heard, ups.size()], [[], 1], "the presses, and the number of button_up")
 		focus.intensity = 0.0
 
@@ -79,10 +79,10 @@ func test_a_key_that_was_holding_a_button_down_does_not_press_it():
 	var focus = add_wipe(self, {block_input = true})
 	add_button("button", Vector2(40, 40)).grab_focus()
 	await frames(2)
-	send(InputEventKey.new(), {keycode = KEY_ENTER, pressed = true})
+	await hand.key(KEY_ENTER, true)
 	focus.intensity = 1.0
 	await frames(2)
-	send(InputEventKey.new(), {keycode = KEY_ENTER, pressed = false})
+	await hand.key(KEY_ENTER, false)
 	check_equal(heard, [], "the presses")
 
 
@@ -92,15 +92,15 @@ func test_an_open_dialog_gets_nothing_and_has_the_focus_again_afterwards():
 		var dialog = add_dialog()
 		dialog.exclusive = is_exclusive
 		await frames(2)
-		check_equal(try_dialog(dialog), ["confirmed", "confirmed"], "what the dialog hears before")
+		check_equal(await try_dialog(dialog), ["confirmed", "confirmed"], "what the dialog hears before")
 		focus.intensity = 1.0
 		await frames(2)
-		press_key(KEY_ESCAPE)
-		click(Vector2(dialog.position) + Vector2(dialog.size.x - 10, -16))
-		check_equal(try_dialog(dialog), [], "what the dialog hears of Esc, its cross, a click and Enter")
+		await hand.tap_key(KEY_ESCAPE)
+		await hand.click(Vector2(dialog.position) + Vector2(dialog.size.x - 10, -16))
+		check_equal(await try_dialog(dialog), [], "what the dialog hears of Esc, its cross, a click and Enter")
 		focus.intensity = 0.0
 		await frames(2)
-		press_key(KEY_ENTER)
+		await hand.tap_key(KEY_ENTER)
 		check_equal(take_heard(), ["confirmed"], "what the dialog hears of Enter afterwards")
 		check_equal(get_viewport().get_embedded_subwindows(), [dialog], "the windows")
 		dialog.free()
@@ -113,11 +113,12 @@ func test_a_dialog_that_opens_later_works_only_if_it_shows_over_the_wipe():
 		await frames(2)
 		var dialog = add_dialog()
 		await frames(2)
-		check_equal(try_dialog(dialog).size(), 0 if covers else 2, "the presses with cover_dialogs %s" % covers)
+		check_equal((await try_dialog(dialog)).size(), 0 if covers else 2, "the presses with cover_dialogs %s" % covers)
 		dialog.free()
 
 
-func test_a_wipe_that_is_not_drawn_blocks_and_pauses_nothing():
+func test_a_wipe_that_is_not_drawn_blocks_and_freezes_nothing():
+	var level = add_level()
 	var game = add(Player.new(), {keys = keys, process_mode = PROCESS_MODE_ALWAYS})
 	var panel = add(Control.new())
 	var container = add(SubViewportContainer.new(), {stretch = true, size = Vector2(300, 200)}, panel)
@@ -130,22 +131,23 @@ func test_a_wipe_that_is_not_drawn_blocks_and_pauses_nothing():
 			node.visible = node != hidden
 		await frames(2)
 		keys.clear()
-		press_key(KEY_A)
-		check_equal([true in game.keys, get_tree().paused], [hidden != null, hidden == null], "with %s hidden" % hidden)
+		await hand.tap_key(KEY_A)
+		check_equal([true in game.keys, level.can_process()], [hidden != null, hidden != null], "with %s hidden" % hidden)
 
 
 func test_input_stays_blocked_through_a_whole_change_and_no_longer():
-	var focus = add_wipe(add_level(), {block_input = true})
+	add_level()
+	var focus = add_wipe(self, {block_input = true, fade_duration = 0.2})
 	await frames()
 	var results = record(focus.scene_change_finished)
-	var fades = record(focus.fade_finished)
+	drive(func(_frame): check(keys.is_empty() or focus.intensity == 0.0, "a key got through"))
 	focus.change_scene(NEXT_SCENE)
-	while fades.size() < 2 and results.is_empty():
-		press_key(KEY_A)
-		await frames()
-	check(not true in keys, "a key got through")
+	await frames()
+	while results.is_empty():
+		await hand.tap_key(KEY_A)
+	keys.clear()
 	await frames(3)
-	press_key(KEY_A)
+	await hand.tap_key(KEY_A)
 	check(true in keys, "the game is still deaf")
 
 

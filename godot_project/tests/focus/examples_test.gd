@@ -11,19 +11,10 @@ func open(title):
 	return scene
 
 
-func click(point):
-	for pressed in [true, false]:
-		var event = InputEventMouseButton.new()
-		event.button_index = MOUSE_BUTTON_LEFT
-		event.pressed = pressed
-		event.position = point
-		screen.push_input(event)
-
-
 func test_the_crosshair_is_on_the_mouse():
 	await open("crosshair")
 	add_backdrop(screen)
-	click(Vector2(90, 200))
+	await Hand.new(screen).move(Vector2(90, 200))
 	check_near(find_crosshair(await capture(screen)), Vector2(90, 200), 0.5, "the crosshair")
 
 

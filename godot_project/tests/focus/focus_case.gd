@@ -1,6 +1,7 @@
 extends "res://tests/support/test_case.gd"
 ## Finds a red marker and a blue crosshair in rendered pictures, on black.
 
+const Hand = preload("res://tests/support/hand.gd")
 const REACH = 22
 
 

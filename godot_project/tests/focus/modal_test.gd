@@ -24,6 +24,11 @@ func _input(event):
 		touches.append(event.index)
 
 
+## The places have been through the window's pixels.
+func check_presses(presses, expected):
+	check_equal(presses.map(func(place): return place.round()), expected, "the presses outside")
+
+
 func focused():
 	var owner_of_focus = get_viewport().gui_get_focus_owner()
 	return String(owner_of_focus.name) if owner_of_focus else ""
@@ -32,11 +37,12 @@ func focused():
 func test_clicks_reach_only_the_light_and_the_callout_and_others_are_reported():
 	var presses = record(focus.spotlight_pressed_outside)
 	for button in [dark, lit, next]:
-		click(middle(button))
+		await hand.click(middle(button))
 		check_equal(button.is_hovered(), button != dark, "the hover of %s" % button.name)
-	click(middle(dark), MOUSE_BUTTON_WHEEL_UP)
+	await hand.wheel(middle(dark), MOUSE_BUTTON_WHEEL_UP)
 	await frames(2)
-	check_equal([heard, presses], [["lit", "next"], [middle(dark)]], "the buttons pressed, and the presses outside")
+	check_equal(heard, ["lit", "next"], "the buttons pressed")
+	check_presses(presses, [middle(dark)])
 
 
 func test_a_dimmed_button_behind_the_callout_or_in_the_lights_margin_is_out_of_reach():
@@ -49,11 +55,11 @@ func test_a_dimmed_button_behind_the_callout_or_in_the_lights_margin_is_out_of_r
 		behind.focus_mode = mode
 		await frames(2)
 		for place in [in_margin.position + Vector2(5, 20), behind.position + Vector2(95, 55), middle(next)]:
-			click(place)
+			await hand.click(place)
 		check_equal(take_heard(), ["next"], "the presses over a button with focus mode %d" % mode)
 	behind.focus_mode = Control.FOCUS_ALL
 	for move in [KEY_TAB, KEY_TAB, KEY_RIGHT, KEY_DOWN, KEY_DOWN, KEY_LEFT, KEY_UP]:
-		press_key(move)
+		await hand.tap_key(move)
 		check(focused() in ["lit", "next"], "%s leads to %s" % [OS.get_keycode_string(move), focused()])
 
 
@@ -61,7 +67,7 @@ func test_what_lies_within_the_targets_own_rectangle_can_be_reached():
 	focus.target = add(Control.new(), {position = Vector2(0, 200), size = Vector2(200, 100), mouse_filter = 2})
 	var within = add_button("within", Vector2(10, 210))
 	await frames(3)
-	click(middle(within))
+	await hand.click(middle(within))
 	check_equal([heard, focused()], [["within"], "within"], "the presses and the focus")
 
 
@@ -76,29 +82,27 @@ func test_the_wheel_cannot_leave_the_player_without_the_lit_control():
 	var is_whole = func(): return list.get_global_rect().grow(1).encloses(focus.target.get_global_rect())
 	await until(is_whole, "it scrolled into view")
 	for notch in 12:
-		click(list.get_global_rect().get_center(), MOUSE_BUTTON_WHEEL_DOWN)
+		await hand.wheel(list.get_global_rect().get_center(), MOUSE_BUTTON_WHEEL_DOWN)
 		await frames()
 	await until(func(): return list.get_global_rect().intersects(focus.target.get_global_rect()), "it can be reached")
 
 
 func test_a_mouse_button_with_no_name_is_a_press_like_any_other():
 	var presses = record(focus.spotlight_pressed_outside)
-	click(middle(dark), 12)
+	await hand.click(middle(dark), 12)
 	await frames(2)
-	check_equal(presses, [middle(dark)], "the presses outside")
+	check_presses(presses, [middle(dark)])
 
 
 func test_a_finger_counts_where_it_comes_down():
 	var presses = record(focus.spotlight_pressed_outside)
 	for finger in [[0, dark, lit], [1, lit, dark]]:
-		send(InputEventScreenTouch.new(), {index = finger[0], position = middle(finger[1]), pressed = true})
-		send(InputEventScreenDrag.new(), {index = finger[0], position = middle(finger[2])})
-	send(InputEventMouseButton.new(), {position = middle(dark), button_index = 1, pressed = true, device = -1})
+		await hand.touch(finger[0], middle(finger[1]))
+		await hand.slide(finger[0], middle(finger[2]))
 	check_equal(touches, [1, 1], "the fingers that the game heard")
-	await frames(2)
-	check_equal(presses, [middle(dark)], "the presses outside, of which the engine's copy is not one")
+	check_presses(presses, [middle(dark)])
 	for finger in 2:
-		send(InputEventScreenTouch.new(), {index = finger, position = middle(dark)})
+		await hand.lift(finger)
 
 
 func test_the_light_on_a_point_is_round():
@@ -108,29 +112,29 @@ func test_the_light_on_a_point_is_round():
 	var presses = record(focus.spotlight_pressed_outside)
 	await frames(2)
 	for offset in [Vector2(47, 0), Vector2(53, 0), Vector2(33, 33), Vector2(38, 38)]:
-		click(focus.target.position + offset)
+		await hand.click(focus.target.position + offset)
 	await frames(2)
-	check_equal(presses, [Vector2(353, 250), Vector2(338, 288)], "the presses outside")
+	check_presses(presses, [Vector2(353, 250), Vector2(338, 288)])
 
 
 func test_the_focus_goes_round_what_can_be_reached_and_never_touches_the_dark():
 	for button in [dark, get_node("also dark")]:
 		button.focus_entered.connect(heard.append.bind("strayed"))
 	var moves = [
-		press_key.bind(KEY_TAB),
-		press_key.bind(KEY_TAB, {shift_pressed = true}),
-		press_key.bind(KEY_LEFT),
-		press_key.bind(KEY_RIGHT),
-		press_pad.bind(JOY_BUTTON_DPAD_LEFT),
-		press_pad.bind(JOY_BUTTON_DPAD_UP),
+		hand.tap_key.bind(KEY_TAB),
+		hand.tap_key.bind(KEY_TAB, {shift_pressed = true}),
+		hand.tap_key.bind(KEY_LEFT),
+		hand.tap_key.bind(KEY_RIGHT),
+		hand.tap_pad.bind(JOY_BUTTON_DPAD_LEFT),
+		hand.tap_pad.bind(JOY_BUTTON_DPAD_UP),
 	]
-	press_pad(JOY_BUTTON_DPAD_DOWN)
+	await hand.tap_pad(JOY_BUTTON_DPAD_DOWN)
 	check_equal(focused(), "lit", "the focus after the first move")
 	for index in moves.size():
 		for expected in ["next", "lit"]:
-			moves[index].call()
+			await moves[index].call()
 			check_equal(focused(), expected, "the focus after move %d" % index)
-	press_key(KEY_ENTER)
+	await hand.tap_key(KEY_ENTER)
 	check_equal(heard, ["lit"], "what the buttons heard")
 
 
@@ -139,7 +143,7 @@ func test_a_focus_in_the_dark_is_brought_back_before_it_can_act():
 	await frames(2)
 	check_equal(focused(), "lit", "the focus")
 	dark.grab_focus()
-	press_key(KEY_ENTER)
+	await hand.tap_key(KEY_ENTER)
 	check(not "dark" in heard, "Enter pressed the button in the dark")
 
 
@@ -151,10 +155,10 @@ func test_it_reaches_into_a_sub_viewport():
 	focus.target = buttons[1]
 	await frames(3)
 	for button in buttons:
-		click(container.position + middle(button))
+		await hand.click(container.position + middle(button))
 	check_equal(take_heard(), ["inner lit"], "what the buttons heard of two clicks")
 	buttons[0].grab_focus()
-	press_key(KEY_ENTER)
+	await hand.tap_key(KEY_ENTER)
 	check_equal(heard, ["inner lit"], "what they heard of Enter")
 
 
@@ -164,7 +168,7 @@ func test_a_lit_text_field_keeps_its_arrow_keys():
 	await frames(2)
 	field.grab_focus()
 	field.caret_column = 2
-	press_key(KEY_LEFT)
+	await hand.tap_key(KEY_LEFT)
 	check_equal([focused(), field.caret_column], ["field", 1], "the focus and the caret")
 
 
@@ -185,8 +189,8 @@ func test_the_focus_is_given_back_afterwards():
 func test_an_exception_works_in_the_dark():
 	focus.spotlight_exceptions = [dark]
 	await frames(2)
-	click(middle(dark))
-	click(middle(get_node("also dark")))
+	await hand.click(middle(dark))
+	await hand.click(middle(get_node("also dark")))
 	check_equal([heard, focused()], [["dark"], "dark"], "the buttons pressed, and the focus")
 
 
@@ -205,8 +209,8 @@ func test_input_passes_when_there_is_no_way_on_or_nothing_is_drawn():
 		for property in fresh:
 			focus.set(property, fresh[property])
 		await frames(2)
-		click(middle(dark))
+		await hand.click(middle(dark))
 		endings[index].call()
 		await frames(2)
-		click(middle(dark))
+		await hand.click(middle(dark))
 		check_equal(take_heard(), ["dark"], "the presses before and after ending %d" % index)

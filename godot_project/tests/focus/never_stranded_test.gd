@@ -104,26 +104,6 @@ func test_a_menu_that_unpauses_after_starting_a_change_gets_a_running_game():
 	await with_each_class(case)
 
 
-func test_paused_sound_is_silent_from_the_cover_to_the_end():
-	var tone = AudioStreamGenerator.new()
-	var players = [PROCESS_MODE_PAUSABLE, PROCESS_MODE_ALWAYS].map(
-		func(mode): return add(AudioStreamPlayer.new(), {stream = tone, autoplay = true, process_mode = mode})
-	)
-	var sounding = func(): return players.map(func(player): return not player.stream_paused)
-	var case = func():
-		var results = ends()
-		changer.change_scene(scene_file("Next"))
-		while results.is_empty():
-			if coverage() > 0.0:
-				check_equal(sounding.call(), [false, true], "what sounds at a cover of %s" % coverage())
-			await frames()
-		check_equal(sounding.call(), [true, true], "what sounds afterwards")
-	await with_each_class(case)
-	players.map(func(player): player.stop())
-	# The mixer lets go of them on its own thread.
-	await get_tree().create_timer(0.15).timeout
-
-
 func test_a_scene_change_leaves_the_controllers_settings_alone():
 	add_level()
 	changer = add_wipe(self, {target_path = ^"/root/Next"})

@@ -1,5 +1,5 @@
 extends SceneTree
-## Quits with a load running, a waiter waiting and the tree paused.
+## Quits with a load running, a waiter waiting and the game frozen.
 
 
 func _initialize():

@@ -91,7 +91,7 @@ func test_a_card_scene_is_filled_and_connected_by_its_names():
 	[shop, map].map(add_step)
 	await start()
 	check_equal([part("Title").text, part("Text").text, part("Progress").ratio], ["Title", "Text", 0.5], "the card")
-	press("Next")
+	await press("Next")
 	check_equal(tour.get_step_index(), 1, "the step")
 	tour.card_scene = PackedScene.new()
 	await until(shows.bind("Card"), "the built-in card stood in for an empty scene")

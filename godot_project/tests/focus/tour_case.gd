@@ -1,6 +1,9 @@
 extends "res://tests/focus/input_case.gd"
 ## A game with two buttons and a tour. What the game's own input methods get is noted in `heard` too.
 
+const Listener = preload("res://tests/support/listener.gd")
+
+var game
 var shop
 var map
 var tour
@@ -26,6 +29,15 @@ func _unhandled_input(event):
 		heard.append("_unhandled_input")
 
 
+## For `runs_in()`. The web pass runs the drawn tests, and one renderer is enough for input.
+func in_browsers_too():
+	return ["headless", "drawn"] if OS.has_feature("web") else ["headless"]
+
+
+func add_game():
+	game = add(Listener.new())
+
+
 func add_step(target, properties = {}):
 	var step = tour.add_step(target, "Title", "Text")
 	for property in properties:
@@ -41,11 +53,14 @@ func shows(title):
 	return part(title) != null and part(title).is_visible_in_tree()
 
 
+func card_opacity():
+	return part("Next").get_canvas_layer_node().get_child(0).modulate.a if part("Next") else 0.0
+
+
 ## Until the card has faded in, and has its size.
 func settle():
 	await frames(2)
-	var is_opaque = func(): return part("Next") and part("Next").get_canvas_layer_node().get_child(0).modulate.a == 1.0
-	await until(is_opaque, "the card showed")
+	await until(func(): return card_opacity() == 1.0, "the card showed")
 	await frames(2)
 
 
@@ -55,4 +70,4 @@ func start():
 
 
 func press(title):
-	click(middle(part(title)))
+	await hand.click(middle(part(title)))

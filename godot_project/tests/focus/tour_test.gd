@@ -2,31 +2,25 @@ extends "res://tests/focus/tour_case.gd"
 ## The order of a tour's steps, and who gets input.
 
 
-func tap(place):
-	for pressed in [true, false]:
-		send(InputEventScreenTouch.new(), {position = place, pressed = pressed})
-
-
 func test_mouse_touch_keyboard_and_gamepad_all_go_through_it_even_when_paused():
 	[shop, map, null].map(add_step)
 	var steps = record(tour.step_changed)
 	get_tree().paused = true
-	var accept = InputEventJoypadButton.new()
-	accept.button_index = JOY_BUTTON_A
-	InputMap.action_add_event("ui_accept", accept)
 	var ways = [
-		press.bind("Next"), func(): tap(middle(part("Next"))), press_key.bind(KEY_ENTER), press_pad.bind(JOY_BUTTON_A)
+		press.bind("Next"),
+		func(): await hand.tap(middle(part("Next"))),
+		hand.tap_key.bind(KEY_ENTER),
+		hand.tap_pad.bind(JOY_BUTTON_A),
 	]
 	for way in ways:
 		check_equal(tour.get_step_index(), -1, "the index before it starts")
 		await start()
 		for index in 3:
 			check_equal([tour.get_step_index(), part("Progress").text], [index, "%d of 3" % (index + 1)], "the step")
-			way.call()
+			await way.call()
 			await frames(2)
 			if index < 2:
 				await settle()
-	InputMap.action_erase_event("ui_accept", accept)
 	check_equal([steps.slice(0, 4), steps.size(), ends], [[0, 1, 2, 0], 12, [true, true, true, true]], "the signals")
 
 
@@ -34,17 +28,17 @@ func test_back_goes_back_and_skip_and_cancel_end_it_once():
 	[shop, map, null].map(add_step)
 	await start()
 	check(not shows("Back"), "the first step offers Back")
-	press("Next")
+	await press("Next")
 	await settle()
-	press("Back")
+	await press("Back")
 	await settle()
 	check_equal(tour.get_step_index(), 0, "the step after Back")
-	press("Skip")
+	await press("Skip")
 	tour.skip()
 	await start()
-	press_key(KEY_ESCAPE)
+	await hand.tap_key(KEY_ESCAPE)
 	await frames(2)
-	click(middle(shop))
+	await hand.click(middle(shop))
 	check_equal([ends, tour.get_step_index(), heard], [[false, false], -1, ["shop"]], "the ends, the index and the game")
 
 
@@ -58,12 +52,13 @@ func test_while_a_step_explains_nothing_reaches_the_game():
 	await start()
 	listens = true
 	for place in [middle(shop), middle(map), Vector2(5, 350), middle(part("Title"))]:
-		click(place)
-		tap(place)
+		await hand.click(place)
+		await hand.tap(place)
 	check(not shop.is_hovered(), "the lit button is hovered")
-	[KEY_M, KEY_W, KEY_TAB, KEY_TAB].map(press_key)
-	press_pad(JOY_BUTTON_X)
-	press_key(KEY_ESCAPE)
+	for code in [KEY_M, KEY_W, KEY_TAB, KEY_TAB]:
+		await hand.tap_key(code)
+	await hand.tap_pad(JOY_BUTTON_X)
+	await hand.tap_key(KEY_ESCAPE)
 	await frames(2)
 	check_equal([heard, ends], [[], [false]], "what the game heard, and the end")
 	check(shop.has_focus(), "the focus was not given back")
@@ -72,13 +67,13 @@ func test_while_a_step_explains_nothing_reaches_the_game():
 func test_an_interactive_step_lets_only_its_target_be_used():
 	add_step(shop, {interactive = true})
 	await start()
-	click(middle(map))
-	click(middle(shop))
-	press_key(KEY_ENTER)
+	await hand.click(middle(map))
+	await hand.click(middle(shop))
+	await hand.tap_key(KEY_ENTER)
 	check_equal([take_heard(), tour.get_step_index()], [["shop", "shop"], 0], "the presses and the step")
-	press_key(KEY_TAB)
+	await hand.tap_key(KEY_TAB)
 	check(part("Next").has_focus(), "Tab does not lead to the card")
-	press_key(KEY_ENTER)
+	await hand.tap_key(KEY_ENTER)
 	await frames(2)
 	check_equal([heard, ends], [[], [true]], "the presses and the end")
 
@@ -88,13 +83,13 @@ func test_a_step_waits_for_its_signal_or_its_action():
 	add_step(null, {advance_action = &"ui_page_down"})
 	await start()
 	check(shows("Skip") and not shows("Next"), "a step that waits offers Next, or no Skip")
-	click(middle(map))
+	await hand.click(middle(map))
 	await settle()
-	press_key(KEY_PAGEUP)
+	await hand.tap_key(KEY_PAGEUP)
 	await frames(2)
 	check_equal([take_heard(), tour.get_step_index()], [["map"], 1], "the presses and the step")
 	listens = true
-	press_key(KEY_PAGEDOWN)
+	await hand.tap_key(KEY_PAGEDOWN)
 	await frames(2)
 	check_equal([heard, ends], [["_input", "_unhandled_input"], [true]], "what the game heard, and the end")
 
@@ -120,7 +115,7 @@ func test_the_player_can_go_on_whatever_becomes_of_the_target():
 		losses[index].call(target)
 		await until(shows.bind("Next"), "Next came after loss %d" % index)
 		await settle()
-		press("Next")
+		await press("Next")
 		await frames(2)
 		step.free()
 		if is_instance_valid(target):
@@ -131,11 +126,11 @@ func test_the_player_can_go_on_whatever_becomes_of_the_target():
 func test_a_step_waits_for_a_target_that_comes_later_while_the_game_goes_on():
 	add_step(^"../Later")
 	await start()
-	click(middle(shop))
+	await hand.click(middle(shop))
 	check_equal(take_heard(), ["shop"], "the presses before it comes")
 	var later = add_button("Later", Vector2(200, 20))
 	await frames(SETTLE)
-	click(middle(shop))
+	await hand.click(middle(shop))
 	check_equal(heard, [], "the presses afterwards")
 	check(part("Card").get_global_rect().grow(60).intersects(later.get_global_rect()), "the card is not beside it")
 
@@ -158,11 +153,11 @@ func test_a_target_in_a_dialog_can_be_used_and_its_neighbours_cannot():
 	await start()
 	var press_both = func():
 		for index in [1, 0]:
-			click(Vector2(dialog.position) + middle(buttons[index]))
-	press_both.call()
-	press("Next")
+			await hand.click(Vector2(dialog.position) + middle(buttons[index]))
+	await press_both.call()
+	await press("Next")
 	await settle()
-	press_both.call()
+	await press_both.call()
 	await frames(2)
 	check_equal([heard, ends], [["yes"], [true]], "the presses and the end")
 
@@ -187,7 +182,7 @@ func test_handlers_may_turn_it_or_free_it():
 	tour.finished.connect(func(_completed): tour.queue_free())
 	tour.start()
 	await frames(SETTLE)
-	click(middle(shop))
+	await hand.click(middle(shop))
 	check_equal([steps, ends, heard], [[0, 1, 2], [true], ["shop"]], "the steps, the ends and the game")
 
 
@@ -196,7 +191,7 @@ func test_one_that_leaves_the_tree_ends_and_gives_input_back():
 	await start()
 	remove_child(tour)
 	await frames(SETTLE)
-	click(middle(map))
+	await hand.click(middle(map))
 	check_equal([ends, heard], [[false], ["map"]], "the end and the game")
 	tour.free()
 
@@ -206,7 +201,7 @@ func test_the_example_needs_no_script():
 	tour = scene.get_node("Tour")
 	ends = record(tour.finished)
 	await settle()
-	press("Next")
+	await press("Next")
 	await settle()
-	click(middle(scene.get_node("Map")))
+	await hand.click(middle(scene.get_node("Map")))
 	await until(func(): return ends == [true], "it was completed")

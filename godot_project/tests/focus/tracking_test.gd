@@ -148,10 +148,11 @@ func test_offsets_are_in_the_targets_own_space():
 func test_the_mouse_and_a_finger():
 	add_crosshair(screen, null, {follow_mouse = true})
 	await frames(2)
-	for event in [InputEventMouseMotion.new(), InputEventScreenDrag.new()]:
-		event.position = Vector2(70, 120) if event is InputEventMouse else Vector2(250, 40)
-		screen.push_input(event)
-		check_near(find_crosshair(await capture(screen)), event.position, 0.1, "the crosshair")
+	var hand = Hand.new(screen)
+	await hand.move(Vector2(70, 120))
+	check_near(find_crosshair(await capture(screen)), Vector2(70, 120), 0.1, "the crosshair on the mouse")
+	await hand.swipe(Vector2(200, 60), Vector2(250, 40))
+	check_near(find_crosshair(await capture(screen)), Vector2(250, 40), 0.1, "the crosshair on a finger")
 
 
 func test_a_control_in_an_embedded_window():

@@ -97,5 +97,5 @@ func until(condition, what):
 
 ## The result of the next scene change to end.
 func result_of(focus):
-	var results = record(focus.scene_change_finished)
+	var results = record(focus.finished if focus is ScreenFocusTransition else focus.scene_change_finished)
 	return results[0] if await until(func(): return results.size() > 0, "the change ended") else null

@@ -8,8 +8,8 @@ func example(title):
 func test_the_level_change_goes_there_and_back():
 	await example("level_change")
 	for destination in ["SecondLevel", "LevelChange"]:
-		var focus = get_tree().current_scene.get_node("Focus")
-		focus.fade_duration = 0.02
+		var focus = get_tree().current_scene.get_node("Transition")
+		focus.duration = 0.02
 		get_tree().current_scene.get_node("Next").pressed.emit()
 		check_equal([await result_of(focus), scene_name()], [OK, destination], "the result and the scene")
 

@@ -20,7 +20,7 @@ func test_with_nothing_set_one_call_changes_the_scene_and_hands_over_its_propert
 		transition.scene_entered.connect(func(scene): heard.append(["scene_entered", scene.door]))
 		var ends = record(transition.finished)
 		check_equal(await transition.change_scene(scene_file("Cave", DOOR), {door = "west"}), OK, "the result")
-		var steps = [["covered", true], ["scene_entered", "west"], ["ready", "west"]]
+		var steps = [["covered", false], ["scene_entered", "west"], ["ready", "west"]]
 		check_equal([take_heard(), ends], [steps, [OK]], "what happened")
 		await frames(SETTLE)
 		check_equal([scene_name(), is_instance_valid(level), get_tree().paused], ["Cave", false, false], "the end")
@@ -97,13 +97,14 @@ func test_cover_stops_input_and_the_game_until_reveal():
 	var button = add_button("button", Vector2(20, 20))
 	button.process_mode = PROCESS_MODE_ALWAYS
 	var transition = add_transition()
+	var level = add_level()
 	await transition.cover()
 	await frames(2)
-	click(middle(button))
-	check_equal([transition.get_coverage(), get_tree().paused, heard], [1.0, true, []], "under cover")
+	await hand.click(middle(button))
+	check_equal([transition.get_coverage(), level.can_process(), heard], [1.0, false, []], "under cover")
 	await transition.reveal()
-	click(middle(button))
-	check_equal([transition.get_coverage(), get_tree().paused, heard], [0.0, false, ["button"]], "afterwards")
+	await hand.click(middle(button))
+	check_equal([transition.get_coverage(), level.can_process(), heard], [0.0, true, ["button"]], "afterwards")
 
 
 func test_it_opens_on_the_next_target_or_warns():

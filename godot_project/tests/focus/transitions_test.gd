@@ -1,5 +1,5 @@
 extends "res://tests/focus/transition_case.gd"
-## Fades: their curve and clock, their signals, and the pause.
+## Fades: their curve, their clock and their signals.
 
 
 func test_a_fade_follows_its_easing():
@@ -97,68 +97,3 @@ func test_handlers_that_keep_cutting_their_fades_short_get_one_warning():
 	await focus.fade_to(0.0)
 	check_logged("keep cutting short")
 	check_equal(focus.intensity, 0.0, "the intensity")
-
-
-func test_the_game_pauses_while_covered_and_then_is_as_it_was():
-	var focus = add_wipe(self, {pause_while_covered = true})
-	for was_paused in [false, true]:
-		get_tree().paused = was_paused
-		focus.fade_to(1.0)
-		check(get_tree().paused, "the game runs as the wipe begins")
-		await focus.fade_finished
-		await frames(2)
-		check(get_tree().paused, "the game runs under the wipe")
-		await focus.fade_to(0.0)
-		check_equal(get_tree().paused, was_paused, "the pause when the waiter resumes")
-
-
-func test_the_pause_ends_however_the_cover_does():
-	var endings = [
-		func(focus): focus.intensity = 0.0,
-		func(focus): focus.visible = false,
-		func(focus): focus.effect = SPOTLIGHT,
-		func(focus): focus.pause_while_covered = false,
-		func(focus): focus.free(),
-	]
-	for index in endings.size():
-		var focus = add_wipe(self, {pause_while_covered = true})
-		await focus.fade_to(1.0)
-		await frames()
-		check(get_tree().paused, "the game runs under the wipe")
-		endings[index].call(focus)
-		await frames(2)
-		check(not get_tree().paused, "ending %d leaves the game paused" % index)
-
-
-func test_overlapping_wipes_share_one_pause():
-	var wipes = [add_wipe(self, {pause_while_covered = true}), add_wipe(self, {pause_while_covered = true})]
-	for step in [[0, 1.0], [1, 1.0], [0, 0.0], [1, 0.0]]:
-		wipes[step[0]].intensity = step[1]
-		heard.append(get_tree().paused)
-	check_equal(heard, [true, true, true, false], "the pause after each step")
-
-
-func test_a_game_may_unpause_itself_under_cover():
-	var focus = add_wipe(self, {pause_while_covered = true})
-	get_tree().paused = true
-	await focus.fade_to(1.0)
-	get_tree().paused = false
-	await focus.fade_to(0.0)
-	check(not get_tree().paused, "the pause that the game ended is back")
-
-
-func test_a_node_that_hears_of_the_pause_may_use_the_controller():
-	var focus = add_wipe(self, {pause_while_covered = true})
-	add(PauseListener.new(), {on_pause = focus.set_intensity.bind(0.0)})
-	focus.intensity = 1.0
-	check_equal([focus.intensity, get_tree().paused], [0.0, false], "the cover and the pause")
-
-
-class PauseListener:
-	extends Node
-
-	var on_pause
-
-	func _notification(what):
-		if what == NOTIFICATION_PAUSED:
-			on_pause.call()

@@ -92,6 +92,8 @@ func _count_objects(monkey, expected):
 	for frame in MOST_FRAMES_TO_SETTLE:
 		monkey.free_all()
 		_clear_fonts()
+		# A debug engine keeps the last events that it was given, so each count follows one.
+		Input.parse_input_event(InputEventAction.new())
 		await frames()
 		if frame >= 2 and _objects() <= expected:
 			break

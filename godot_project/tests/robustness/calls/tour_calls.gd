@@ -11,5 +11,5 @@ func of(tour):
 	var use_a_calling_card = func():
 		Engine.get_main_loop().set_meta("call_back", _call_back_on.bind(tour.get_instance_id()))
 		tour.card_scene = load(CALLING_SCENE)
-	var commands = [tour.start, tour.start, tour.next, tour.back, tour.skip, tour.forget]
+	var commands = [tour.start, tour.start.bind(dice.pick([1, 7])), tour.next, tour.back, tour.skip, tour.forget]
 	return commands + [tour.is_remembered, tour.get_step_index, _press.bind(tour), use_a_calling_card]
