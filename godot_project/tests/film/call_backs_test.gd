@@ -67,7 +67,6 @@ func test_resources_call_back_as_the_film_goes():
 	film.shader_override = Scripted.UserShader.new(_meddle)
 	await frames(2)
 	film.free()
-	await frames(2)
 	check_equal(_calls, 2, "the calls")
 
 

@@ -10,7 +10,7 @@ class Stock:
 		act = action
 
 	func _notification(what):
-		if what == NOTIFICATION_PREDELETE and act and act.is_valid():
+		if what == NOTIFICATION_PREDELETE and act:
 			act.call()
 
 
@@ -23,7 +23,7 @@ class UserShader:
 		code = "shader_type canvas_item; void fragment() { COLOR = vec4(0.5); }"
 
 	func _notification(what):
-		if what == NOTIFICATION_PREDELETE and act and act.is_valid():
+		if what == NOTIFICATION_PREDELETE and act:
 			act.call()
 
 
@@ -35,7 +35,7 @@ class Flat:
 		act = action
 
 	func _notification(what):
-		if what == NOTIFICATION_PREDELETE and act and act.is_valid():
+		if what == NOTIFICATION_PREDELETE and act:
 			act.call()
 
 	func _get_width():
@@ -54,7 +54,7 @@ class Cube:
 		act = action
 
 	func _notification(what):
-		if what == NOTIFICATION_PREDELETE and act and act.is_valid():
+		if what == NOTIFICATION_PREDELETE and act:
 			act.call()
 
 	func _get_depth():

@@ -77,7 +77,8 @@ func _add_poster(color, size, x):
 
 
 func test_it_is_the_default_and_can_be_turned_off():
-	for value in [null, 0, IN_PLACE_ON_ANY_VERSION]:
+	# Projects that were made with 0.2.0 may hold a 2.
+	for value in [null, IN_PLACE, 2]:
 		ProjectSettings.set_setting(ATLAS_UPDATES, value)
 		await frames(4)
 		check_equal(light.is_updated_in_place(), renderer() != "gl_compatibility", "in place with %s" % value)
@@ -185,7 +186,7 @@ func test_every_mipmap_level_matches_the_engines_own_rebuild():
 		var written = await picture(1)
 		ProjectSettings.set_setting(ATLAS_UPDATES, REBUILD)
 		check_between(largest_difference(await picture(2), written), 0, 2, "the difference at %d°" % angle)
-		ProjectSettings.set_setting(ATLAS_UPDATES, IN_PLACE_ON_ANY_VERSION)
+		ProjectSettings.set_setting(ATLAS_UPDATES, IN_PLACE)
 
 
 func test_a_decal_that_copies_a_lights_texture_is_never_written_to():

@@ -35,6 +35,26 @@ func test_it_survives_materials_that_read_the_screen():
 			check_between(mean_difference(await picture(), bare), 0.0, 3.0, "the change behind %s" % material)
 
 
+func test_it_finds_a_screen_read_in_an_include_or_a_next_pass():
+	var including = ShaderMaterial.new()
+	including.shader = load("res://tests/projector/including.gdshader")
+	var invisible = StandardMaterial3D.new()
+	invisible.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	invisible.albedo_color.a = 0.0
+	invisible.next_pass = ShaderMaterial.new()
+	invisible.next_pass.shader = Shader.new()
+	invisible.next_pass.shader.code = POST_PROCESS
+	var pane = add_mesh(square(4), Vector3(0, 0, 5), {})
+	light.direct_shading = MATTE
+	pane.hide()
+	var bare = await picture()
+	pane.show()
+	var materials = {include = including, next_pass = invisible}
+	for kind in materials:
+		pane.material_override = materials[kind]
+		check_between(mean_difference(await picture(), bare), 0.0, 3.0, "the change behind a read in the " + kind)
+
+
 func test_3d_scaling_and_glow_keep_it_like_a_spot_light():
 	spot_has_shadow = false
 	environment.ambient_light_color = Color(0.3, 0.3, 0.3)

@@ -13,7 +13,6 @@ var _light
 
 
 func before():
-	ProjectSettings.set_setting(ATLAS_UPDATES, 2)
 	_screen = add_screen(MIDDLE * 2)
 	_floor = add(TextureRect.new(), {texture = _filled(Color.GRAY), size = MIDDLE * 2}, _screen)
 	add(CanvasModulate.new(), {color = Color.BLACK}, _screen)
@@ -39,7 +38,7 @@ func _check_shows(color, what, count = 2, viewport = _screen):
 
 func test_it_is_live_and_only_a_rebuild_lags():
 	check_equal(_light.is_updated_in_place(), renderer() != "gl_compatibility", "in place")
-	for way in [2, 1]:
+	for way in [0, 1]:
 		ProjectSettings.set_setting(ATLAS_UPDATES, way)
 		var lag = 0 if _light.is_updated_in_place() else 1
 		for frame in 5:

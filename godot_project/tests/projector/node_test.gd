@@ -149,6 +149,6 @@ func test_it_suggests_direct_when_decals_make_a_rebuild_dear():
 	light.backend = DIRECT
 	check(not _warns("Set Backend to Direct"), "direct needs no warning")
 	light.backend = ENGINE
-	ProjectSettings.set_setting(ATLAS_UPDATES, IN_PLACE_ON_ANY_VERSION)
+	ProjectSettings.set_setting(ATLAS_UPDATES, IN_PLACE)
 	check(not _warns("Set Backend to Direct"), "writing in place needs no warning")
 	decal.free()

@@ -13,7 +13,7 @@ const MIDDLE = Vector2(0.5, 0.5)
 const SETTLE = 2
 const ATLAS_UPDATES = "limelight/projector/atlas_updates"
 const REBUILD = 1
-const IN_PLACE_ON_ANY_VERSION = 2
+const IN_PLACE = 0
 
 ## Outlives each test, so that the wall's shader is compiled once.
 static var _matte = StandardMaterial3D.new()

@@ -1,8 +1,6 @@
 extends "res://tests/support/test_case.gd"
 ## A method that is called from a sub-thread process group either works or is refused with one message.
 
-const CROWD = 24
-
 
 ## Does its errand on each frame, on a thread of the engine's pool.
 class Worker:
@@ -28,7 +26,7 @@ func test_a_markers_place_is_refused_once_and_other_markers_go_on():
 	var screen = add_screen()
 	var goal = add(Node2D.new(), {position = Vector2(40, 90)}, screen)
 	var marker = add(ScreenFocusMarker.new(), {}, goal)
-	await _run_crowd(ScreenFocusMarker, screen, func(own): own.is_on_screen())
+	await _run_crowd("ScreenFocusMarker", screen, func(own): own.is_on_screen())
 	check_logged("is_on_screen() is refused")
 	goal.position.x = 200
 	await frames(2)
@@ -37,20 +35,50 @@ func test_a_markers_place_is_refused_once_and_other_markers_go_on():
 
 func test_a_markers_properties_can_be_set():
 	var screen = add_screen()
-	var workers = await _run_crowd(ScreenFocusMarker, screen, func(own): own.offset += Vector2(2, 0))
+	var workers = await _run_crowd("ScreenFocusMarker", screen, func(own): own.offset += Vector2(2, 0))
 	for worker in workers:
 		var marker = worker.get_child(0)
 		check(marker.offset.x > 0.0, "the offset was not set")
 		check_near(marker.get_screen_position(), worker.position + marker.offset, 1.0, "the marker's place")
 
 
+func test_a_film_can_be_cued_and_changed():
+	var errand = func(film):
+		film.cue(FilmGrainRect.EVENT_SPLICE)
+		film.stock = FilmStock.built_in("noir")
+		film.seed += 1
+		await film.warm_up([])
+	for worker in await _run_crowd("FilmGrainRect", add_screen(Vector2i(48, 48)), errand, 4):
+		check(worker.get_child(0).seed > 1, "the film was not changed")
+	check_logged("FilmGrainRect: warm_up() is refused")
+
+
+func test_a_projector_can_be_changed_and_gives_its_content():
+	var root = ColorRect.new()
+	var scene = PackedScene.new()
+	scene.pack(root)
+	root.free()
+	var errand = func(light):
+		light.content_size = Vector2i(16, 16)
+		light.content_scene = scene
+		light.source_texture = PlaceholderTexture2D.new()
+		light.refresh()
+		light.is_updated_in_place()
+		if light.get_content():
+			light.get_content().color = Color.RED
+	for type in ["ProjectorLight2D", "ProjectorSpotLight"].filter(ClassDB.class_exists):
+		for worker in await _run_crowd(type, add_screen(Vector2i(48, 48)), errand, 4):
+			check_equal(worker.get_child(0).get_content().color, Color.RED, "the content of a " + type)
+		check_logged(type + ": is_updated_in_place() is refused")
+
+
 ## Runs the errand for some frames on many nodes of this class at once, and returns their parents.
-func _run_crowd(type, parent, errand):
+func _run_crowd(type, parent, errand, count = 24):
 	var workers = []
-	for index in CROWD:
+	for index in count:
 		var properties = {errand = errand, process_thread_group = Node.PROCESS_THREAD_GROUP_SUB_THREAD}
 		workers.append(add(Worker.new(), properties.merged({position = Vector2(60 + index * 4, 90)}), parent))
-		add(type.new(), {}, workers.back())
+		add(ClassDB.instantiate(type), {}, workers.back())
 	await frames(6)
 	for worker in workers:
 		worker.process_mode = Node.PROCESS_MODE_DISABLED

@@ -11,7 +11,7 @@ use godot::sys;
 
 use crate::focus::LimelightMotionProbe;
 use crate::focus::marker::ScreenFocusMarker;
-use crate::projector::ProjectorSpotLight;
+use crate::projector::{ProjectorLight2D, ProjectorSpotLight};
 use crate::runtime::{self, has_3d};
 
 struct Limelight;
@@ -24,7 +24,10 @@ unsafe impl ExtensionLibrary for Limelight {
             crate::film::FilmGrainRect::register();
             crate::focus::register_enums();
             ScreenFocusMarker::register_properties();
-            crate::projector::register_enums();
+            ProjectorLight2D::register_properties();
+            if has_3d() {
+                ProjectorSpotLight::register_properties();
+            }
             crate::film::add_cube_loader();
             keywords::add_all();
         }

@@ -3,9 +3,7 @@
 use std::cell::RefCell;
 
 use godot::classes::image::Format;
-use godot::classes::{
-    ClassDb, FileAccess, IResourceFormatLoader, Image, ImageTexture3D, ResourceFormatLoader, ResourceLoader, Texture,
-};
+use godot::classes::{ClassDb, FileAccess, IResourceFormatLoader, Image, ImageTexture3D, ResourceLoader, Texture};
 use godot::prelude::*;
 use limelight_core::film::cube::Cube;
 use limelight_core::film::lut;

@@ -207,6 +207,11 @@ impl IControl for FilmGrainRect {
                 self.entered_unsized = sides.into_iter().all(|side| self.base().get_offset(side) == 0.0);
             }
             Some(Lifecycle::Stop) => self.renderer = None,
+            None if what == ControlNotification::PREDELETE => {
+                // A node that is freed in the tree leaves it only after this.
+                self.renderer = None;
+                self.release_resources();
+            }
             None => {}
         }
     }

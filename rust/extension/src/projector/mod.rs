@@ -1,33 +1,23 @@
-//! ProjectorSpotLight. The node turns its properties into a `ProjectorState`, which the
-//! `ProjectorRenderer` draws with one of two back ends, `engine` or `direct`. `light_2d` is its
-//! counterpart in 2D.
+//! The lights that project a live picture. Each node has a folder of its own, and these parts are shared:
+//!
+//! - `source`: where the picture comes from, and when it is drawn.
+//! - `real_light`: the engine back end, in which the engine's own light holds the picture.
+//! - `direct`: the direct back end, in which a shader adds the picture's light to the scene.
+//! - `air`: the beam, the glare and the bounce.
+//! - `scene`: what those shaders need of the scene, such as its cameras and a view from the lens.
 
-mod beam;
-mod bounce;
-mod cameras;
-mod class;
+mod air;
 mod direct;
-mod engine;
-mod eyes;
 mod framed_picture;
-mod glare;
-mod instance;
 mod light_2d;
-mod node;
-mod rehearsal;
-mod renderer;
+mod real_light;
+mod scene;
+mod server_light;
 mod settings;
 mod source;
+mod spot_light;
 mod state;
-mod view_environment;
-mod warnings;
 
-pub use engine::atlas::register_setting;
-pub use node::ProjectorSpotLight;
-
-pub fn register_enums() {
-    if crate::runtime::has_3d() {
-        node::register_enums();
-    }
-    light_2d::register_enums();
-}
+pub use light_2d::ProjectorLight2D;
+pub use real_light::atlas::register_setting;
+pub use spot_light::ProjectorSpotLight;

@@ -20,6 +20,9 @@ pub trait Stored {
     /// `name` is the property's, for the warning.
     fn checked(&self, name: &'static str, checks: &Checks) -> Self::Checked;
 
+    /// Lets go of the resources that it holds.
+    fn release(&mut self) {}
+
     /// Adds whatever else the type needs to the class `C`.
     fn register_with<C: GodotClass>() {}
 }
@@ -102,6 +105,10 @@ impl<T: Inherits<Resource>> Stored for Held<T> {
 
     fn checked(&self, _: &'static str, _: &Checks) -> Self {
         self.clone()
+    }
+
+    fn release(&mut self) {
+        *self = Self::NONE;
     }
 }
 

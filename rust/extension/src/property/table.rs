@@ -33,6 +33,7 @@
 //! - `Properties`, the struct of the `var` rows' values as the user gave them.
 //! - For each `var` row, a method of its name that gives the checked value, such as `self.edge_width()`.
 //! - `hidden_properties()`, the names of the rows whose `shown_if` is false now.
+//! - `release_resources()`, to call on `PREDELETE`. A resource that goes with the node may then still use it.
 //! - `register_properties()`, which has to be called once the class is registered. It registers the rows' enums too.
 //!
 //! With `class Lamp, on_change Self::redraw;` that method is called whenever a `var` row's setter has changed its value.
@@ -115,6 +116,12 @@ macro_rules! properties {
             fn hidden_properties(&self) -> Vec<&'static str> {
                 let rows: &[(&str, bool)] = &[$($($((stringify!($name), $is_shown(self)),)?)?)*];
                 $crate::property::inapplicable(rows)
+            }
+
+            fn release_resources(&mut self) {
+                $($($crate::property::table::Stored::release(&mut self.properties.$name);)?)*
+                let _reentrant = self.base_mut();
+                $crate::runtime::drop_released();
             }
 
             fn on_property_changed(&mut self) {

@@ -38,4 +38,4 @@ pub use server::{LastValue, Owned, draws_on_demand, renderer, request_frame, ser
 pub use shaders::{Program, ShaderChoice};
 pub use texture::{Sprite, TextureWatch, readable_image, uncompressed};
 pub use uniform::{Uniform, Uniforms};
-pub use viewport::{TargetFormat, all_viewports, canvas_to_pixels, has_hdr_2d, is_linear, pixel_size};
+pub use viewport::{TargetFormat, all_viewports, canvas_to_pixels, is_linear, pixel_size};

@@ -79,10 +79,6 @@ impl Offscreen {
         Self { item: Item::new(canvas.rid(), 0), texture: Rid::Invalid, size, viewport, _canvas: canvas }
     }
 
-    pub fn viewport(&self) -> Rid {
-        self.viewport.rid()
-    }
-
     pub fn rect(&self) -> Rect2 {
         Rect2::new(Vector2::ZERO, self.size)
     }
@@ -115,7 +111,7 @@ pub struct Offscreen3D {
     /// These three keep the game's tonemap, fog, ambient light, exposure and effects out of the view.
     environment: Owned,
     attributes: Owned,
-    _compositor: Owned,
+    compositor: Owned,
     scenario: LastValue<Rid>,
     size: LastValue<Vector2i>,
 }
@@ -149,7 +145,7 @@ impl Offscreen3D {
             camera,
             environment,
             attributes,
-            _compositor: compositor,
+            compositor,
             scenario: LastValue::default(),
             size: LastValue::default(),
         }
@@ -161,6 +157,12 @@ impl Offscreen3D {
 
     pub fn environment(&self) -> Rid {
         self.environment.0
+    }
+
+    /// Its compositor, which has no effects.
+    #[cfg(not(target_family = "wasm"))]
+    pub fn compositor(&self) -> Rid {
+        self.compositor.0
     }
 
     /// Scales the light of lamps and emission, but not unshaded colours.

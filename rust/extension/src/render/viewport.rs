@@ -33,7 +33,7 @@ pub fn is_linear(viewport: &Gd<Viewport>) -> bool {
 }
 
 /// Whether the viewport's 2D is drawn into floats.
-pub fn has_hdr_2d(viewport: &Gd<Viewport>) -> bool {
+fn has_hdr_2d(viewport: &Gd<Viewport>) -> bool {
     viewport.is_using_hdr_2d() || requests_hdr_output(viewport)
 }
 

@@ -54,12 +54,31 @@ pub fn run_next_tick(work: impl FnOnce() + 'static) {
     });
 }
 
+/// Keeps the value alive until the end of the next tick. If no frame is to come, it goes at once.
+pub fn keep_until_tick(value: Variant) {
+    if !is_running() {
+        return;
+    }
+    let dispatcher = shared::<Dispatcher>();
+    if dispatcher.connect() {
+        dispatcher.released.borrow_mut().push(value);
+    }
+}
+
+/// Drops what `keep_until_tick` keeps, without waiting. Runs users' code.
+pub fn drop_released() {
+    if is_running() {
+        shared::<Dispatcher>().drop_released();
+    }
+}
+
 type Task = Box<dyn FnMut() -> bool>;
 
 #[derive(Default)]
 struct Dispatcher {
     listeners: RefCell<Vec<Weak<dyn FrameListener>>>,
     tasks: RefCell<Vec<Task>>,
+    released: RefCell<Vec<Variant>>,
     receiver: Cell<Option<InstanceId>>,
     tree_is_gone: Cell<bool>,
 }
@@ -119,6 +138,14 @@ impl Dispatcher {
         });
         tasks.append(&mut self.tasks.take());
         self.tasks.replace(tasks);
+        self.drop_released();
+    }
+
+    /// One resource may release others as it goes, so this goes on until none is left.
+    fn drop_released(&self) {
+        while !self.released.borrow().is_empty() {
+            drop(self.released.take());
+        }
     }
 }
 
@@ -178,6 +205,7 @@ impl Drop for LimelightFrameReceiver {
             let dispatcher = shared::<Dispatcher>();
             dispatcher.tree_is_gone.set(true);
             drop(dispatcher.tasks.take());
+            dispatcher.drop_released();
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The one way to hold a user's resource.
 //!
 //! When a resource's last reference goes, its script runs, and so do those of the resources inside it. Such a script may
-//! call the node that is letting go of it, which is borrowed just then. So the letting go waits for the next tick.
+//! call the node that is letting go of it, which is borrowed just then. So the letting go waits for the next tick, or
+//! until a node of ours is freed.
 
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use godot::register::property::{Export, Var};
 
-use super::dispatcher::run_next_tick;
+use super::dispatcher::keep_until_tick;
 
 /// Keeps the value alive until no node is borrowed. If no frame is to come, it goes at once.
 pub fn release_later(value: Variant) {
@@ -18,7 +19,7 @@ pub fn release_later(value: Variant) {
         return;
     }
     if godot::init::is_main_thread() {
-        run_next_tick(move || drop(value));
+        keep_until_tick(value);
     } else {
         // The message queue is the only way to the main thread. The call does nothing but hold its argument.
         Engine::singleton().callable("get_instance_id").unbind(1).call_deferred(&[value]);

@@ -1,6 +1,8 @@
 //! The state that nodes share: one value of each type. Unless a function says otherwise, it belongs to the main
 //! thread, and may hold engine objects.
 
+#![allow(clippy::disallowed_macros, reason = "this is the one thread-local")]
+
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
@@ -81,13 +83,16 @@ pub fn shared<T: Default + 'static>() -> Rc<T> {
 
 /// The one value of this type, for as long as anyone holds it. `create` makes it if nobody does.
 pub fn shared_while_used<T: 'static>(create: impl FnOnce() -> Rc<T>) -> Rc<T> {
-    let slot = shared::<RefCell<Weak<T>>>();
-    if let Some(value) = slot.borrow().upgrade() {
-        return value;
-    }
-    let value = create();
-    slot.replace(Rc::downgrade(&value));
-    value
+    shared_if_used().unwrap_or_else(|| {
+        let value = create();
+        shared::<RefCell<Weak<T>>>().replace(Rc::downgrade(&value));
+        value
+    })
+}
+
+/// The value of `shared_while_used`, if anyone holds it now.
+pub fn shared_if_used<T: 'static>() -> Option<Rc<T>> {
+    shared::<RefCell<Weak<T>>>().borrow().upgrade()
 }
 
 /// The one value of this type for the present tick or pre-draw. The first node that asks works it out for all.

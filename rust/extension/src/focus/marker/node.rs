@@ -133,6 +133,7 @@ impl INode for ScreenFocusMarker {
             NodeNotification::ENTER_TREE | NodeNotification::EXTENSION_RELOADED => self.join(),
             NodeNotification::EXIT_TREE => self.membership = None,
             NodeNotification::TRANSLATION_CHANGED => self.pass_on_change(),
+            NodeNotification::PREDELETE => self.release_resources(),
             _ => {}
         }
     }

@@ -6,19 +6,17 @@
 //! more, with no exposure and behind many placeholders: that leaves it a black entry at the far end of
 //! the renderer's list.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::classes::ProjectSettings;
-use godot::classes::rendering_server::LightBakeMode;
 use godot::prelude::*;
 use limelight_core::blur::Renderer;
 
-use super::layers;
-use super::offscreen_view::OffscreenView;
-use crate::projector::instance::Instance;
-use crate::projector::state::Pose;
-use crate::render::{Owned, renderer, server};
+use crate::projector::scene::layers;
+use crate::projector::server_light::ServerLight;
+use crate::render::{Instance, Offscreen3D, renderer, server};
+use crate::runtime::shared;
 
 /// Where the placeholders are: on the z axis, beyond any level.
 const FAR_AWAY: f32 = 1e6;
@@ -29,14 +27,12 @@ pub struct LightSlot {
     scenario: Rid,
     layer: u32,
     _placeholders: Vec<Instance>,
-    _placeholder_light: Owned,
+    _placeholder_light: ServerLight,
 }
 
-/// For each scenario, the layers in use.
-fn taken() -> MutexGuard<'static, BTreeMap<Rid, u32>> {
-    static TAKEN: Mutex<BTreeMap<Rid, u32>> = Mutex::new(BTreeMap::new());
-    TAKEN.lock().unwrap_or_else(PoisonError::into_inner)
-}
+/// For each scenario, the layers that are in use.
+#[derive(Default)]
+struct TakenLayers(RefCell<BTreeMap<Rid, u32>>);
 
 /// Whether lights outlast the view that drew them.
 pub fn lights_linger() -> bool {
@@ -44,33 +40,36 @@ pub fn lights_linger() -> bool {
 }
 
 fn placeholder_count() -> i64 {
-    let limit =
-        || ProjectSettings::singleton().get_setting_with_override("rendering/limits/opengl/max_renderable_lights");
     match renderer() {
         Renderer::ForwardPlus => 0,
         Renderer::Mobile => MOST_PLACEHOLDERS,
-        Renderer::Compatibility => (limit().try_to_relaxed().unwrap_or(32) - 1).min(MOST_PLACEHOLDERS),
+        Renderer::Compatibility => {
+            let limit =
+                ProjectSettings::singleton().get_setting_with_override("rendering/limits/opengl/max_renderable_lights");
+            (limit.try_to_relaxed().unwrap_or(32) - 1).min(MOST_PLACEHOLDERS)
+        }
     }
 }
 
 impl LightSlot {
-    pub fn claim(pose: &Pose) -> Option<Self> {
-        let mut taken = taken();
-        let in_use = taken.entry(pose.scenario).or_default();
+    /// `None` while other lights hold all of the world's layers.
+    pub fn claim(scenario: Rid) -> Option<Self> {
+        let taken = shared::<TakenLayers>();
+        let mut taken = taken.0.borrow_mut();
+        let in_use = taken.entry(scenario).or_default();
         let layer = layers::LIT.into_iter().find(|layer| *in_use & layer == 0)?;
         *in_use |= layer;
 
-        let light = Owned(server().spot_light_create());
-        server().light_set_cull_mask(light.0, 0);
-        server().light_set_bake_mode(light.0, LightBakeMode::DISABLED);
-        let away =
-            Pose { transform: Transform3D::IDENTITY.translated(Vector3::BACK * (FAR_AWAY - 1e3)), ..pose.clone() };
-        let placeholders = (0..placeholder_count()).map(|_| {
-            let mut placeholder = Instance::new(light.0);
-            placeholder.place(&away, layer);
-            placeholder
-        });
-        Some(Self { scenario: pose.scenario, layer, _placeholders: placeholders.collect(), _placeholder_light: light })
+        let light = ServerLight::spot();
+        server().light_set_cull_mask(light.rid(), 0);
+        let away = Transform3D::IDENTITY.translated(Vector3::BACK * (FAR_AWAY - 1e3));
+        let mut placeholders = Vec::new();
+        for _ in 0..placeholder_count() {
+            let mut placeholder = Instance::new(light.rid());
+            placeholder.place(scenario, away, layer);
+            placeholders.push(placeholder);
+        }
+        Some(Self { scenario, layer, _placeholders: placeholders, _placeholder_light: light })
     }
 
     pub fn scenario(&self) -> Rid {
@@ -81,30 +80,32 @@ impl LightSlot {
         self.layer
     }
 
-    pub fn has_company(&self) -> bool {
-        taken().get(&self.scenario).is_some_and(|&in_use| in_use != self.layer)
+    /// Whether it is the only slot that is taken in its world.
+    pub fn is_alone(&self) -> bool {
+        shared::<TakenLayers>().0.borrow().get(&self.scenario) == Some(&self.layer)
     }
 
     /// A view that, drawn after a lit view, takes its light off the meshes again. Make the lit view just before it.
-    pub fn new_reset_view(&self, parent: Rid) -> Option<OffscreenView> {
-        lights_linger().then(|| {
-            let view = OffscreenView::new(parent);
-            view.set_exposure(0.0);
-            server().camera_set_orthogonal(view.camera(), 2.0 * FAR_AWAY, 1.0, 2.0 * FAR_AWAY);
-            server().camera_set_transform(view.camera(), Transform3D::IDENTITY.translated(Vector3::BACK * FAR_AWAY));
-            server().camera_set_cull_mask(view.camera(), self.layer);
-            view
-        })
+    pub fn new_reset_view(&self, parent: Rid) -> Option<Offscreen3D> {
+        if !lights_linger() {
+            return None;
+        }
+        let view = Offscreen3D::new(parent);
+        view.set_exposure(0.0);
+        server().camera_set_orthogonal(view.camera(), 2.0 * FAR_AWAY, 1.0, 2.0 * FAR_AWAY);
+        server().camera_set_transform(view.camera(), Transform3D::IDENTITY.translated(Vector3::BACK * FAR_AWAY));
+        server().camera_set_cull_mask(view.camera(), self.layer);
+        Some(view)
     }
 }
 
 impl Drop for LightSlot {
     fn drop(&mut self) {
-        taken().retain(|&scenario, in_use| {
-            if scenario == self.scenario {
-                *in_use &= !self.layer;
-            }
-            *in_use != 0
-        });
+        let taken = shared::<TakenLayers>();
+        let mut taken = taken.0.borrow_mut();
+        if let Some(in_use) = taken.get_mut(&self.scenario) {
+            *in_use &= !self.layer;
+        }
+        taken.retain(|_, in_use| *in_use != 0);
     }
 }

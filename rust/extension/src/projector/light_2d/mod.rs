@@ -1,9 +1,9 @@
-//! ProjectorLight2D. Its sources and its way into the engine's atlas are the 3D light's.
+//! ProjectorLight2D. It shares its sources, and its way into the engine's atlas, with the 3D light.
 
 mod node;
 mod renderer;
-mod stand_in;
+mod scaled_light;
 mod texture;
 mod views;
 
-pub use node::register_enums;
+pub use node::ProjectorLight2D;

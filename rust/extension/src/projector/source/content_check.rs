@@ -1,18 +1,20 @@
 //! Finds out why a viewport would show nothing. It runs no code of the user's, and looks at only a few nodes.
 
-use godot::classes::{CanvasItem, Control, SubViewport};
+use godot::classes::{CanvasItem, ClassDb, Control, SubViewport};
 use godot::prelude::*;
 
-use crate::node::TreeSearch;
+use crate::runtime::TreeSearch;
 
 const MOST_NODES: usize = 128;
-/// These draw around their own position.
+/// Nodes of these classes draw around their own position.
 const LOCAL: [&str; 4] = ["Sprite2D", "AnimatedSprite2D", "CPUParticles2D", "GPUParticles2D"];
-/// With one of these, what is out of view now may come into it.
+/// With a node of one of these classes, what is out of view now may come into it.
 const MOVERS: [&str; 2] = ["Camera2D", "AnimationMixer"];
 
+/// `None` if nothing is wrong, or if the viewport has too many nodes to tell.
 pub fn fault(viewport: &Gd<SubViewport>) -> Option<&'static str> {
-    let (mut search, mut nodes) = (TreeSearch::under(&viewport.clone().upcast()), Vec::new());
+    let mut nodes = Vec::new();
+    let mut search = TreeSearch::under(&viewport.clone().upcast());
     search.advance(MOST_NODES, |node| {
         nodes.push(node.clone());
         true
@@ -27,30 +29,34 @@ pub fn fault(viewport: &Gd<SubViewport>) -> Option<&'static str> {
             "The projected camera is alone in a world of its own. To film this world, put it in a SubViewport under the light, with Own World 3D off.",
         );
     }
-    let places: Vec<_> = nodes.iter().filter_map(|node| is_in_view(node, viewport.get_visible_rect())).collect();
-    (!places.is_empty() && !places.contains(&true) && !MOVERS.into_iter().any(has)).then_some(
-        "The projected 2D scene lies outside its viewport, whose origin is the top left corner. Move it inside, or add a Camera2D to it.",
-    )
+    let in_view: Vec<_> = nodes.iter().filter_map(|node| is_in_view(node, viewport.get_visible_rect())).collect();
+    let all_are_outside = !in_view.is_empty() && !in_view.contains(&true);
+    if all_are_outside && !MOVERS.into_iter().any(has) {
+        return Some(
+            "The projected 2D scene lies outside its viewport, whose origin is the top left corner. Move it inside, or add a Camera2D to it.",
+        );
+    }
+    None
 }
 
 /// `None` for a node that draws nothing. One whose extent is unknown counts as in view.
 fn is_in_view(node: &Gd<Node>, view: Rect2) -> Option<bool> {
     let item = node.clone().try_cast::<CanvasItem>().ok()?;
-    let (to_view, class) = (item.get_global_transform_with_canvas(), item.get_class().to_string());
+    let class = item.get_class().to_string();
     if item.get_script().is_none() && ["Node2D", "Control"].contains(&class.as_str()) {
         return None;
     }
-    Some(match item.try_cast::<Control>() {
-        Ok(control) => (to_view * Rect2::new(Vector2::ZERO, control.get_size())).intersects(view),
-        Err(item) => {
-            let starts_at_corner = class.ends_with("Sprite2D") && !is_on(&item, "centered");
-            !LOCAL.contains(&class.as_str())
-                || view.grow(if starts_at_corner { 0.5 } else { -0.5 }).contains_point(to_view.origin)
-        }
-    })
-}
-
-/// Past any script.
-fn is_on(item: &Gd<CanvasItem>, property: &str) -> bool {
-    godot::classes::ClassDb::singleton().class_get_property(item, property).booleanize()
+    let to_view = item.get_global_transform_with_canvas();
+    if let Ok(control) = item.clone().try_cast::<Control>() {
+        return Some((to_view * Rect2::new(Vector2::ZERO, control.get_size())).intersects(view));
+    }
+    if !LOCAL.contains(&class.as_str()) {
+        return Some(true);
+    }
+    // ClassDB reads the property past any script.
+    let is_centered =
+        !class.ends_with("Sprite2D") || ClassDb::singleton().class_get_property(&item, "centered").booleanize();
+    // Something that is centred on the view's corner is three quarters outside it.
+    let margin = if is_centered { -0.5 } else { 0.5 };
+    Some(view.grow(margin).contains_point(to_view.origin))
 }

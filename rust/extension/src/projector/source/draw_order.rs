@@ -3,62 +3,57 @@
 //! The renderer draws the most deeply nested viewports first. A chain of empty ones gives the
 //! projector's viewports their depth, wherever the user's are in the scene.
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::rc::Rc;
 
-use godot::classes::rendering_server::ViewportUpdateMode;
 use godot::prelude::*;
 
-use crate::render::{Owned, server};
+use crate::render::{OffscreenViewport, server};
+use crate::runtime::shared_while_used;
 
 /// Cameras in viewports nested this deep, or deeper, may see the picture a frame late.
 const DEPTH: usize = 4;
 
-pub struct DrawOrder([Owned; DEPTH + 4]);
+/// Each viewport of the chain is the parent of the next.
+pub struct DrawOrder([OffscreenViewport; DEPTH + 4]);
 
 impl DrawOrder {
-    /// One chain for all projectors, since the renderer's sort is quadratic in its viewports.
-    pub fn shared() -> Arc<Self> {
-        static LIVE: Mutex<Weak<DrawOrder>> = Mutex::new(Weak::new());
-        let mut live = LIVE.lock().unwrap_or_else(PoisonError::into_inner);
-        let order = live.upgrade().unwrap_or_else(|| Arc::new(Self::new()));
-        *live = Arc::downgrade(&order);
-        order
+    /// The one chain for all projectors. The renderer's sort is quadratic in its viewports, so they don't each have one.
+    pub fn shared() -> Rc<Self> {
+        shared_while_used(|| Rc::new(Self::new()))
     }
 
     fn new() -> Self {
         let mut parent = Rid::Invalid;
         Self(std::array::from_fn(|_| {
-            let viewport = server().viewport_create();
-            server().viewport_set_update_mode(viewport, ViewportUpdateMode::DISABLED);
-            server().viewport_set_parent_viewport(viewport, std::mem::replace(&mut parent, viewport));
-            server().viewport_set_active(viewport, true);
-            Owned(viewport)
+            let viewport = OffscreenViewport::new(parent);
+            parent = viewport.rid();
+            viewport
         }))
     }
 
-    /// First of all: Compatibility leaves out of the lens view whatever an earlier view has lit with shadows.
+    /// Lens views come first, because Compatibility leaves out of one whatever an earlier view has lit with shadows.
     pub fn lens_parent(&self) -> Rid {
-        self.0[DEPTH + 3].0
+        self.0[DEPTH + 3].rid()
     }
 
     pub fn source_parent(&self) -> Rid {
-        self.0[DEPTH + 2].0
+        self.0[DEPTH + 2].rid()
     }
 
     pub fn treated_parent(&self) -> Rid {
-        self.0[DEPTH + 1].0
+        self.0[DEPTH + 1].rid()
     }
 
     pub fn framed_parent(&self) -> Rid {
-        self.0[DEPTH].0
+        self.0[DEPTH].rid()
     }
 
-    /// For what reads the framed picture.
+    /// The parent for what reads the framed picture.
     pub fn last_parent(&self) -> Rid {
-        self.0[DEPTH - 1].0
+        self.0[DEPTH - 1].rid()
     }
 
-    /// The renderer sorts its viewports only when one is switched on or off.
+    /// Has the renderer sort its viewports, which it does only when one is switched on or off.
     pub fn sort(&self) {
         server().viewport_set_active(self.source_parent(), false);
         server().viewport_set_active(self.source_parent(), true);

@@ -6,95 +6,98 @@ use godot::classes::Texture2D;
 use godot::classes::sub_viewport::UpdateMode;
 use godot::prelude::*;
 
-use super::Reading;
-use super::borrowed::Borrowed;
 use super::draw_order::DrawOrder;
-use super::kinds::Source;
+use super::picture::Picture;
+use super::reading::{Reading, Source};
+use super::steered_viewport::SteeredViewport;
 use super::treated_picture::TreatedPicture;
 use crate::render::{Offscreen, is_linear, server};
 
 const LARGEST_COPY: f32 = 4096.0;
 
-#[derive(Clone, Copy)]
-pub struct Picture {
-    pub texture: Rid,
-    pub linear: bool,
-    /// From before any film, which loses the alpha.
-    pub original: Rid,
-}
-
-/// The last step of drawing a texture source, which runs a scripted texture's code.
+/// The last step of drawing a texture source. It runs a scripted texture's code.
 #[must_use]
-pub struct TextureDraw(Gd<Texture2D>, Rc<Offscreen>);
+pub struct TextureDraw {
+    texture: Gd<Texture2D>,
+    copy: Rc<Offscreen>,
+}
 
 impl TextureDraw {
     pub fn run(self) {
-        let Self(texture, copy) = self;
-        texture.draw_rect(copy.item.rid(), copy.rect(), false);
+        self.texture.draw_rect(self.copy.item.rid(), self.copy.rect(), false);
     }
 }
 
 #[derive(Default)]
 pub struct Feed {
-    borrowed: Option<Borrowed>,
-    /// Drawing a texture, instead of sampling its RID, is what makes atlas regions and margins work.
+    viewport: Option<SteeredViewport>,
+    /// A texture is drawn into this. Sampling its RID would ignore an atlas's region and margins.
     copy: Option<Rc<Offscreen>>,
     texture_draw: Option<TextureDraw>,
     treated: Option<TreatedPicture>,
 }
 
 impl Feed {
+    /// Has the picture drawn in the coming frame.
     pub fn draw(&mut self, reading: &Reading, order: &DrawOrder) -> Picture {
         let picture = self.draw_source(&reading.source, reading.source_size, order);
         if reading.film.is_none() && reading.size == reading.source_size {
             self.treated = None;
             return picture;
         }
-        TreatedPicture::draw(&mut self.treated, reading, picture, copy_size(reading.size), order.treated_parent())
+        let size = copy_size(reading.size);
+        self.treated.take_if(|old| old.size() != size);
+        self.treated.get_or_insert_with(|| TreatedPicture::new(size, order.treated_parent())).draw(reading, picture)
     }
 
     fn draw_source(&mut self, source: &Source, size: Vector2, order: &DrawOrder) -> Picture {
         if let Source::Viewport(viewport) = source {
             self.copy = None;
-            self.borrowed.iter_mut().for_each(|borrowed| borrowed.draw(viewport, order));
+            if let Some(steered) = &mut self.viewport {
+                steered.draw(viewport, order);
+            }
             let texture = viewport.get_texture().map_or(Rid::Invalid, |texture| texture.get_rid());
             return Picture { texture, linear: is_linear(&viewport.clone().upcast()), original: texture };
         }
         let size = copy_size(size);
-        self.copy.take_if(|copy| copy.size != size);
+        self.copy.take_if(|old| old.size != size);
         let copy = self.copy.get_or_insert_with(|| Rc::new(Offscreen::new(size, order.source_parent())));
-        server().canvas_item_clear(copy.item.rid());
-        match source {
-            Source::Texture(texture) => self.texture_draw = Some(TextureDraw(texture.clone(), copy.clone())),
-            _ => server().canvas_item_add_rect(copy.item.rid(), copy.rect(), Color::WHITE),
+        copy.item.clear();
+        if let Source::Texture(texture) = source {
+            self.texture_draw = Some(TextureDraw { texture: texture.clone(), copy: copy.clone() });
+        } else {
+            server().canvas_item_add_rect(copy.item.rid(), copy.rect(), Color::WHITE);
         }
         copy.redraw();
         Picture { texture: copy.texture, linear: false, original: copy.texture }
     }
 
-    /// Call after `draw`, and run the result once the light is no longer borrowed.
+    /// Call it after `draw`, and run the result once the light is no longer borrowed.
     pub fn take_texture_draw(&mut self) -> Option<TextureDraw> {
         self.texture_draw.take()
     }
 
     /// Takes charge of when the source's viewport draws, and lets go of the last one.
-    pub fn hold(&mut self, source: Option<&Source>, light: InstanceId) {
+    pub fn steer(&mut self, source: Option<&Source>, light: InstanceId) {
         let Some(Source::Viewport(viewport)) = source else {
-            self.borrowed = None;
+            self.viewport = None;
             return;
         };
-        self.borrowed.take_if(|borrowed| !borrowed.is(viewport));
+        self.viewport.take_if(|old| !old.is(viewport));
+        let steered = self.viewport.get_or_insert_with(|| SteeredViewport::new(viewport));
         let is_child = viewport.get_parent().is_some_and(|parent| parent.instance_id() == light);
-        let borrowed = self.borrowed.get_or_insert_with(|| Borrowed::new(viewport));
-        borrowed.set_idled(is_child && viewport.get_update_mode() == UpdateMode::ALWAYS);
+        steered.set_rests_with_light(is_child && viewport.get_update_mode() == UpdateMode::ALWAYS);
     }
 
-    /// Call before each frame, ahead of any projector's `draw`.
+    /// Call it on each tick.
     pub fn rest(&mut self) {
-        self.borrowed.iter_mut().for_each(Borrowed::rest);
+        if let Some(steered) = &mut self.viewport {
+            steered.rest();
+        }
     }
 }
 
 fn copy_size(size: Vector2) -> Vector2 {
-    (size * (LARGEST_COPY / size.x.max(size.y)).min(1.0)).round().coord_max(Vector2::splat(2.0))
+    let shrink = (LARGEST_COPY / size.x.max(size.y)).min(1.0);
+    (size * shrink).round().coord_max(Vector2::splat(2.0))
 }

@@ -1,19 +1,23 @@
-//! Where a projector's picture comes from and when it is drawn, for the 3D and the 2D light alike.
+//! Where a projector's picture comes from and when it is drawn. It is the same for every kind of light.
 
-mod borrowed;
-mod content;
 mod content_check;
 mod draw_order;
 mod feed;
 mod host;
-mod kinds;
-pub mod rounds;
+mod hosted_scene;
+mod picture;
+pub mod properties;
+mod reading;
+mod settings;
+mod sources;
 mod speaker;
+mod steered_viewport;
 mod treated_picture;
 mod video;
 
 pub use draw_order::DrawOrder;
-pub use feed::{Feed, Picture, TextureDraw};
-pub use host::{Host, Sources};
-pub use kinds::{Reading, RefreshMode, Source, SourceSettings, TreatmentKey};
-pub use video::VideoSettings;
+pub use feed::{Feed, TextureDraw};
+pub use host::SourceHost;
+pub use picture::Picture;
+pub use reading::{PictureId, Reading, Source};
+pub use settings::{FixedFrame, PictureOptions};

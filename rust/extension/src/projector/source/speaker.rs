@@ -8,9 +8,9 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::node::{Helper, WeakNode, run_until_done};
+use crate::runtime::{Helper, WeakNode, run_until_done};
 
-/// In seconds. Sound is handed on once a frame, so this much is kept ahead.
+/// Sound is handed on once a frame, so this many seconds of it are kept ahead.
 const LEAD: f32 = 0.06;
 const BUFFER_LENGTH: f32 = 0.25;
 /// The audio server mixes this many frames at a time, for each pair of speakers in turn.
@@ -30,9 +30,10 @@ impl Speaker {
     pub fn new(light: &Gd<Node>, video: &Gd<VideoStreamPlayer>) -> Self {
         let class = if light.is_class("Node3D") { "AudioStreamPlayer3D" } else { "AudioStreamPlayer2D" };
         let mut node = ClassDb::singleton().instantiate(class).try_to::<Gd<Node>>().ok();
-        let (mut stream, mut capture) = (AudioStreamGenerator::new_gd(), AudioEffectCapture::new_gd());
+        let mut stream = AudioStreamGenerator::new_gd();
         stream.set_mix_rate(AudioServer::singleton().get_mix_rate());
         stream.set_buffer_length(BUFFER_LENGTH);
+        let mut capture = AudioEffectCapture::new_gd();
         capture.set_buffer_length(BUFFER_LENGTH * 4.0);
         if let Some(node) = &mut node {
             node.set("stream", &stream.to_variant());
@@ -46,32 +47,48 @@ impl Speaker {
         self.node.as_ref()?.get()
     }
 
-    /// Call on each tick.
-    pub fn pass_on_sound(&mut self) -> Option<()> {
-        let pairs = AudioServer::singleton().get_bus_channels(self.bus_index()).max(1) as usize;
-        let (mut node, mut video) =
-            (self.node().filter(|node| node.is_inside_tree())?, self.video.get::<VideoStreamPlayer>()?);
+    /// Call it on each tick.
+    pub fn pass_on_sound(&mut self) {
+        let bus = self.bus_index();
+        let (Some(mut node), Some(mut video)) = (self.node(), self.video.get::<VideoStreamPlayer>()) else { return };
+        if !node.is_inside_tree() {
+            return;
+        }
         if video.get_bus() != self.bus {
             node.set("bus", &video.get_bus().to_variant());
             video.set_bus(&self.bus);
         }
-        let available = self.capture.get_frames_available() as usize;
-        let captured = self.capture.get_buffer((available - available % (BLOCK * pairs)) as i32);
+        let captured = self.take_captured(bus);
+        if !video.can_process() {
+            return;
+        }
         let has_begun = node.call("has_stream_playback", &[]).booleanize();
-        if !video.is_playing() || !video.can_process() {
-            return (has_begun && video.can_process()).then(|| _ = node.call("stop", &[]));
+        if !video.is_playing() {
+            if has_begun {
+                node.call("stop", &[]);
+            }
+            return;
         }
         let mut sound = Vec::new();
         if !has_begun {
             node.call("play", &[]);
             sound.resize((LEAD * AudioServer::singleton().get_mix_rate()) as usize, Vector2::ZERO);
         }
-        sound.extend(captured.as_slice().chunks(BLOCK).step_by(pairs).flatten());
-        let playback = node.call("get_stream_playback", &[]).try_to::<Gd<AudioStreamGeneratorPlayback>>();
-        playback.ok().map(|mut playback| _ = playback.push_buffer(&sound.into()))
+        sound.extend(captured);
+        if let Ok(mut playback) = node.call("get_stream_playback", &[]).try_to::<Gd<AudioStreamGeneratorPlayback>>() {
+            playback.push_buffer(&sound.into());
+        }
     }
 
-    /// A game that loads a bus layout takes the bus away, so it is made whenever it is missing.
+    /// The sound that has been mixed for the first pair of speakers since the last call.
+    fn take_captured(&mut self, bus: i32) -> Vec<Vector2> {
+        let pairs = AudioServer::singleton().get_bus_channels(bus).max(1) as usize;
+        let available = self.capture.get_frames_available() as usize;
+        let whole_blocks = self.capture.get_buffer((available - available % (BLOCK * pairs)) as i32);
+        whole_blocks.as_slice().chunks(BLOCK).step_by(pairs).flatten().copied().collect()
+    }
+
+    /// The index of our bus. A game that loads a bus layout takes the bus away, so it is made whenever it is missing.
     fn bus_index(&self) -> i32 {
         let mut server = AudioServer::singleton();
         if server.get_bus_index(&self.bus) < 0 {
@@ -87,14 +104,24 @@ impl Speaker {
 
 impl Drop for Speaker {
     fn drop(&mut self) {
-        if let Some((mut video, node)) = self.video.get::<VideoStreamPlayer>().zip(self.node()) {
+        if let Some(mut video) = self.video.get::<VideoStreamPlayer>()
+            && let Some(node) = self.node()
+        {
             video.set("bus", &node.get("bus"));
         }
-        // The video goes on mixing into the bus until it is next processed.
-        let (bus, mut frames) = (self.bus.clone(), 0..2);
+        // The video goes on mixing into the bus until it is next processed, so the bus stays for two more ticks.
+        let bus = self.bus.clone();
+        let mut ticks_left = 2;
         run_until_done(move || {
+            if ticks_left > 0 {
+                ticks_left -= 1;
+                return false;
+            }
             let index = AudioServer::singleton().get_bus_index(&bus);
-            frames.next().is_none().then(|| (index > 0).then(|| AudioServer::singleton().remove_bus(index))).is_some()
+            if index > 0 {
+                AudioServer::singleton().remove_bus(index);
+            }
+            true
         });
     }
 }

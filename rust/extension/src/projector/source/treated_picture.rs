@@ -2,44 +2,49 @@
 
 use godot::prelude::*;
 
-use super::{Picture, Reading};
+use super::picture::Picture;
+use super::reading::Reading;
 use crate::film::FilmOverlay;
-use crate::render::{Item, Material, Offscreen, Program};
+use crate::render::{Offscreen, Pass, Program};
+
+pub const COPY: Program = Program("projector_copy.gdshader");
 
 pub struct TreatedPicture {
     film: Option<FilmOverlay>,
-    copy: Item,
-    material: Material,
+    copy: Pass,
     target: Offscreen,
 }
 
 impl TreatedPicture {
-    /// Redraws the one in `slot` at this size, before the viewport `parent`.
-    pub fn draw(slot: &mut Option<Self>, reading: &Reading, picture: Picture, size: Vector2, parent: Rid) -> Picture {
-        slot.take_if(|old| old.target.size != size);
-        let Self { film, copy, material, target } = slot.get_or_insert_with(|| {
-            let (target, material) = (Offscreen::new(size, parent), Material::new(Program("projector_copy.gdshader")));
-            let copy = Item::new(target.item.rid(), -2);
-            copy.set_material(material.rid());
-            Self { film: None, copy, material, target }
-        });
+    /// It is drawn before the viewport `parent`.
+    pub fn new(size: Vector2, parent: Rid) -> Self {
+        let target = Offscreen::new(size, parent);
+        let mut copy = Pass::new(target.item.rid(), -2);
+        copy.material.set_shader(COPY);
+        Self { film: None, copy, target }
+    }
+
+    pub fn size(&self) -> Vector2 {
+        self.target.size
+    }
+
+    pub fn draw(&mut self, reading: &Reading, picture: Picture) -> Picture {
+        let size = self.size();
         let source_size = reading.source_size * size / reading.size;
         let area = Rect2::new((size - source_size) / 2.0, source_size);
-        copy.cover(&[area]);
-        material.set("picture", picture.texture);
-        material.set("picture_is_linear", picture.linear);
+        self.copy.item.cover(&[area]);
+        self.copy.material.set("picture", picture.texture);
+        self.copy.material.set("picture_is_linear", picture.linear);
 
-        film.take_if(|_| reading.film.is_none());
-        if let Some((stock, shown)) = reading.film.as_ref().zip(area.intersect(target.rect())) {
-            film.get_or_insert_with(|| FilmOverlay::new(target)).draw(
-                stock,
-                reading.time,
-                shown,
-                size,
-                reading.nearest,
-            );
+        if let Some(stock) = &reading.film
+            && let Some(shown) = area.intersect(self.target.rect())
+        {
+            let film = self.film.get_or_insert_with(|| FilmOverlay::new(&self.target));
+            film.draw(stock, reading.time, shown, size, reading.is_nearest);
+        } else {
+            self.film = None;
         }
-        target.redraw();
-        Picture { texture: target.texture, linear: false, original: picture.texture }
+        self.target.redraw();
+        Picture { texture: self.target.texture, linear: false, original: picture.texture }
     }
 }

@@ -1,17 +1,10 @@
 //! The hidden player of `source_video`.
 
-use godot::classes::{VideoStream, VideoStreamPlayer};
+use godot::classes::VideoStreamPlayer;
 use godot::prelude::*;
 
-use crate::node::in_editor;
-
-#[derive(Clone, PartialEq)]
-pub struct VideoSettings {
-    pub stream: Option<Gd<VideoStream>>,
-    pub looping: bool,
-    pub autoplay: bool,
-    pub is_positional: bool,
-}
+use super::settings::VideoSettings;
+use crate::runtime::{in_editor, is_in_tree};
 
 pub fn new_player() -> Gd<VideoStreamPlayer> {
     let mut player = VideoStreamPlayer::new_alloc();
@@ -24,12 +17,12 @@ pub fn new_player() -> Gd<VideoStreamPlayer> {
 
 /// Runs a scripted stream's code.
 pub fn configure(mut player: Gd<VideoStreamPlayer>, settings: &VideoSettings) {
-    player.set_loop(settings.looping);
+    player.set_loop(settings.loops);
     player.set_autoplay(settings.autoplay);
-    if player.get_stream() != settings.stream {
-        player.set("stream", &settings.stream.to_variant());
+    if player.get_stream().as_ref() != settings.stream.get() {
+        player.set("stream", &settings.stream.get().cloned().to_variant());
         // The player starts by itself only when it enters the tree.
-        if settings.autoplay && player.is_instance_valid() && player.is_inside_tree() {
+        if settings.autoplay && is_in_tree(&player) {
             player.play();
         }
     }
@@ -41,12 +34,12 @@ pub fn play_unless_playing(mut player: Gd<VideoStreamPlayer>) {
     }
 }
 
-/// The editor ignores autoplay, and shows the video whenever it previews.
-pub fn preview(mut player: Gd<VideoStreamPlayer>, live: bool) {
+/// Plays or pauses the video in the editor, which ignores autoplay and shows the video whenever it previews.
+pub fn preview(mut player: Gd<VideoStreamPlayer>, is_live: bool) {
     if player.is_inside_tree() && player.get_stream().is_some() {
-        player.set_paused(!live);
+        player.set_paused(!is_live);
     }
-    if live {
+    if is_live {
         play_unless_playing(player);
     }
 }

@@ -1,0 +1,4 @@
+shader_type spatial;
+render_mode unshaded, fog_disabled, cull_disabled;
+
+#include "included.gdshaderinc"

@@ -1,0 +1,22 @@
+//! What a light that is drawn by shaders needs of the scene: its cameras, a view from the lens, and volumes to draw in.
+
+mod camera;
+mod cameras;
+mod environment;
+pub mod exposure;
+pub mod layers;
+mod lens_view;
+mod meshes;
+mod seen_by;
+mod special_meshes;
+mod stand_ins;
+mod surroundings;
+mod view_order;
+mod volume;
+
+pub use camera::{Quality, SceneCamera, ShadowAtlas, has_shadow_atlas};
+pub use lens_view::{LensUse, LensView};
+pub use meshes::{pyramid_mesh, quads_mesh};
+pub use seen_by::seen_by;
+pub use surroundings::{SharedScene, Surroundings};
+pub use volume::{Viewer, VolumeInputs, Volumes, describe_light, priority, pyramid_bounds};

@@ -1,0 +1,198 @@
+//! Puts the node's own settings and those of a SpotLight3D together into a state.
+
+use std::sync::OnceLock;
+
+use godot::classes::SpotLight3D;
+use godot::classes::light_3d::Param;
+use godot::classes::rendering_server::{LightBakeMode, LightParam};
+use godot::prelude::*;
+use limelight_core::projector::{Frame, FrameSettings, Refresh};
+
+use crate::projector::real_light::engine_fault;
+use crate::projector::scene::{has_shadow_atlas, seen_by};
+use crate::projector::settings::{Backend, FrameOptions, ProjectorSettings};
+use crate::projector::source::Reading;
+use crate::projector::state::{DistanceFade, Framing, LightOptions, Pose, ProjectorState};
+use crate::property::Checks;
+use crate::runtime::{in_editor, is_setting_on};
+
+/// A flat picture can't fill a wider cone.
+pub const WIDEST_ANGLE: f32 = 80.0;
+const NARROWEST_ANGLE: f32 = 0.05;
+/// A light with less range is not drawn.
+const LEAST_RANGE: f32 = 0.05;
+
+/// The node's parameters that our own lights take as they are.
+const PASSED_ON: [Param; 13] = [
+    Param::INDIRECT_ENERGY,
+    Param::VOLUMETRIC_FOG_ENERGY,
+    Param::SPECULAR,
+    Param::SIZE,
+    Param::SHADOW_MAX_DISTANCE,
+    Param::SHADOW_FADE_START,
+    Param::SHADOW_NORMAL_BIAS,
+    Param::SHADOW_BIAS,
+    Param::SHADOW_PANCAKE_SIZE,
+    Param::SHADOW_OPACITY,
+    Param::SHADOW_BLUR,
+    Param::TRANSMITTANCE_BIAS,
+    Param::INTENSITY,
+];
+
+/// Where the light is drawn.
+#[derive(Clone, Copy)]
+pub enum Placement {
+    /// Where the engine draws the node, which may be between two physics ticks.
+    Interpolated,
+    /// Exactly where the node is.
+    Teleported,
+    /// Here, with no energy, even if the node is hidden.
+    WarmUp(Transform3D),
+}
+
+pub struct Description<'a> {
+    pub light: Gd<SpotLight3D>,
+    pub settings: ProjectorSettings,
+    pub placement: Placement,
+    pub reading: &'a Reading,
+    pub refresh: Refresh,
+    pub checks: &'a Checks,
+}
+
+impl Description<'_> {
+    /// `None` when the light is hidden or dark, or can't be drawn.
+    pub fn state(self) -> Option<ProjectorState> {
+        let Self { light, mut settings, placement, reading, mut refresh, checks } = self;
+        let is_warm_up = matches!(placement, Placement::WarmUp(_));
+        let (mut color, energy) = if is_warm_up { (Color::WHITE, 0.0) } else { shine_of(&light, checks)? };
+        let pose = pose_of(&light, placement, checks)?;
+        let options = options_of(&light);
+        if options.physical_units {
+            color = (color.srgb_to_linear() * light.get_correlated_color().srgb_to_linear()).linear_to_srgb();
+        }
+        if options.negative {
+            // Light that is taken away neither shows in the air nor bounces.
+            settings.beam = None;
+            settings.glare = 0.0;
+            settings.bounce = 0.0;
+        }
+        // A user's shader may animate a still picture.
+        if settings.frame.shader_override.is_none() {
+            refresh = reading.refresh(refresh);
+        }
+
+        let frame = frame_of(&light, &settings.frame, reading.size, checks);
+        let own_viewport = light.get_viewport()?;
+        let reach_of_bounce = if settings.bounce > 0.0 { pose.range } else { 0.0 };
+        let seen_by = seen_by(own_viewport.clone(), &pose, &frame, reach_of_bounce, reading.source.id());
+        let has_atlas = match &seen_by {
+            Some(cameras) => cameras.all_have_shadow_atlas,
+            None => has_shadow_atlas(&own_viewport),
+        };
+        let needs_direct = engine_fault(has_atlas).is_some();
+        let mut is_direct = needs_direct || settings.backend == Backend::Direct;
+
+        if let Some(fault) = seen_by.as_ref().and_then(|cameras| cameras.depth_fault) {
+            if !is_warm_up && (is_direct || settings.beam.is_some() || settings.glare > 0.0) {
+                checks.warn_once("depth", || {
+                    format!(
+                        "the direct back end, the beam and the glare are off, since this Godot has no depth texture \
+                         {fault}, or use Godot 4.6 or newer."
+                    )
+                });
+            }
+            if needs_direct {
+                return None;
+            }
+            is_direct = false;
+            settings.beam = None;
+            settings.glare = 0.0;
+        }
+
+        let attenuation = checks.number("spot_attenuation", light.get_param(Param::ATTENUATION), -10.0..=10.0);
+        let framing = Framing {
+            edge_gain: frame.edge_gain(attenuation),
+            frame,
+            picture_size: reading.size,
+            options: settings.frame.clone(),
+        };
+        let reading = reading.clone();
+        Some(ProjectorState {
+            settings,
+            reading,
+            framing,
+            pose,
+            seen_by,
+            color,
+            energy,
+            attenuation,
+            options,
+            is_direct,
+            refresh,
+        })
+    }
+}
+
+/// The frame for a picture of this size.
+pub fn frame_of(light: &Gd<SpotLight3D>, options: &FrameOptions, picture_size: Vector2, checks: &Checks) -> Frame {
+    let angle = light.get_param(Param::SPOT_ANGLE).clamp(NARROWEST_ANGLE, 180.0);
+    Frame::new(&FrameSettings {
+        half_angle: checks.number("spot_angle", angle, 0.0..=WIDEST_ANGLE).max(NARROWEST_ANGLE),
+        aspect: picture_size.aspect().clamp(1.0 / 64.0, 64.0),
+        round: options.is_round,
+        flip_h: options.flip_h,
+        flip_v: options.flip_v,
+        keystone: options.keystone,
+    })
+}
+
+/// The light's colour and energy. `None` if it is hidden or dark.
+fn shine_of(light: &Gd<SpotLight3D>, checks: &Checks) -> Option<(Color, f32)> {
+    if !light.is_visible_in_tree() || (light.is_editor_only() && !in_editor()) {
+        return None;
+    }
+    // A flicker that dips below 0 is no fault.
+    let energy = light.get_param(Param::ENERGY).clamp(0.0, f32::MAX);
+    let energy = checks.number("light_energy", energy, 0.0..=1e6);
+    let color = checks.color("light_color", light.get_color());
+    let brightest = color.r.max(color.g).max(color.b);
+    (energy * brightest > 0.0).then_some((color, energy))
+}
+
+fn pose_of(light: &Gd<SpotLight3D>, placement: Placement, checks: &Checks) -> Option<Pose> {
+    let range = checks.number("spot_range", light.get_param(Param::RANGE), 0.0..=4096.0);
+    let transform = match placement {
+        Placement::Interpolated => light.clone().get_global_transform_interpolated(),
+        Placement::Teleported => light.get_global_transform(),
+        Placement::WarmUp(place) => place,
+    };
+    if range < LEAST_RANGE || !transform.is_finite() || !transform.basis.determinant().is_normal() {
+        return None;
+    }
+    Some(Pose {
+        scenario: light.get_world_3d()?.get_scenario(),
+        transform: transform.orthonormalized(),
+        range,
+        layers: light.get_layer_mask(),
+        cull_mask: light.get_cull_mask(),
+    })
+}
+
+fn options_of(light: &Gd<SpotLight3D>) -> LightOptions {
+    // The engine reads this setting only as it starts.
+    static PHYSICAL_UNITS: OnceLock<bool> = OnceLock::new();
+    let physical_units =
+        *PHYSICAL_UNITS.get_or_init(|| is_setting_on("rendering/lights_and_shadows/use_physical_light_units"));
+    let params = PASSED_ON.map(|param| (LightParam::from_ord(param.ord()), light.get_param(param)));
+    LightOptions {
+        params: params.into_iter().filter(|(_, value)| value.is_finite()).collect(),
+        physical_units,
+        negative: light.is_negative(),
+        reverse_cull: light.get_shadow_reverse_cull_face(),
+        caster_mask: light.get_shadow_caster_mask(),
+        bake_mode: LightBakeMode::from_ord(light.get_bake_mode().ord().clamp(0, 2)),
+        distance_fade: light
+            .is_distance_fade_enabled()
+            .then(|| DistanceFade { begin: light.get_distance_fade_begin(), length: light.get_distance_fade_length() }),
+    }
+}

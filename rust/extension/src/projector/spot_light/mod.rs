@@ -1,0 +1,10 @@
+//! ProjectorSpotLight. On each frame the node's properties become a `ProjectorState`, which the `SpotRenderer` draws.
+
+mod describe;
+mod node;
+mod outline;
+mod renderer;
+mod warm_up;
+mod warnings;
+
+pub use node::ProjectorSpotLight;
