@@ -64,9 +64,10 @@ func test_a_hold_lapses_when_its_scene_leaves_by_other_means():
 
 func test_a_length_that_is_no_finite_number_gets_one_message_and_ends():
 	var case = func():
-		changer.set("duration" if changer is ScreenFocusTransition else "fade_duration", INF)
+		var property = "duration" if changer is ScreenFocusTransition else "fade_duration"
+		changer.set(property, INF)
 		await check_arrives_in("Next", scene_file("Next"))
-		check_logged("the length of a fade")
+		check_logged(": %s is inf" % property)
 	await with_each_class(case)
 
 
@@ -116,13 +117,15 @@ func test_a_scene_change_leaves_the_controllers_settings_alone():
 	check(changer.follow_mouse, "follow_mouse is off")
 
 
-func test_a_one_shot_connection_can_be_disconnected():
+func test_a_change_leaves_the_games_connections_where_they_are():
 	var case = func():
 		var note = heard.append.bind("faded")
 		changer.callv("cover" if changer is ScreenFocusTransition else "toggle", [])
 		changer.fade_finished.connect(note, CONNECT_ONE_SHOT)
 		changer.change_scene(scene_file("Next"))
-		check(changer.fade_finished.is_connected(note), "the connection has gone")
+		check_equal(heard, ["faded"], "what it heard when its fade was cut short")
+		heard.clear()
+		changer.fade_finished.connect(note, CONNECT_ONE_SHOT)
 		changer.fade_finished.disconnect(note)
 		var results = ends()
 		await until(func(): return results == [OK], "the change ended")

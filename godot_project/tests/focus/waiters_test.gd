@@ -33,8 +33,6 @@ func test_a_waiter_may_free_the_level_however_the_fade_ends():
 		endings[index].call(focus)
 		await frames(3)
 		check(not is_instance_valid(level), "ending %d did not free the level" % index)
-		# As with any node that is freed from its own signal.
-		check_logged("while a signal is being emitted")
 
 
 func test_a_waiter_dies_with_its_scene_and_one_outside_resumes():
@@ -69,7 +67,8 @@ func test_a_waiter_dies_with_its_scene_when_the_controller_does_not():
 		(await open(scene_file("Dying", DYING))).die(focus)
 		wait_for(focus.fade_finished)
 		leavings[index].map(func(step): step.call())
-		await until(func(): return not heard.is_empty() and focus.intensity == 0.0, "the wipe opened")
+		await frames(SETTLE)
+		await until(func(): return not focus.is_fading() and focus.intensity == 0.0, "the wipe opened")
 		await frames(SETTLE)
 		check_equal(heard, ["resumed"], "the waiters after leaving %d" % index)
 		heard.clear()

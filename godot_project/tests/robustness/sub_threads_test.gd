@@ -72,6 +72,42 @@ func test_a_projector_can_be_changed_and_gives_its_content():
 		check_logged(type + ": is_updated_in_place() is refused")
 
 
+func test_a_controller_fades_and_refuses_to_look_for_its_target():
+	var errand = func(focus):
+		focus.target_path = ^".."
+		focus.get_target_uv()
+		focus.hold_scene_change()
+		focus.release_scene_change()
+		focus.fade_to(0.25, 0.0)
+	for worker in await _run_crowd("ScreenFocusController", add_screen(Vector2i(48, 48)), errand, 4):
+		check_equal([worker.get_child(0).intensity, worker.get_child(0).target], [0.25, worker], "the intensity and target")
+	check_logged("ScreenFocusController: get_target_uv() is refused")
+
+
+func test_a_transition_covers_and_its_caller_resumes():
+	var resumed = {}
+	var errand = func(transition):
+		if not transition.has_meta("has_begun"):
+			transition.set_meta("has_begun", true)
+			transition.pause_while_covered = false
+			transition.duration = 0.0
+			await transition.cover()
+			resumed[transition] = transition.get_coverage()
+	await _run_crowd("ScreenFocusTransition", add_screen(Vector2i(48, 48)), errand, 4)
+	check_equal(resumed.values(), [1.0, 1.0, 1.0, 1.0], "the coverage that each caller found")
+
+
+func test_a_tour_starts_and_refuses_new_steps():
+	var ends = []
+	var errand = func(tour):
+		tour.add_step(null)
+		tour.next()
+		ends.append.call_deferred(await tour.start())
+	await _run_crowd("ScreenFocusTour", add_screen(Vector2i(48, 48)), errand, 4)
+	check(not ends.is_empty(), "no tour finished")
+	check_logged("ScreenFocusTour: add_step() is refused")
+
+
 ## Runs the errand for some frames on many nodes of this class at once, and returns their parents.
 func _run_crowd(type, parent, errand, count = 24):
 	var workers = []

@@ -30,6 +30,17 @@ func _check_compiles_nothing(what, action):
 	check_equal(_compiled(), before_it, "the pipelines after " + what)
 
 
+## It comes first, since the other tests would compile what a needless warm-up compiles.
+func test_going_back_and_forth_between_a_wipe_and_a_blur_compiles_nothing_more():
+	var focus = add_focus(screen, {effect = ScreenFocusController.EFFECT_WIPE, intensity = 0.5})
+	await frames(2)
+	focus.effect = focus.EFFECT_BLUR
+	await frames(2)
+	for turn in 4:
+		for effect in [focus.EFFECT_WIPE, focus.EFFECT_BLUR]:
+			await _check_compiles_nothing("effect %d in turn %d" % [effect, turn], func(): focus.effect = effect)
+
+
 func test_film_that_has_waited_compiles_nothing_for_any_event_or_stock_and_nor_does_the_next():
 	var properties = {stock = FilmStock.built_in("home_movie"), intensity = 0.0, limit_flashes = false}
 	var film = add(FilmGrainRect.new(), properties, screen)
@@ -73,6 +84,27 @@ func test_one_call_warms_up_chosen_effects():
 	await film.warm_up([stock])
 	film.stock = stock
 	await _check_compiles_nothing("a stock with halation", film.show)
+
+
+## The shapes take turns on two formats, so that the circle doesn't compile the diamond's shader for it.
+func test_a_wipe_of_each_shape_is_drawn_with_what_was_warmed():
+	var mask = ImageTexture.create_from_image(Image.create_from_data(1, 1, false, Image.FORMAT_L8, [255]))
+	var formats = [
+		{msaa_2d = Viewport.MSAA_DISABLED, use_hdr_2d = true},
+		{msaa_2d = Viewport.MSAA_4X, use_hdr_2d = true},
+	]
+	for shape in ClassDB.class_get_enum_constants("ScreenFocusTransition", "WipeShape"):
+		var number = ClassDB.class_get_integer_constant("ScreenFocusTransition", shape)
+		var other = add_screen(Vector2i(96, 64), formats[number % 2])
+		add_backdrop(other, Color.GRAY)
+		var wipe = {effect = ScreenFocusController.EFFECT_WIPE, wipe_shape = number, wipe_mask = mask, intensity = 0.0}
+		var focus = add_focus(other, wipe)
+		for softness in [0.0, 20.0]:
+			focus.wipe_softness = softness
+			await focus.warm_up([focus.EFFECT_WIPE])
+			await _check_compiles_nothing("%s, %s soft" % [shape, softness], func(): focus.intensity = 0.5)
+			focus.intensity = 0.0
+		other.free()
 
 
 func test_a_projector_and_its_beam_compile_nothing():

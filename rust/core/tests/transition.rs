@@ -1,7 +1,7 @@
 //! Drives the transition's state machine as the extension does, with handlers that do anything at any depth.
 
 use limelight_core::focus::transition::{
-    Action, ChangeId, Easing, Event, Goal, LONG_HOLD, Machine, Outcome, Pace, Plan, Report, Stillness,
+    Action, ChangeId, Easing, FadeEvent, Goal, LONG_HOLD, Machine, Outcome, Pace, Plan, Report, Stillness,
 };
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
@@ -50,7 +50,7 @@ struct Game {
 impl Game {
     fn new(seed: u64, is_wild: bool) -> Self {
         let mut machine = Machine::new(0.0);
-        machine.handle(Event::EnteredTree);
+        machine.handle(FadeEvent::EnteredTree);
         Self {
             machine,
             random: Pcg32::seed_from_u64(seed),
@@ -77,9 +77,9 @@ impl Game {
         self.reports.iter().filter(|report| is_counted(report)).count()
     }
 
-    fn send(&mut self, event: Event) {
+    fn send(&mut self, event: FadeEvent) {
         let is_shut = |machine: &Machine| !machine.is_fading() && machine.intensity() == 1.0;
-        let could_open = is_shut(&self.machine) && matches!(event, Event::Tick(_) | Event::Swapped(..));
+        let could_open = is_shut(&self.machine) && matches!(event, FadeEvent::Tick(_) | FadeEvent::Swapped(..));
         self.machine.handle(event);
         self.fades += usize::from(could_open && !is_shut(&self.machine));
         let mut actions = 0;
@@ -116,7 +116,7 @@ impl Game {
                 }
                 self.reports.push(report);
                 self.run_users_code();
-                self.machine.handle(Event::Reported);
+                self.machine.handle(FadeEvent::Reported);
             }
             Action::Load(id) => {
                 assert_eq!((self.machine.intensity(), self.machine.change()), (1.0, Some(id)));
@@ -133,8 +133,8 @@ impl Game {
                 self.run_users_code();
                 let result = self.result();
                 (self.is_swapping, self.scene) = (false, self.scene + u64::from(result.is_ok()));
-                self.send(Event::Swapped(id, result.map(|()| false)));
-                self.send(Event::Scene(Some(self.scene)));
+                self.send(FadeEvent::Swapped(id, result.map(|()| false)));
+                self.send(FadeEvent::Scene(Some(self.scene)));
             }
             Action::Aim => assert!(self.machine.change().is_some_and(|id| self.swapped.contains(&id))),
             Action::WarnOfLongHold => self.long_holds += 1,
@@ -149,7 +149,7 @@ impl Game {
     fn finish_load(&mut self, id: ChangeId) {
         let result = self.result();
         self.loaded.extend(result.ok().map(|()| id));
-        self.send(Event::Loaded(id, result));
+        self.send(FadeEvent::Loaded(id, result));
     }
 
     fn run_users_code(&mut self) {
@@ -163,22 +163,22 @@ impl Game {
     fn tick(&mut self) {
         self.frame += 1;
         if self.machine.is_in_tree() {
-            self.machine.handle(Event::Scene(Some(self.scene)));
+            self.machine.handle(FadeEvent::Scene(Some(self.scene)));
             if self.machine.is_settling() && self.frame.is_multiple_of(4) {
-                self.send(Event::Settled);
+                self.send(FadeEvent::Settled);
             }
-            self.send(Event::Tick(FRAME));
+            self.send(FadeEvent::Tick(FRAME));
         }
     }
 
     fn change(&mut self, plan: Plan) {
         if !self.machine.is_busy() {
-            self.send(Event::Interrupt);
+            self.send(FadeEvent::Interrupt);
         }
         let begins = self.machine.is_in_tree() && !self.machine.is_busy();
-        self.machine.handle(Event::Scene(Some(self.scene)));
-        self.machine.handle(Event::Change(plan));
-        self.machine.handle(Event::Scene(Some(self.scene)));
+        self.machine.handle(FadeEvent::Scene(Some(self.scene)));
+        self.machine.handle(FadeEvent::Change(plan));
+        self.machine.handle(FadeEvent::Scene(Some(self.scene)));
         self.wanted = 0.0;
         if begins {
             (self.fades, self.changes) = (self.fades + 1, self.changes + 1);
@@ -190,14 +190,14 @@ impl Game {
         let change = self.machine.change();
         self.fresh_holds = (change, if self.fresh_holds.0 == change { self.fresh_holds.1 + 1 } else { 1 });
         self.holds += 1;
-        self.machine.handle(Event::Scene(Some(self.scene)));
-        self.send(Event::Hold);
+        self.machine.handle(FadeEvent::Scene(Some(self.scene)));
+        self.send(FadeEvent::Hold);
     }
 
     fn release(&mut self) {
         assert!(self.machine.has_holds() || self.holds == 0);
         (self.holds, self.fresh_holds.1) = (self.holds.saturating_sub(1), self.fresh_holds.1.saturating_sub(1));
-        self.send(Event::Release);
+        self.send(FadeEvent::Release);
     }
 
     fn command(&mut self) {
@@ -207,17 +207,17 @@ impl Game {
         match self.random.random_range(0..17) {
             0 => {
                 self.wanted = level;
-                self.send(Event::Set(level));
+                self.send(FadeEvent::Set(level));
             }
             1 => {
-                self.send(Event::Interrupt);
+                self.send(FadeEvent::Interrupt);
                 (self.fades, self.wanted) = (self.fades + 1, level);
-                self.send(Event::Fade { goal: Goal::Intensity(level), pace: pace(seconds) });
+                self.send(FadeEvent::Fade { goal: Goal::Intensity(level), pace: pace(seconds) });
             }
             2..=4 => self.change(Plan { loads_under_cover: flag, ..plan(seconds) }),
             5 if !self.machine.is_busy() => {
                 if flag {
-                    self.send(Event::Interrupt);
+                    self.send(FadeEvent::Interrupt);
                     self.wanted = 0.0;
                 }
                 self.fades += usize::from(flag && self.machine.is_in_tree() && !self.machine.is_busy());
@@ -226,17 +226,17 @@ impl Game {
                 if self.machine.change().is_none() {
                     self.holds = 0;
                 }
-                self.send(Event::Refuse { error: 7, reopen: flag.then_some(pace(seconds)) });
+                self.send(FadeEvent::Refuse { error: 7, reopen: flag.then_some(pace(seconds)) });
             }
             6 => self.hold(),
             7 | 8 => self.release(),
-            9 if !self.machine.is_busy() || flag => self.send(Event::LeftTree),
-            10 | 11 => self.send(Event::EnteredTree),
-            12 => self.send(Event::SceneEntered),
-            13 if !self.background_loads.is_empty() => self.send(Event::Progress(self.background_loads[0], level)),
+            9 if !self.machine.is_busy() || flag => self.send(FadeEvent::LeftTree),
+            10 | 11 => self.send(FadeEvent::EnteredTree),
+            12 => self.send(FadeEvent::SceneEntered),
+            13 if !self.background_loads.is_empty() => self.send(FadeEvent::Progress(self.background_loads[0], level)),
             14 if self.machine.change().is_none() => {
                 self.wanted = level;
-                self.send(Event::MoveGoal(level));
+                self.send(FadeEvent::MoveGoal(level));
             }
             15 if !self.is_swapping => self.lose_scene(),
             _ => self.finish_background_loads(),
@@ -250,7 +250,9 @@ impl Game {
     }
 
     fn ticks(&mut self, count: usize) {
-        (0..count).for_each(|_| self.tick());
+        for _ in 0..count {
+            self.tick();
+        }
     }
 }
 
@@ -265,14 +267,16 @@ fn any_order_of_events_ends_as_the_user_left_it_and_reports_everything_once() {
             game.ticks(frames);
         }
         game.is_wild = false;
-        (0..game.holds).for_each(|_| game.release());
+        for _ in 0..game.holds {
+            game.release();
+        }
         game.finish_background_loads();
         game.ticks(90);
 
         assert!(game.machine.is_idle() && game.machine.loading_screen().is_none(), "seed {seed}");
         assert_eq!(game.machine.intensity(), game.wanted, "seed {seed}");
         assert_eq!(game.machine.covers(), game.wanted > 0.0, "seed {seed}");
-        assert_eq!(game.count(|report| *report == Report::FadeFinished), game.fades, "seed {seed}");
+        assert_eq!(game.count(|report| matches!(report, Report::FadeFinished(_))), game.fades, "seed {seed}");
         assert!(game.count(|report| *report == Report::FadeCompleted) <= game.fades, "seed {seed}");
         assert_eq!(game.count(|report| matches!(report, Report::ChangeFinished(..))), game.changes, "seed {seed}");
         assert!(
@@ -289,16 +293,21 @@ fn a_change_reports_in_order() {
     use Report::{ChangeFinished, Covered, FadeCompleted, FadeFinished, LoadProgress};
     let mut game = Game::new(0, false);
     game.change(Plan { loads_under_cover: true, ..plan(0.1) });
+    let first_fade = game.machine.last_fade();
     game.ticks(30);
-    let closing = [FadeCompleted, FadeFinished, Covered, LoadProgress(0.0), LoadProgress(1.0)];
-    let opening = [FadeCompleted, FadeFinished, ChangeFinished(game.machine.last_change(), Outcome::Changed)];
+    let closing = [FadeCompleted, FadeFinished(first_fade), Covered, LoadProgress(0.0), LoadProgress(1.0)];
+    let opening = [
+        FadeCompleted,
+        FadeFinished(game.machine.last_fade()),
+        ChangeFinished(game.machine.last_change(), Outcome::Changed),
+    ];
     assert_eq!(game.reports, [closing.as_slice(), &opening].concat());
 }
 
 #[test]
 fn a_second_takes_sixty_frames_after_the_first() {
     let mut game = Game::new(0, false);
-    game.send(Event::Fade { goal: Goal::Intensity(1.0), pace: pace(1.0) });
+    game.send(FadeEvent::Fade { goal: Goal::Intensity(1.0), pace: pace(1.0) });
     game.ticks(60);
     assert!(game.machine.is_fading());
     game.tick();
@@ -328,7 +337,7 @@ fn a_hold_on_an_abandoned_change_does_not_stop_the_next() {
     let mut game = Game::new(0, false);
     game.change(plan(0.0));
     game.hold();
-    game.send(Event::Set(0.0));
+    game.send(FadeEvent::Set(0.0));
     game.change(plan(0.0));
     game.finish_background_loads();
     game.ticks(10);

@@ -9,7 +9,6 @@ mod editor;
 mod entry;
 mod film;
 mod focus;
-mod node;
 mod projector;
 mod property;
 mod render;

@@ -10,9 +10,9 @@ pub struct Area {
 }
 
 impl Area {
-    /// In UV.
+    /// The whole screen, in UV.
     pub const SCREEN: Self = Self { near: Vec2::ZERO, far: Vec2::ONE };
-    /// In UV, it clips nothing.
+    /// An area in UV that is so large that it clips nothing.
     pub const ALL: Self = Self { near: Vec2::splat(-1e6), far: Vec2::splat(1e6) };
 
     pub fn new(corner: Vec2, opposite: Vec2) -> Self {

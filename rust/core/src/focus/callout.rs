@@ -21,7 +21,7 @@ pub struct CalloutLayout {
     /// What the effect draws around the target.
     pub halo: Area,
     pub screen: Vec2,
-    /// From the halo, and from the screen's edges.
+    /// The space that it keeps from the halo, and from the screen's edges.
     pub gap: f32,
 }
 

@@ -64,7 +64,7 @@ pub enum Coverage {
 }
 
 impl Coverage {
-    /// Of a tile whose points lie from `least` to `most` behind a wipe's front.
+    /// The state of a tile whose points lie from `least` to `most` behind a wipe's front.
     pub fn between(least: f32, most: f32, edge_width: f32) -> Self {
         if most < 0.0 {
             Self::Clear

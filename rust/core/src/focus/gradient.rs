@@ -13,7 +13,7 @@ const TILES: UVec2 = UVec2::new(64, 36);
 const MARGIN: f32 = 0.011;
 
 pub struct GradientField {
-    /// From -0.5 to 0.5, where a 16-bit float is finest.
+    /// They run from -0.5 to 0.5, where a 16-bit float is finest.
     levels: Vec<f32>,
     size: UVec2,
 }
@@ -24,12 +24,18 @@ impl GradientField {
         if levels.is_empty() || levels.len() != size.element_product() as usize {
             return None;
         }
-        levels.iter_mut().filter(|level| !level.is_finite()).for_each(|level| *level = 0.0);
+        for level in &mut levels {
+            if !level.is_finite() {
+                *level = 0.0;
+            }
+        }
         let (low, high) = range(levels.iter().copied());
         let scale = (BINS - 1) as f32 / (high - low).max(1e-6);
         let bin = |level: f32| (((level - low) * scale) as usize).min(BINS - 1);
         let mut counts = vec![0_u32; BINS];
-        levels.iter().for_each(|&level| counts[bin(level)] += 1);
+        for &level in &levels {
+            counts[bin(level)] += 1;
+        }
         let mut passed: Vec<u32> =
             counts.iter().scan(0, |total, count| Some(std::mem::replace(total, *total + count))).collect();
 

@@ -52,7 +52,8 @@ impl HoleMask {
                 ((0..).take_while(|&count| open_at(step * count as f32)).count() as f32 - 2.0) * Self::TEXEL / 2.0
             })
             .collect();
-        clearance.iter().all(|&length| length > 0.0).then(|| Self { field: distance_field(&levels), clearance })
+        let is_open = clearance.iter().all(|&length| length > 0.0);
+        if is_open { Some(Self { field: distance_field(&levels), clearance }) } else { None }
     }
 
     pub(super) fn radius_to(&self, offset: Vec2) -> f32 {
@@ -79,13 +80,13 @@ fn distance_field(levels: &[f32]) -> Vec<f32> {
     for y in reach..side - reach - 1 {
         for x in reach..side - reach - 1 {
             let ring = [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1), (x, y)];
-            let crossings: Vec<Vec2> = ring
-                .windows(2)
-                .filter_map(|pair| {
-                    let [from, to] = [pair[0], pair[1]].map(|(x, y)| levels[y * side + x]);
-                    ((from > 0.0) != (to > 0.0)).then(|| point(pair[0]).lerp(point(pair[1]), from / (from - to)))
-                })
-                .collect();
+            let mut crossings = Vec::new();
+            for pair in ring.windows(2) {
+                let [from, to] = [pair[0], pair[1]].map(|(x, y)| levels[y * side + x]);
+                if (from > 0.0) != (to > 0.0) {
+                    crossings.push(point(pair[0]).lerp(point(pair[1]), from / (from - to)));
+                }
+            }
             for ends in crossings.chunks_exact(2) {
                 let line = ends[1] - ends[0];
                 for near_y in y - reach..=y + reach {

@@ -52,7 +52,7 @@ pub fn drips(point: Vec2) -> f32 {
     point.y - length * finger / (finger + 0.2) - 0.15 * noise(Vec2::new(point.x * 2.5, 3.5))
 }
 
-/// From the middle of the unit square that holds the point.
+/// The way to the point from the middle of the unit square that holds it.
 fn in_cell(point: Vec2) -> Vec2 {
     point - point.floor() - 0.5
 }
@@ -77,7 +77,7 @@ fn noise(point: Vec2) -> f32 {
     0.5 + sides.x + (sides.y - sides.x) * share.y
 }
 
-/// From 0 to 1.
+/// A random number from 0 to 1, the same for each call with this cell.
 fn hash(cell: IVec2) -> f32 {
     let mixed = (cell.x as u32).wrapping_mul(0x9E37_79B1) ^ (cell.y as u32).wrapping_mul(0x85EB_CA77);
     let mixed = (mixed ^ mixed >> 15).wrapping_mul(0xC2B2_AE3D);

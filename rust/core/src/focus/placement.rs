@@ -13,15 +13,19 @@ pub struct Placement {
     /// The same, held to the screen's edges.
     pub clamped: Vec2,
     pub on_screen: bool,
-    /// From the screen's centre, however far away. Behind a camera, the way to turn.
+    /// The way from the screen's centre, however far away it is. Behind a camera, it is the way to turn.
     pub bearing: Vec2,
 }
 
 impl Placement {
     /// `None` where a broken transform gives no place at all.
     pub fn flat(uv: Vec2) -> Option<Self> {
-        let (clamped, reach) = (uv.clamp(Vec2::ZERO, Vec2::ONE), (uv - CENTER).abs().max_element());
-        uv.is_finite().then(|| Self {
+        if !uv.is_finite() {
+            return None;
+        }
+        let clamped = uv.clamp(Vec2::ZERO, Vec2::ONE);
+        let reach = (uv - CENTER).abs().max_element();
+        Some(Self {
             // Both axes shrink alike, so that it stays in the same direction.
             uv: if reach > FARTHEST { CENTER + (uv - CENTER) * (FARTHEST / reach) } else { uv },
             clamped,
@@ -37,12 +41,10 @@ impl Placement {
         let extent = side.abs().max_element();
         let edge = CENTER + if extent > 1e-6 { side / extent } else { Vec2::Y } * 0.5;
         if !in_front || clip.w <= 1e-6 {
-            return clip.is_finite().then_some(Self {
-                uv: edge,
-                clamped: edge,
-                on_screen: false,
-                bearing: edge - CENTER,
-            });
+            if !clip.is_finite() {
+                return None;
+            }
+            return Some(Self { uv: edge, clamped: edge, on_screen: false, bearing: edge - CENTER });
         }
         let placement = Self::flat(CENTER + side / clip.w * 0.5)?;
         Some(if placement.on_screen { placement } else { Self { clamped: edge, ..placement } })

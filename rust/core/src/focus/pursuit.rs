@@ -12,7 +12,7 @@ const OFF_SCREEN_FADE_SECONDS: f32 = 0.25;
 pub struct TrackedTarget {
     pub center: Vec2,
     pub size: Vec2,
-    /// From 0 for a point to 1 for a rectangle.
+    /// Its shape, from 0 for a point to 1 for a rectangle.
     pub boxiness: f32,
     /// Falls to 0 for a Control that is hidden or clipped away.
     pub shown: f32,
@@ -21,7 +21,7 @@ pub struct TrackedTarget {
     pub on_screen: bool,
     /// Whether it is still in the game and not hidden, on screen or off.
     pub is_present: bool,
-    /// From the screen's centre to the target itself, or the way to turn to it. Its length means nothing.
+    /// The way from the screen's centre to the target itself, or the way to turn to it. Its length means nothing.
     pub bearing: Vec2,
 }
 
@@ -51,7 +51,7 @@ impl TrackedTarget {
         (self.bearing * screen).normalize_or(Vec2::Y)
     }
 
-    /// With a shape that is `share` of the way from that of `start` to its own.
+    /// The same target, with a shape that is `share` of the way from that of `start` to its own.
     fn blended_from(self, start: Self, share: f32) -> Self {
         let mix = |from: f32, to: f32| {
             if share >= 1.0 || (to - from).abs() < 1e-5 { to } else { from + (to - from) * share }
@@ -152,7 +152,9 @@ mod tests {
         let mut pursuit = Pursuit::default();
         pursuit.advance(&at(0.0), &motion);
         pursuit = pursuit.redirected();
-        (0..frames).for_each(|_| pursuit.advance(&at(1.0), &motion));
+        for _ in 0..frames {
+            pursuit.advance(&at(1.0), &motion);
+        }
         pursuit.target().unwrap().center.x
     }
 

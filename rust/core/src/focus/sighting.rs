@@ -9,7 +9,7 @@ const LARGEST: f32 = 1e4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sighting {
-    /// Of its centre.
+    /// The place of its centre.
     pub placement: Placement,
     pub size: Vec2,
     /// Whether it has a size of its own, even if none of that shows.
@@ -28,7 +28,10 @@ impl Sighting {
     /// `None` where a broken transform gives no size at all.
     pub fn sized(placement: Placement, size: Vec2) -> Option<Self> {
         let is_box = size != Vec2::ZERO;
-        size.is_finite().then(|| Self { size: size.min(Vec2::splat(LARGEST)), is_box, ..Self::point(placement) })
+        if !size.is_finite() {
+            return None;
+        }
+        Some(Self { size: size.min(Vec2::splat(LARGEST)), is_box, ..Self::point(placement) })
     }
 
     /// The rectangle around boxes of eight corners each, given in a camera's clip space. `None` if all are behind it.
@@ -58,7 +61,10 @@ impl Sighting {
     /// The same on another screen that shows this one.
     pub fn mapped(self, map: impl Fn(Vec2) -> Vec2) -> Option<Self> {
         let size = if self.is_box { self.area().mapped(&map).size() } else { Vec2::ZERO };
-        size.is_finite().then_some(Self { placement: self.placement.mapped(map)?, size, ..self })
+        if !size.is_finite() {
+            return None;
+        }
+        Some(Self { placement: self.placement.mapped(map)?, size, ..self })
     }
 
     /// What is left of it in a window. `None` hides it where it is.

@@ -39,7 +39,7 @@ impl HoleShape<'_> {
     }
 }
 
-/// In pixels. The border and the soft edge lie outside the radius.
+/// A hole's lengths, in pixels. The border and the soft edge lie outside the radius.
 #[derive(Debug, PartialEq)]
 pub struct Hole {
     pub radius: f32,

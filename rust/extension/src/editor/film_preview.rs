@@ -9,7 +9,7 @@ use godot::classes::{
 use godot::prelude::*;
 
 use crate::film::FilmGrainRect;
-use crate::node::TreeSearch;
+use crate::runtime::TreeSearch;
 
 const HEIGHT: f32 = 170.0;
 const NODES_TO_SEARCH: usize = 4096;

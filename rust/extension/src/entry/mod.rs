@@ -10,7 +10,6 @@ use godot::prelude::*;
 use godot::sys;
 
 use crate::focus::LimelightMotionProbe;
-use crate::focus::marker::ScreenFocusMarker;
 use crate::projector::{ProjectorLight2D, ProjectorSpotLight};
 use crate::runtime::{self, has_3d};
 
@@ -22,8 +21,7 @@ unsafe impl ExtensionLibrary for Limelight {
         if stage == InitStage::Scene {
             runtime::start();
             crate::film::FilmGrainRect::register();
-            crate::focus::register_enums();
-            ScreenFocusMarker::register_properties();
+            crate::focus::register_properties();
             ProjectorLight2D::register_properties();
             if has_3d() {
                 ProjectorSpotLight::register_properties();

@@ -4,17 +4,20 @@
 mod controller;
 mod fade;
 mod input;
-pub mod marker;
+mod marker;
 mod overlay;
 mod relay;
+mod rules;
 mod tour;
 mod tracking;
 mod transition;
 
 pub use tracking::LimelightMotionProbe;
 
-pub fn register_enums() {
-    controller::register_enums();
-    tour::register_enums();
-    transition::register_enums();
+pub fn register_properties() {
+    controller::ScreenFocusController::register_properties();
+    marker::ScreenFocusMarker::register_properties();
+    tour::ScreenFocusStep::register_properties();
+    tour::ScreenFocusTour::register_properties();
+    transition::ScreenFocusTransition::register_properties();
 }

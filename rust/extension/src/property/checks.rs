@@ -80,10 +80,6 @@ impl Checks {
         self.number("intensity", value.clamp(0.0, 1.0), 0.0..=1.0)
     }
 
-    pub fn vector(&self, name: &'static str, value: Vector2, limit: f32) -> glam::Vec2 {
-        value.to_array().map(|part| self.number(name, part, -limit..=limit)).into()
-    }
-
     pub fn color(&self, name: &'static str, value: Color) -> Color {
         let [r, g, b] = [value.r, value.g, value.b].map(|part| self.number(name, part, 0.0..=1000.0));
         Color::from_rgba(r, g, b, self.number(name, value.a, 0.0..=1.0))

@@ -41,14 +41,6 @@ impl InspectorWatch {
     }
 }
 
-/// Hides the property if its name starts with one of `prefixes`. Its value is still saved.
-pub fn hide(property: &mut PropertyInfo, prefixes: &[&str]) {
-    let name = property.property_name.to_string();
-    if prefixes.iter().any(|prefix| name.starts_with(prefix)) {
-        remove_usage(property, PropertyUsageFlags::EDITOR);
-    }
-}
-
 /// Hides the property if it has one of these names. Its value is still saved.
 pub fn hide_exactly(property: &mut PropertyInfo, names: &[&str]) {
     if names.contains(&property.property_name.to_string().as_str()) {

@@ -15,7 +15,7 @@ pub mod table;
 pub use checks::Checks;
 pub(crate) use class_enum::class_enum;
 pub use class_enum::{Choice, ClassEnum, register_enum};
-pub use inspector::{InspectorWatch, hide, hide_exactly, inapplicable, remove_usage};
+pub use inspector::{InspectorWatch, hide_exactly, inapplicable, remove_usage};
 pub use node_ref::NodeRef;
 pub use object_list::ObjectList;
 pub use properties_argument::PropertiesArgument;

@@ -1,6 +1,7 @@
 //! The types that a property can have, each with the check that any value of it gets.
 
 use godot::prelude::*;
+use godot::register::property::Var;
 
 use super::checks::Checks;
 use super::class_enum::{Choice, ClassEnum, register_enum};
@@ -135,6 +136,10 @@ impl<T: GodotClass> Stored for ObjectList<T> {
 
     fn checked(&self, _: &'static str, _: &Checks) -> Vec<InstanceId> {
         self.ids()
+    }
+
+    fn release(&mut self) {
+        Self::var_set(self, Array::<Gd<T>>::new().upcast_any_array());
     }
 }
 

@@ -6,7 +6,7 @@ use godot::classes::{Shader, ShaderMaterial};
 use godot::prelude::*;
 use limelight_core::blur::BlurPlan;
 
-use super::shaders::{Program, ShaderChoice};
+use super::shaders::ShaderChoice;
 use super::uniform::{Uniform, Uniforms};
 use crate::runtime::Held;
 
@@ -50,13 +50,6 @@ impl Material {
         self.material.set_shader(shader.as_ref());
         self.users_shader = if matches!(choice, ShaderChoice::Users(_)) { shader.into() } else { Held::NONE };
         self.shader = choice;
-    }
-
-    /// What the focus overlay still uses in place of `set_shader`.
-    pub fn choose(&mut self, program: Program, shader_override: Option<Gd<Shader>>) {
-        self.set_shader(
-            shader_override.as_ref().map_or(program.into(), |shader| ShaderChoice::Users(shader.instance_id())),
-        );
     }
 
     pub fn set(&mut self, name: &'static str, value: impl Into<Uniform>) {

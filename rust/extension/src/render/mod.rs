@@ -36,6 +36,6 @@ pub use screen::Screen;
 pub use screen_reading::{ScreenReader, can_read_screen, item_reads_screen, reads_screen, writes_position};
 pub use server::{LastValue, Owned, draws_on_demand, renderer, request_frame, server};
 pub use shaders::{Program, ShaderChoice};
-pub use texture::{Sprite, TextureWatch, readable_image, uncompressed};
+pub use texture::{Sprite, TextureWatch, readable_image, shown_pixels, uncompressed};
 pub use uniform::{Uniform, Uniforms};
 pub use viewport::{TargetFormat, all_viewports, canvas_to_pixels, is_linear, pixel_size};

@@ -6,6 +6,7 @@ use godot::classes::{AtlasTexture, Image, Texture, Texture2D};
 use godot::prelude::*;
 
 use super::convert::vec2;
+use super::server::server;
 use crate::runtime::ChangeWatch;
 
 /// Textures of these classes change without telling.
@@ -70,6 +71,22 @@ impl Sprite {
 /// An uncompressed copy of the texture's pixels, if it has any.
 pub fn readable_image(texture: &Gd<Texture2D>) -> Option<Gd<Image>> {
     uncompressed(&texture.get_image()?)
+}
+
+/// Like `readable_image`, for what the texture shows. That may be a region of a compressed sheet, which an atlas can't cut
+/// out by itself, or the picture that a scripted texture stands for.
+pub fn shown_pixels(texture: &Gd<Texture2D>) -> Option<Gd<Image>> {
+    let (sheet, atlas_regions) = unfold(texture)?;
+    let image = readable_image(&sheet).or_else(|| scripted_pixels(&sheet))?;
+    let region = innermost(&atlas_regions, image.get_size().to_vector2()).to_rect2i();
+    if region.has_area() { image.get_region(region) } else { None }
+}
+
+/// A script's texture has no `get_image()`, but the server may have its pixels.
+fn scripted_pixels(texture: &Gd<Texture2D>) -> Option<Gd<Image>> {
+    texture.get_script()?;
+    let rid = texture.get_rid();
+    if rid.is_valid() { uncompressed(&server().texture_2d_get(rid)?) } else { None }
 }
 
 /// A copy of the image with no compression and no mipmaps. `None` if it is empty, or the engine can't decompress it.

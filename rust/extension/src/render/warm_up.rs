@@ -133,9 +133,6 @@ pub struct WarmUpTimer {
     ticks: u32,
 }
 
-/// The name that the focus classes still use.
-pub type Reminder = WarmUpTimer;
-
 impl WarmUpTimer {
     /// Call it on each tick.
     pub fn is_due(&mut self) -> bool {

@@ -54,6 +54,17 @@ pub fn run_next_tick(work: impl FnOnce() + 'static) {
     });
 }
 
+/// Calls `work` when the engine next makes its deferred calls, which is later in this frame.
+pub fn run_deferred(work: impl FnOnce() + 'static) {
+    let mut work = Some(work);
+    let call = Callable::from_fn("limelight_deferred", move |_| {
+        if let Some(work) = work.take() {
+            work();
+        }
+    });
+    call.call_deferred(&[]);
+}
+
 /// Keeps the value alive until the end of the next tick. If no frame is to come, it goes at once.
 pub fn keep_until_tick(value: Variant) {
     if !is_running() {

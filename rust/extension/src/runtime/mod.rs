@@ -14,7 +14,7 @@ mod user_calls;
 
 pub use change_watch::ChangeWatch;
 pub use clock::clock;
-pub use dispatcher::{FrameListener, add_listener, drop_released, run_next_tick, run_until_done};
+pub use dispatcher::{FrameListener, add_listener, drop_released, run_deferred, run_next_tick, run_until_done};
 pub use engine::{editor_shows_scene, engine_is_at_least, has_3d, in_editor, is_setting_on, scene_tree};
 pub use frame_node::{FrameNode, Lifecycle, follow_tree, is_in_tree};
 pub use held::{Held, release_later};

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use crate::focus::{Area, CalloutLayout, Side};
 
-/// In square units. Less than this is a rounding error.
+/// An overlap of fewer square units than this is a rounding error.
 const NO_OVERLAP: f32 = 1.0;
 
 /// Lengths are in the viewport's 2D units.

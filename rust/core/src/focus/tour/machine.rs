@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-/// In seconds. A dialog or a list takes a few frames to show a target.
+/// How many seconds a target has to show up in. A dialog or a list takes a few frames to show a target.
 const FINDING_TIME: f32 = 0.3;
 
 /// A step as it is on one frame.
@@ -13,7 +13,7 @@ const FINDING_TIME: f32 = 0.3;
 pub struct Step {
     pub target: Presence,
     pub is_interactive: bool,
-    /// For a signal or an action.
+    /// Whether it waits for a signal or an action.
     pub waits: bool,
     /// Whether what it waits for can't come, as from a source that was freed.
     pub is_stuck: bool,
@@ -22,7 +22,7 @@ pub struct Step {
 /// What the game is doing on one frame.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Game {
-    /// By a wipe.
+    /// Whether a wipe covers the screen.
     pub is_covered: bool,
     pub is_paused: bool,
     /// Whether the player has begun something outside the light, such as a drag or a menu.
@@ -47,9 +47,9 @@ pub enum Command {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Report {
+pub enum TourReport {
     StepChanged(usize),
-    /// With whether the last step was passed.
+    /// The tour has ended. The value is whether its last step was passed.
     Finished(bool),
 }
 
@@ -63,7 +63,7 @@ pub enum Access {
 
 /// What the running step shows and allows. Skipping is always allowed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct View {
+pub struct StepView {
     pub index: usize,
     pub count: usize,
     pub shows_card: bool,
@@ -92,7 +92,7 @@ pub struct Tour {
     waiting: Option<usize>,
     /// Whether the last view kept all input from the game.
     was_shut: bool,
-    reports: VecDeque<Report>,
+    reports: VecDeque<TourReport>,
 }
 
 impl Tour {
@@ -160,16 +160,16 @@ impl Tour {
         !self.reports.is_empty()
     }
 
-    pub fn peek_report(&self) -> Option<Report> {
+    pub fn peek_report(&self) -> Option<TourReport> {
         self.reports.front().copied()
     }
 
-    pub fn next_report(&mut self) -> Option<Report> {
+    pub fn next_report(&mut self) -> Option<TourReport> {
         self.reports.pop_front()
     }
 
     /// Call on each frame, with the running step as it is now.
-    pub fn view(&mut self, step: Step, game: Game, seconds: f32) -> Option<View> {
+    pub fn view(&mut self, step: Step, game: Game, seconds: f32) -> Option<StepView> {
         let running = self.running.as_mut()?;
         let lights_target = step.target == Presence::Shown;
         if !game.is_covered {
@@ -197,7 +197,7 @@ impl Tour {
         let is_away = game.is_covered || has_paused;
         let access = if is_away { Access::All } else { access };
         self.was_shut = access == Access::Nothing;
-        Some(View {
+        Some(StepView {
             index: running.index,
             count: self.steps.len(),
             shows_card: !is_finding && !is_away,
@@ -211,14 +211,14 @@ impl Tour {
     fn go_to(&mut self, index: usize) {
         let Some(&id) = self.steps.get(index) else { return self.finish(true) };
         self.running = Some(Running { id, index, seconds: 0.0, has_shown_target: false, expects_pause: None });
-        self.reports.push_back(Report::StepChanged(index));
+        self.reports.push_back(TourReport::StepChanged(index));
     }
 
     fn finish(&mut self, is_complete: bool) {
         self.running = None;
         self.waiting = None;
         self.was_shut = false;
-        self.reports.push_back(Report::Finished(is_complete));
+        self.reports.push_back(TourReport::Finished(is_complete));
     }
 }
 
@@ -274,7 +274,7 @@ mod tests {
 
     fn ends(tour: &mut Tour) -> Vec<bool> {
         std::iter::from_fn(|| tour.next_report())
-            .filter_map(|report| if let Report::Finished(it) = report { Some(it) } else { None })
+            .filter_map(|report| if let TourReport::Finished(it) = report { Some(it) } else { None })
             .collect()
     }
 

@@ -5,5 +5,5 @@ mod machine;
 mod stick_latch;
 
 pub use card_place::{CardPlace, CardSpace};
-pub use machine::{Access, Command, Game, Presence, Report, Step, Tour, View};
+pub use machine::{Access, Command, Game, Presence, Step, StepView, Tour, TourReport};
 pub use stick_latch::StickLatch;

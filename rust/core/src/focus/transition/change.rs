@@ -1,4 +1,4 @@
-//! The steps of one scene change.
+//! The phases of one scene change.
 
 use super::fade::Pace;
 use super::{ChangeId, Outcome, Plan};
@@ -10,7 +10,7 @@ const LOADING_SCREEN_FADE: f64 = 0.15;
 const FRAMES_TO_WAIT_FOR_A_SCENE: u8 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Step {
+pub enum Phase {
     Closing,
     /// Waiting for the load and for holds.
     Covered,
@@ -32,7 +32,7 @@ pub enum Load {
 }
 
 /// What a tick asks of the machine.
-pub enum Move {
+pub enum ChangeMove {
     Stay,
     AnnounceCover,
     Load,
@@ -51,7 +51,7 @@ pub struct LoadingScreen {
 pub struct Change {
     pub id: ChangeId,
     pub pace: Pace,
-    pub step: Step,
+    pub phase: Phase,
     pub load: Load,
     progress: Option<f32>,
     /// Seconds until the loading screen, and below zero since it appeared.
@@ -64,7 +64,7 @@ impl Change {
         Self {
             id,
             pace: plan.pace,
-            step: Step::Closing,
+            phase: Phase::Closing,
             load: if plan.loads_under_cover { Load::WaitingForCover } else { Load::Running },
             progress: None,
             loading_screen_in: plan.loading_screen_delay.map(f64::from),
@@ -73,35 +73,37 @@ impl Change {
     }
 
     /// Call on each tick on which no fade is running, so that a shut wipe has been drawn.
-    pub fn tick(&mut self, seconds: f64, has_scene: bool, is_held: bool) -> Move {
-        match (self.step, self.load) {
-            (Step::Opening(_), _) => Move::End,
-            (_, Load::Done(Err(error))) if self.fade_out_loading_screen(seconds) => Move::Open(Outcome::Failed(error)),
-            (_, Load::Done(Err(_))) | (Step::SwapDue | Step::Swapping, _) => Move::Stay,
-            (Step::Closing, _) => {
-                self.step = Step::Covered;
-                Move::AnnounceCover
+    pub fn tick(&mut self, seconds: f64, has_scene: bool, is_held: bool) -> ChangeMove {
+        match (self.phase, self.load) {
+            (Phase::Opening(_), _) => ChangeMove::End,
+            (_, Load::Done(Err(error))) if self.fade_out_loading_screen(seconds) => {
+                ChangeMove::Open(Outcome::Failed(error))
             }
-            (Step::Covered, Load::WaitingForCover) => {
+            (_, Load::Done(Err(_))) | (Phase::SwapDue | Phase::Swapping, _) => ChangeMove::Stay,
+            (Phase::Closing, _) => {
+                self.phase = Phase::Covered;
+                ChangeMove::AnnounceCover
+            }
+            (Phase::Covered, Load::WaitingForCover) => {
                 self.load = Load::Running;
-                Move::Load
+                ChangeMove::Load
             }
-            (Step::Covered, load) => {
+            (Phase::Covered, load) => {
                 if load == Load::Running || is_held || self.is_loading_screen_new() {
                     self.wait(seconds);
                 } else {
-                    self.step = Step::SwapDue;
+                    self.phase = Phase::SwapDue;
                 }
-                Move::Stay
+                ChangeMove::Stay
             }
-            (Step::Arriving { frames, .. }, _) => {
-                self.step = Step::Arriving { frames: frames.saturating_add(1), has_entered: true };
+            (Phase::Arriving { frames, .. }, _) => {
+                self.phase = Phase::Arriving { frames: frames.saturating_add(1), has_entered: true };
                 if is_held || self.is_loading_screen_new() {
                     self.wait(seconds);
                 } else if self.fade_out_loading_screen(seconds) && (has_scene || frames >= FRAMES_TO_WAIT_FOR_A_SCENE) {
-                    return Move::Arrive;
+                    return ChangeMove::Arrive;
                 }
-                Move::Stay
+                ChangeMove::Stay
             }
         }
     }
@@ -109,29 +111,33 @@ impl Change {
     /// The ratio to report, if it is news. It never falls.
     pub fn progress_to(&mut self, ratio: f32) -> Option<f32> {
         let ratio = if ratio > 0.0 { ratio.min(1.0) } else { 0.0 };
-        self.progress.is_none_or(|last| ratio > last).then(|| *self.progress.insert(ratio))
+        if self.progress.is_some_and(|last| ratio <= last) {
+            return None;
+        }
+        self.progress = Some(ratio);
+        self.progress
     }
 
     pub fn is_before_arrival(&self) -> bool {
-        !matches!(self.step, Step::Arriving { has_entered: true, .. } | Step::Opening(_))
+        !matches!(self.phase, Phase::Arriving { has_entered: true, .. } | Phase::Opening(_))
     }
 
     pub fn is_opening(&self) -> bool {
-        matches!(self.step, Step::Opening(_))
+        matches!(self.phase, Phase::Opening(_))
     }
 
     pub fn loading_screen(&self) -> Option<LoadingScreen> {
         let screen =
             LoadingScreen { progress: self.progress.unwrap_or(0.0), opacity: self.loading_screen_opacity as f32 };
-        (self.loading_screen_in? < 0.0 && !self.is_opening()).then_some(screen)
+        if self.loading_screen_in? < 0.0 && !self.is_opening() { Some(screen) } else { None }
     }
 
-    /// If it ended now.
+    /// The outcome that it would have if it ended now.
     pub fn outcome(&self) -> Outcome {
-        match self.step {
-            Step::Closing | Step::Covered | Step::SwapDue => Outcome::Skipped,
-            Step::Swapping | Step::Arriving { .. } => Outcome::Changed,
-            Step::Opening(outcome) => outcome,
+        match self.phase {
+            Phase::Closing | Phase::Covered | Phase::SwapDue => Outcome::Skipped,
+            Phase::Swapping | Phase::Arriving { .. } => Outcome::Changed,
+            Phase::Opening(outcome) => outcome,
         }
     }
 
@@ -165,8 +171,8 @@ mod tests {
             let plan =
                 Plan { pace, skips_needless_closing: true, loads_under_cover: false, loading_screen_delay: None };
             let mut change = Change::new(ChangeId(0), plan);
-            change.step = Step::Arriving { frames: 0, has_entered: true };
-            (0..20).find(|_| matches!(change.tick(0.1, has_scene, false), Move::Arrive))
+            change.phase = Phase::Arriving { frames: 0, has_entered: true };
+            (0..20).find(|_| matches!(change.tick(0.1, has_scene, false), ChangeMove::Arrive))
         };
         assert_eq!([true, false].map(ticks_to_arrive), [Some(0), Some(FRAMES_TO_WAIT_FOR_A_SCENE)]);
     }

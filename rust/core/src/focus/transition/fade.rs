@@ -8,7 +8,7 @@ pub struct Easing(pub fn(f32, [i32; 2]) -> f32, pub [i32; 2]);
 pub struct Pace {
     pub seconds: f32,
     pub easing: Easing,
-    /// Whether an opening from full cover waits for `Event::Settled`.
+    /// Whether an opening from full cover waits for `FadeEvent::Settled`.
     pub settles: bool,
 }
 

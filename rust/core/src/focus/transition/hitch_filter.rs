@@ -19,7 +19,8 @@ impl HitchFilter {
         let is_steady = (frame - self.last_frame).abs() < SAME_LENGTH;
         let owed = if is_steady { self.last_frame - self.last_counted } else { 0.0 };
         let limit = if is_steady { frame } else { SHORTEST_LIMIT.max(self.last_counted * 2.0) };
-        (self.last_frame, self.last_counted) = (frame, frame.min(limit));
+        self.last_frame = frame;
+        self.last_counted = frame.min(limit);
         self.last_counted + owed
     }
 }

@@ -1,12 +1,12 @@
 //! The holds that keep a scene change under cover.
 
-/// In seconds. A hold that lasts longer has probably been forgotten.
+/// A hold that lasts longer than this many seconds has probably been forgotten.
 pub const LONG_HOLD: f64 = 30.0;
 
 #[derive(Debug, Default)]
 pub struct Holds {
     active: u32,
-    /// Those whose change or scene has ended. They may be released, but stop nothing.
+    /// The holds whose change or scene has ended. They may be released, but stop nothing.
     lapsed: u32,
     /// How long the active ones have kept a change waiting.
     waited: f64,

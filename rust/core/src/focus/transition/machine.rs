@@ -2,10 +2,10 @@
 
 use std::collections::VecDeque;
 
-use super::change::{Change, Load, LoadingScreen, Move, Step};
+use super::change::{Change, ChangeMove, Load, LoadingScreen, Phase};
 use super::fade::{Fade, Pace};
 use super::holds::Holds;
-use super::{Action, ChangeId, Event, Goal, Outcome, Plan, Report, Stillness};
+use super::{Action, ChangeId, FadeEvent, FadeId, Goal, Outcome, Plan, Report, Stillness};
 
 /// Handlers that cut short the fades that they start would recurse without end.
 const DEEPEST_HANDLER: u32 = 16;
@@ -16,7 +16,9 @@ pub struct Machine {
     intensity: f32,
     is_in_tree: bool,
     fade: Option<Fade>,
-    /// Of the user's last fade, until anything else moves the intensity.
+    /// That of the running fade, if there is one.
+    last_fade: FadeId,
+    /// The goal of the last fade, until anything else moves the intensity.
     goal: Option<Goal>,
     change: Option<Change>,
     last_change: ChangeId,
@@ -30,7 +32,7 @@ pub struct Machine {
     nested_reports: u32,
     /// Fades that a handler began and the running one replaced. They report when it ends, so as
     /// not to release its waiters early.
-    replaced_fades: usize,
+    replaced_fades: Vec<FadeId>,
     /// Changes that report on the next tick, since their caller has yet to await them.
     ended_changes: Vec<Report>,
 }
@@ -40,42 +42,44 @@ impl Machine {
         Self { intensity, ..Self::default() }
     }
 
-    pub fn handle(&mut self, event: Event) {
+    pub fn handle(&mut self, event: FadeEvent) {
         match event {
-            Event::Tick(seconds) => self.tick(seconds),
-            Event::Settled => {
+            FadeEvent::Tick(seconds) => self.tick(seconds),
+            FadeEvent::Settled => {
                 if let Some(fade) = &mut self.fade {
                     fade.is_settling = false;
                 }
             }
-            Event::Scene(scene) => self.follow_scene(scene),
-            Event::Interrupt => self.interrupt(),
-            Event::Set(intensity) => {
+            FadeEvent::Scene(scene) => self.follow_scene(scene),
+            FadeEvent::Interrupt => self.interrupt(),
+            FadeEvent::Set(intensity) => {
                 self.interrupt();
-                (self.intensity, self.goal) = (intensity, None);
+                self.intensity = intensity;
+                self.goal = None;
             }
-            Event::Fade { goal, pace } => {
+            FadeEvent::Fade { goal, pace } => {
                 self.replace_change();
                 self.start_fade(goal, pace);
             }
-            Event::MoveGoal(goal) => self.move_goal(goal),
-            Event::Change(plan) => self.start_change(plan),
-            Event::Refuse { error, reopen } => self.refuse(error, reopen),
-            Event::Hold => self.holds.take(),
-            Event::Release => self.holds.release(),
-            Event::Progress(id, ratio) => self.progress(id, ratio),
-            Event::Loaded(id, result) => self.loaded(id, result),
-            Event::Swapped(id, result) => self.swapped(id, result),
-            Event::SceneEntered => {
-                if let Some(Change { step: Step::Arriving { has_entered, .. }, .. }) = &mut self.change {
+            FadeEvent::MoveGoal(goal) => self.move_goal(goal),
+            FadeEvent::Change(plan) => self.start_change(plan),
+            FadeEvent::Refuse { error, reopen } => self.refuse(error, reopen),
+            FadeEvent::Hold => self.holds.take(),
+            FadeEvent::Release => self.holds.release(),
+            FadeEvent::Progress(id, ratio) => self.progress(id, ratio),
+            FadeEvent::Loaded(id, result) => self.loaded(id, result),
+            FadeEvent::Swapped(id, result) => self.swapped(id, result),
+            FadeEvent::SceneEntered => {
+                if let Some(Change { phase: Phase::Arriving { has_entered, .. }, .. }) = &mut self.change {
                     *has_entered = true;
                 }
             }
-            Event::Reported => self.running_handlers = self.running_handlers.saturating_sub(1),
-            Event::EnteredTree => self.is_in_tree = true,
-            Event::LeftTree if self.is_swapping => {}
-            Event::LeftTree | Event::Freed => {
-                (self.is_in_tree, self.has_outlived_its_scene) = (false, false);
+            FadeEvent::Reported => self.running_handlers = self.running_handlers.saturating_sub(1),
+            FadeEvent::EnteredTree => self.is_in_tree = true,
+            FadeEvent::LeftTree if self.is_swapping => {}
+            FadeEvent::LeftTree | FadeEvent::Freed => {
+                self.is_in_tree = false;
+                self.has_outlived_its_scene = false;
                 self.intensity = if self.change.is_some() { 0.0 } else { self.heading() };
                 self.interrupt();
             }
@@ -141,7 +145,7 @@ impl Machine {
         self.intensity > 0.0 || self.fade.is_some()
     }
 
-    /// For a wipe that is set to hold the game still.
+    /// What has to stand still now, if the wipe is set to freeze the game.
     pub fn stillness(&self) -> Stillness {
         if !self.is_in_tree || !self.covers() || self.is_opening() {
             Stillness::Nothing
@@ -152,7 +156,7 @@ impl Machine {
         }
     }
 
-    /// Whether an opening is waiting for `Event::Settled`.
+    /// Whether an opening is waiting for `FadeEvent::Settled`.
     pub fn is_settling(&self) -> bool {
         self.fade.as_ref().is_some_and(|fade| fade.is_settling)
     }
@@ -166,7 +170,12 @@ impl Machine {
         self.change.as_ref().map(|change| change.id)
     }
 
-    /// Of the last change that began or was refused.
+    /// The id of the last fade that began.
+    pub fn last_fade(&self) -> FadeId {
+        self.last_fade
+    }
+
+    /// The id of the last change that began or was refused.
     pub fn last_change(&self) -> ChangeId {
         self.last_change
     }
@@ -178,16 +187,16 @@ impl Machine {
 
     /// Whether the old scene has gone and the wipe is still shut.
     pub fn is_arriving(&self) -> bool {
-        match self.change.as_ref().map(|change| change.step) {
-            Some(Step::Arriving { .. }) => true,
-            Some(Step::Opening(Outcome::Changed)) => self.is_settling(),
+        match self.change.as_ref().map(|change| change.phase) {
+            Some(Phase::Arriving { .. }) => true,
+            Some(Phase::Opening(Outcome::Changed)) => self.is_settling(),
             _ => false,
         }
     }
 
     /// Whether the wipe is shut and nothing is left to do but load.
     pub fn waits_for_load(&self) -> bool {
-        matches!(self.change, Some(Change { step: Step::Covered, load: Load::Running, .. }))
+        matches!(self.change, Some(Change { phase: Phase::Covered, load: Load::Running, .. }))
     }
 
     pub fn loading_screen(&self) -> Option<LoadingScreen> {
@@ -208,12 +217,13 @@ impl Machine {
     }
 
     fn next_swap(&mut self) -> Option<Action> {
-        let change = self.change.as_mut().filter(|change| change.step == Step::SwapDue)?;
+        let change = self.change.as_mut().filter(|change| change.phase == Phase::SwapDue)?;
         if self.holds.are_active() {
-            change.step = Step::Covered;
+            change.phase = Phase::Covered;
             return None;
         }
-        (change.step, self.is_swapping) = (Step::Swapping, true);
+        change.phase = Phase::Swapping;
+        self.is_swapping = true;
         Some(Action::Swap(change.id))
     }
 
@@ -229,24 +239,26 @@ impl Machine {
             self.actions.push_back(Action::FreeNode);
         }
         self.report_ended_changes();
-        if let Some(change) = self.change.as_mut().filter(|_| self.fade.is_none()) {
+        if self.fade.is_none()
+            && let Some(change) = &mut self.change
+        {
             if self.holds.wait(seconds) {
                 self.actions.push_back(Action::WarnOfLongHold);
             }
             match change.tick(seconds, self.scene.is_some(), self.holds.are_active()) {
-                Move::Stay => {}
-                Move::AnnounceCover => self.report(Report::Covered),
-                Move::Load => {
+                ChangeMove::Stay => {}
+                ChangeMove::AnnounceCover => self.report(Report::Covered),
+                ChangeMove::Load => {
                     let id = change.id;
                     self.progress(id, 0.0);
                     self.actions.push_back(Action::Load(id));
                 }
-                Move::Arrive => {
+                ChangeMove::Arrive => {
                     self.actions.push_front(Action::Aim);
                     self.open(Outcome::Changed);
                 }
-                Move::Open(outcome) => self.open(outcome),
-                Move::End => self.end_change(),
+                ChangeMove::Open(outcome) => self.open(outcome),
+                ChangeMove::End => self.end_change(),
             }
         }
         let Some(fade) = &mut self.fade else { return };
@@ -269,8 +281,12 @@ impl Machine {
             Goal::Cover => 1.0,
         };
         let fade = Fade::new(self.intensity, level, pace);
-        (self.intensity, self.goal) = (fade.intensity(), Some(goal));
-        self.replaced_fades += usize::from(self.fade.replace(fade).is_some());
+        self.intensity = fade.intensity();
+        self.goal = Some(goal);
+        if self.fade.replace(fade).is_some() {
+            self.replaced_fades.push(self.last_fade);
+        }
+        self.last_fade.0 += 1;
         if !self.is_in_tree {
             self.intensity = level;
             self.complete_fade();
@@ -278,11 +294,13 @@ impl Machine {
     }
 
     fn move_goal(&mut self, goal: f32) {
-        if self.change.is_none() {
-            self.intensity = self.fade.as_mut().map_or(goal, |fade| {
-                fade.goal = goal;
-                fade.intensity()
-            });
+        if self.change.is_some() {
+            return;
+        }
+        self.intensity = goal;
+        if let Some(fade) = &mut self.fade {
+            fade.goal = goal;
+            self.intensity = fade.intensity();
         }
     }
 
@@ -296,9 +314,10 @@ impl Machine {
 
     fn end_fade(&mut self) {
         if self.fade.take().is_some() {
-            for _ in 0..=std::mem::take(&mut self.replaced_fades) {
-                self.report(Report::FadeFinished);
+            for id in std::mem::take(&mut self.replaced_fades) {
+                self.report(Report::FadeFinished(id));
             }
+            self.report(Report::FadeFinished(self.last_fade));
         }
     }
 
@@ -313,7 +332,8 @@ impl Machine {
                 Pace { seconds: if is_shut { 0.0 } else { plan.pace.seconds }, ..plan.pace },
             );
             self.last_change.0 += 1;
-            (self.change, self.scene) = (Some(Change::new(self.last_change, plan)), None);
+            self.change = Some(Change::new(self.last_change, plan));
+            self.scene = None;
         }
     }
 
@@ -323,17 +343,19 @@ impl Machine {
         if self.change.as_ref().is_none_or(Change::is_opening) {
             self.holds.lapse();
         }
-        match reopen.filter(|_| self.is_in_tree && !self.is_busy()) {
-            Some(pace) => {
+        match reopen {
+            Some(pace) if self.is_in_tree && !self.is_busy() => {
                 self.replace_change();
                 let plan =
                     Plan { pace, skips_needless_closing: true, loads_under_cover: true, loading_screen_delay: None };
                 self.change = Some(Change::new(self.last_change, plan));
                 self.open(Outcome::Failed(error));
             }
-            None if self.is_in_tree => self.ended_changes.push(failure),
-            None => {
-                self.intensity = if reopen.is_some() { 0.0 } else { self.intensity };
+            _ if self.is_in_tree => self.ended_changes.push(failure),
+            _ => {
+                if reopen.is_some() {
+                    self.intensity = 0.0;
+                }
                 self.report(failure);
             }
         }
@@ -360,18 +382,19 @@ impl Machine {
     }
 
     fn swapped(&mut self, id: ChangeId, result: Result<bool, i32>) {
-        (self.is_swapping, self.scene) = (false, None);
+        self.is_swapping = false;
+        self.scene = None;
         self.has_outlived_its_scene |= result == Ok(true);
-        let Some(change) = self.running(id).filter(|change| change.step == Step::Swapping) else { return };
+        let Some(change) = self.running(id).filter(|change| change.phase == Phase::Swapping) else { return };
         match result {
-            Ok(_) => change.step = Step::Arriving { frames: 0, has_entered: false },
+            Ok(_) => change.phase = Phase::Arriving { frames: 0, has_entered: false },
             Err(error) => self.open(Outcome::Failed(error)),
         }
     }
 
     fn open(&mut self, outcome: Outcome) {
         let Some(change) = &mut self.change else { return };
-        change.step = Step::Opening(outcome);
+        change.phase = Phase::Opening(outcome);
         let pace = change.pace;
         self.holds.lapse();
         self.start_fade(Goal::Intensity(0.0), pace);

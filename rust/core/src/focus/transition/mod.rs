@@ -22,9 +22,13 @@ pub use settling::Settling;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ChangeId(u64);
 
+/// Tells which call a fade's report answers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FadeId(u64);
+
 #[derive(Clone, Copy, Debug)]
 pub struct Plan {
-    /// Of each half.
+    /// The pace of each half.
     pub pace: Pace,
     /// Whether a wipe that is shut already goes straight on.
     pub skips_needless_closing: bool,
@@ -38,7 +42,7 @@ pub struct Plan {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Goal {
     Intensity(f32),
-    /// A hole of this radius, whose intensity comes by `Event::MoveGoal` as its target moves.
+    /// A hole of this radius, whose intensity comes by `FadeEvent::MoveGoal` as its target moves.
     Radius(f32),
     /// An intensity of 1, which is reported as `Report::Covered`.
     Cover,
@@ -48,14 +52,15 @@ pub enum Goal {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stillness {
     Nothing,
-    /// While a new scene is made ready, so that none of its doors finds the player in an old place.
+    /// Only the physics stands still. That is while a new scene is made ready, so that none of its doors finds the
+    /// player in an old place.
     Physics,
     SceneAndPhysics,
 }
 
 /// Errors are the host's own codes.
 #[derive(Clone, Copy, Debug)]
-pub enum Event {
+pub enum FadeEvent {
     /// A frame begins, after this many seconds.
     Tick(f64),
     /// The world is fit to be seen. Send it while `Machine::is_settling`.
@@ -63,7 +68,7 @@ pub enum Event {
     /// The id of the scene in play, if there is one. Send it before `Tick`, `Hold` and `Change`.
     Scene(Option<u64>),
     /// Ends what is running. Send it, and take the actions, before `Fade`, `Change` or a `Refuse`
-    /// that reopens: the old waiters must go first, as they wait on the same signal as the new.
+    /// that reopens: whoever awaits the node's signal for the old fade must go first.
     Interrupt,
     /// The user set the intensity.
     Set(f32),
@@ -116,7 +121,7 @@ pub enum Action {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Report {
     FadeCompleted,
-    FadeFinished,
+    FadeFinished(FadeId),
     LoadProgress(f32),
     Covered,
     ChangeFinished(ChangeId, Outcome),

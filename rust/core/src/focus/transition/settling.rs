@@ -2,7 +2,7 @@
 
 /// Interpolation draws between the last two ticks, and an area reports a body one tick late.
 const TICKS_A_SAMPLE: u64 = 3;
-/// In pixels a second.
+/// A view that moves fewer pixels a second than this counts as at rest.
 const RESTING_SPEED: f32 = 60.0;
 /// A camera whose speed changes by less than this share is travelling, and will not arrive.
 const STEADY: f32 = 0.03;

@@ -6,8 +6,8 @@ use limelight_core::focus::{Area, CalloutLayout, Side};
 
 use crate::focus::overlay::CalloutSide;
 use crate::focus::tracking::{Tracker, lineage};
-use crate::node::{ChangeWatch, UserCalls};
 use crate::render::{Item, LastValue, Screen, server, vec2, vector2};
+use crate::runtime::{ChangeWatch, UserCalls};
 
 pub const FREED: &str = "Callout was freed. Set it to null first, or assign another Control.";
 
@@ -28,7 +28,7 @@ pub fn fault(callout: &Gd<Control>, screen: &Screen, first_target: Option<Instan
 }
 
 /// Where the callout should be. Lengths are in pixels.
-pub struct Request {
+pub struct CalloutRequest {
     pub control: Gd<Control>,
     pub target: Area,
     pub halo: Area,
@@ -41,7 +41,7 @@ pub struct Request {
 #[derive(Default)]
 pub struct Callout {
     side: Option<Side>,
-    lift: Option<Lift>,
+    raised: Option<RaisedItem>,
 }
 
 impl Callout {
@@ -52,7 +52,7 @@ impl Callout {
     /// `None` lets go of the Control. Returns whether it has changed sides.
     pub fn update(
         &mut self,
-        request: Option<Request>,
+        request: Option<CalloutRequest>,
         screen: &Screen,
         tracker: &Tracker,
         calls: &mut UserCalls,
@@ -63,20 +63,22 @@ impl Callout {
         };
         let item = request.control.clone().upcast::<CanvasItem>();
         let to_pixels = tracker.parent_transform(&item, screen);
-        self.lift(&item, request.overlay, to_pixels);
+        self.raise(&item, request.overlay, to_pixels);
 
         let transform = to_pixels * item.get_transform();
         let own = Area::new(glam::Vec2::ZERO, vec2(request.control.get_size()));
         let now = own.mapped(|corner| vec2(transform * vector2(corner)));
-        let Request { target, halo, gap, .. } = request;
+        let CalloutRequest { target, halo, gap, .. } = request;
         let layout = CalloutLayout { size: now.size(), target, halo, screen: vec2(screen.size), gap };
         // It stays on its side for as long as that has room.
         let (side, corner) = layout.place(&request.wish.side().into_iter().chain(self.side).collect::<Vec<_>>());
-        let step = to_pixels
-            .determinant()
-            .is_normal()
-            .then(|| to_pixels.affine_inverse().basis_xform(vector2(corner - now.near)));
-        let Some(step) = step.filter(|step| step.is_finite()) else { return false };
+        if !to_pixels.determinant().is_normal() {
+            return false;
+        }
+        let step = to_pixels.affine_inverse().basis_xform(vector2(corner - now.near));
+        if !step.is_finite() {
+            return false;
+        }
         if step.length() > 0.01 {
             let position = request.control.get_position() + step;
             calls.on(&request.control, move |mut control| control.set_position(position));
@@ -84,27 +86,27 @@ impl Callout {
         self.side.replace(side) != Some(side)
     }
 
-    fn lift(&mut self, item: &Gd<CanvasItem>, overlay: Option<(Rid, i32)>, to_pixels: Transform2D) {
+    fn raise(&mut self, item: &Gd<CanvasItem>, overlay: Option<(Rid, i32)>, to_pixels: Transform2D) {
         let own_layer = item.get_canvas_layer_node().map_or(0, |layer| layer.get_layer());
         let canvas = overlay.filter(|&(_, layer)| own_layer <= layer && item.is_visible_in_tree()).map(|(rid, _)| rid);
-        self.lift.take_if(|lift| (Some(lift.canvas), lift.item) != (canvas, item.instance_id()));
+        self.raised.take_if(|raised| (Some(raised.canvas), raised.item) != (canvas, item.instance_id()));
         if let Some(canvas) = canvas {
-            self.lift.get_or_insert_with(|| Lift::new(item, canvas)).follow(item, to_pixels);
+            self.raised.get_or_insert_with(|| RaisedItem::new(item, canvas)).follow(item, to_pixels);
         }
     }
 }
 
 /// Has the renderer draw an item on the effect's canvas, under a stand-in for its ancestors. The scene is not touched.
-struct Lift {
+struct RaisedItem {
     item: InstanceId,
     canvas: Rid,
     stand_in: Item,
-    /// Entering a canvas gives an item its own parent back, and redraws it.
+    /// Raised when the item redraws, as it does on entering a canvas. That gives it its own parent back.
     entered: ChangeWatch,
     look: LastValue<(Transform2D, Color)>,
 }
 
-impl Lift {
+impl RaisedItem {
     fn new(item: &Gd<CanvasItem>, canvas: Rid) -> Self {
         let stand_in = Item::new(canvas, i32::MAX);
         let entered = ChangeWatch::default();
@@ -125,7 +127,7 @@ impl Lift {
     }
 }
 
-impl Drop for Lift {
+impl Drop for RaisedItem {
     fn drop(&mut self) {
         if let Some(item) = Gd::<CanvasItem>::try_from_instance_id(self.item).ok().filter(|item| item.is_inside_tree())
         {

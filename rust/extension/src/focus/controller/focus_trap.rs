@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use super::opening::{Opening, controls_under};
 use crate::focus::input::{MOVES, can_take_focus, focus_owner, is_exactly};
-use crate::node::{TreeSearch, WeakNode};
+use crate::runtime::{TreeSearch, WeakNode};
 
 const NODES_A_FRAME: usize = 128;
 

@@ -7,8 +7,8 @@ use godot::prelude::*;
 
 use super::modal::Modal;
 use super::opening::Opening;
-use crate::focus::input::{Claim, Request};
-use crate::node::{UserCalls, WeakNode, in_editor};
+use crate::focus::input::{Claim, InputRequest};
+use crate::runtime::{UserCalls, WeakNode, in_editor};
 
 #[derive(Default)]
 pub struct ControllerInput {
@@ -27,12 +27,12 @@ impl ControllerInput {
         if let Some(viewport) = viewport.clone().or(self.viewport.get()) {
             self.modal.keep_focus(&viewport, calls);
         }
-        self.viewport = WeakNode::new(viewport.filter(|_| !in_editor()).as_ref());
-        let request = |viewport| Request { viewport, shut: None, filter: Some(self.modal.clone()) };
+        self.viewport = if in_editor() { WeakNode::default() } else { WeakNode::new(viewport.as_ref()) };
+        let request = |viewport| InputRequest { viewport, shut: None, filter: Some(self.modal.clone()) };
         self.claim.set(self.viewport.0.map(request));
     }
 
-    /// Of the mouse or the first finger, in the viewport's 2D units, once one has moved.
+    /// The position of the mouse or the first finger, in the viewport's 2D units, once one has moved.
     pub fn pointer(&self) -> Option<Vector2> {
         let to_window = self.viewport.get::<Viewport>()?.get_final_transform();
         if !to_window.determinant().is_normal() {

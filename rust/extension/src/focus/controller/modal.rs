@@ -9,17 +9,17 @@ use godot::prelude::*;
 
 use super::focus_trap::FocusTrap;
 use super::opening::{Hit, Opening};
-use crate::focus::input::{Filter, Source, position_of};
-use crate::node::UserCalls;
+use crate::focus::input::{Filter, InputSource, position_of};
+use crate::runtime::UserCalls;
 
 #[derive(Default)]
 pub struct Modal {
     opening: RefCell<Option<Rc<Opening>>>,
     trap: RefCell<Option<Rc<FocusTrap>>>,
-    /// Of the mouse or the first finger, before the viewport's stretch, which a resize changes.
+    /// The position of the mouse or the first finger, before the viewport's stretch, which a resize changes.
     pointer: Cell<Option<Vector2>>,
     presses_outside: RefCell<Vec<Vector2>>,
-    /// Those that came down in the dark. Their drags stop too.
+    /// The fingers that came down in the dark. Their drags stop too.
     stopped_fingers: RefCell<Vec<i32>>,
     /// Dimmed Controls that ignore the mouse for the moment, with their own filters.
     set_aside: RefCell<Vec<(InstanceId, MouseFilter)>>,
@@ -36,7 +36,7 @@ impl Filter for Modal {
     fn takes(&self, event: &Gd<InputEvent>, viewport: &Gd<Viewport>) -> bool {
         let Some(opening) = self.opening() else { return false };
         // Releases pass, so that nothing stays held down.
-        if Source::of(event).is_some() && !event.is_pressed() {
+        if InputSource::of(event).is_some() && !event.is_pressed() {
             return false;
         }
         if self.send_past_dimmed_control(event, &opening, viewport.clone()) {
@@ -91,7 +91,7 @@ impl Modal {
     fn stops_pointer(&self, event: &Gd<InputEvent>, position: Vector2, hit: Hit) -> bool {
         let is_out_of_reach = matches!(hit, Hit::Dark | Hit::Nothing);
         let mut stopped_fingers = self.stopped_fingers.borrow_mut();
-        let Some(source) = Source::of(event) else {
+        let Some(source) = InputSource::of(event) else {
             return match finger_of(event) {
                 Some(finger) => stopped_fingers.contains(&finger),
                 None => is_out_of_reach && event.is_class("InputEventGesture"),
@@ -101,7 +101,7 @@ impl Modal {
         if hit == Hit::Dark && !source.is_wheel() && event.get_device() != InputEvent::DEVICE_ID_EMULATION {
             self.presses_outside.borrow_mut().push(position);
         }
-        if let Source::Finger(finger) = source {
+        if let InputSource::Finger(finger) = source {
             stopped_fingers.retain(|&other| other != finger);
             if is_out_of_reach {
                 stopped_fingers.push(finger);
@@ -142,10 +142,10 @@ impl Modal {
     }
 }
 
-/// Of a touch or a drag.
+/// The finger of a touch or a drag.
 fn finger_of(event: &Gd<InputEvent>) -> Option<i32> {
-    match Source::of(event) {
-        Some(Source::Finger(finger)) => Some(finger),
+    match InputSource::of(event) {
+        Some(InputSource::Finger(finger)) => Some(finger),
         _ => event.clone().try_cast::<InputEventScreenDrag>().ok().map(|drag| drag.get_index()),
     }
 }

@@ -5,7 +5,7 @@ use godot::classes::{Control, Viewport};
 use godot::prelude::*;
 
 use crate::focus::overlay::Lights;
-use crate::node::TreeSearch;
+use crate::runtime::TreeSearch;
 
 /// How many nodes are looked at under one target or panel.
 const MOST_NODES: usize = 4096;
@@ -40,7 +40,7 @@ impl Opening {
         let has_live_target = opening.targets.is_empty() || opening.targets().next().is_some();
         let has_way_on = opening.panels().next().is_some() || (has_live_target && !opening.lights.is_empty());
         opening.panels.extend(exceptions);
-        has_way_on.then_some(opening)
+        if has_way_on { Some(opening) } else { None }
     }
 
     /// `point` is in the viewport's 2D units.
@@ -52,7 +52,8 @@ impl Opening {
         };
         let has_receiver = |root: Gd<Node>| controls_under(&root).iter().any(takes_it);
         let mut panels = self.panels().filter(|panel| rect_of(panel).contains_point(point)).peekable();
-        let (is_on_panel, is_lit) = (panels.peek().is_some(), self.lights.reach(point));
+        let is_on_panel = panels.peek().is_some();
+        let is_lit = self.lights.reach(point);
         if panels.any(|panel| has_receiver(panel.upcast())) {
             Hit::Panel
         } else if self.lights.is_on_target(point) || (is_lit && self.targets().any(has_receiver)) {
@@ -100,8 +101,13 @@ impl Opening {
 /// The Controls that show among a node and its descendants, in the tree's order.
 pub fn controls_under(root: &Gd<Node>) -> Vec<Gd<Control>> {
     let mut found = Vec::new();
+    // It returns whether to look under the node too.
     let mut visit = |node: &Gd<Node>| match node.clone().try_cast::<Control>() {
-        Ok(control) => control.is_visible_in_tree().then(|| found.push(control)).is_some(),
+        Ok(control) if control.is_visible_in_tree() => {
+            found.push(control);
+            true
+        }
+        Ok(_) => false,
         Err(node) => node.try_cast::<Node3D>().is_err(),
     };
     if visit(root) {

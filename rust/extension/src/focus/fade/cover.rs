@@ -8,9 +8,8 @@ use godot::prelude::*;
 use limelight_core::focus::transition::{Machine, Stillness};
 
 use super::freeze::Freeze;
-use crate::focus::input::{Claim, Request, Shut, is_shown};
-use crate::node::in_editor;
-use crate::runtime::shared;
+use crate::focus::input::{Claim, InputRequest, Shut, is_shown};
+use crate::runtime::{in_editor, shared};
 
 /// The properties of a node whose effect is a wipe that is not hidden.
 pub struct CoverSettings {
@@ -65,14 +64,14 @@ impl Cover {
             return;
         };
         // A wipe that stops the game stands for the whole window, in whichever viewport it is drawn.
-        let root = settings.viewport.get_tree().get_root().filter(|_| settings.freezes);
+        let root = if settings.freezes { settings.viewport.get_tree().get_root() } else { None };
         let viewport = root.map_or(settings.viewport.instance_id(), |root| root.instance_id());
 
         // Once a frozen game runs again, the player has to be able to act in it.
         let is_running_again = settings.freezes && machine.is_opening() && !machine.is_settling();
         let shut = Some(Shut { viewport, covers_dialogs: settings.covers_dialogs });
         let is_shut = settings.blocks_input && !is_running_again;
-        self.input.set(if is_shut { Some(Request { viewport, shut, filter: None }) } else { None });
+        self.input.set(if is_shut { Some(InputRequest { viewport, shut, filter: None }) } else { None });
 
         let stillness = if !settings.freezes && !state.has_lifted_pause {
             Stillness::Nothing

@@ -10,8 +10,7 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use super::physics;
-use crate::node::{Helper, scene_tree};
-use crate::runtime::shared;
+use crate::runtime::{Helper, run_deferred, scene_tree, shared};
 
 const AUDIO_PLAYERS: [&str; 3] = ["AudioStreamPlayer", "AudioStreamPlayer2D", "AudioStreamPlayer3D"];
 
@@ -82,7 +81,7 @@ pub fn lift_for_a_moment() {
 impl Freezer {
     fn update_soon(&self) {
         if !self.is_due.replace(true) && scene_tree().is_some() {
-            Callable::from_fn("limelight_freeze", |_| shared::<Freezer>().update()).call_deferred(&[]);
+            run_deferred(|| shared::<Freezer>().update());
         }
     }
 

@@ -5,7 +5,7 @@ use godot::classes::{Os, ResourceLoader, Time};
 use godot::global::Error;
 use godot::prelude::*;
 
-use crate::node::{run_on, run_until_done, scene_tree};
+use crate::runtime::{run_until_done, scene_tree};
 
 const POLL_USEC: i32 = 500;
 const MOST_HANDOVER_POLLS: usize = 40;
@@ -41,10 +41,11 @@ pub enum Poll {
 impl BackgroundLoad {
     /// `None` where there are no threads.
     pub fn start(path: &GString) -> Option<Self> {
-        let request = || ResourceLoader::singleton().call("load_threaded_request", vslice![*path]);
-        let has_started = !Os::singleton().has_feature("nothreads")
-            && request().try_to().is_ok_and(|error: Error| error == Error::OK);
-        has_started.then(|| Self { path: Some(path.to_variant()) })
+        if Os::singleton().has_feature("nothreads") {
+            return None;
+        }
+        let error = ResourceLoader::singleton().call("load_threaded_request", vslice![*path]);
+        if error == Error::OK.to_variant() { Some(Self { path: Some(path.to_variant()) }) } else { None }
     }
 
     /// Waits for the result until `deadline_usec` at the latest.
@@ -65,12 +66,12 @@ impl Drop for BackgroundLoad {
             return;
         };
         let (quitting, awaited) = (Signal::from_object_signal(&root, "tree_exiting"), path.clone());
-        let waiting_at_quit = run_on(quitting.clone(), move || {
+        let waiting_at_quit = Callable::from_fn("limelight_wait_for_load", move |_| {
             if wait_for(&awaited, Time::singleton().get_ticks_usec() + PATIENCE_AT_QUIT_USEC).is_none() {
                 collect(&awaited);
             }
-            true
         });
+        quitting.connect(&waiting_at_quit);
         run_until_done(move || {
             let is_over = progress(&path).is_none();
             if is_over {
@@ -97,8 +98,10 @@ fn wait_for(path: &Variant, deadline_usec: u64) -> Option<f32> {
 fn progress(path: &Variant) -> Option<f32> {
     let ratio = VarArray::new();
     let status = ResourceLoader::singleton().call("load_threaded_get_status", vslice![*path, ratio]);
-    let is_running = status.try_to().is_ok_and(|status: ThreadLoadStatus| status == ThreadLoadStatus::IN_PROGRESS);
-    is_running.then(|| ratio.front().and_then(|ratio| ratio.try_to().ok()).unwrap_or(0.0))
+    if status != ThreadLoadStatus::IN_PROGRESS.to_variant() {
+        return None;
+    }
+    Some(ratio.front().and_then(|ratio| ratio.try_to().ok()).unwrap_or(0.0))
 }
 
 /// The engine calls a load done before its worker has cached it and let go. Collected in between, it leaks.

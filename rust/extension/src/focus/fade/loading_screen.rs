@@ -5,8 +5,8 @@ use godot::classes::{CanvasLayer, Range};
 use godot::prelude::*;
 use limelight_core::focus::transition::LoadingScreen;
 
-use crate::node::{Helper, UserCalls};
 use crate::render::{LastValue, server};
+use crate::runtime::{Helper, UserCalls};
 
 pub struct LoadingLayer {
     layer: Helper<CanvasLayer>,
@@ -25,29 +25,41 @@ impl LoadingLayer {
         let mut layer = CanvasLayer::new_alloc();
         layer.set_layer(wipe_layer.saturating_add(1));
         layer.set_process_mode(ProcessMode::ALWAYS);
-        calls.on(&layer, move |layer| match scene.can_instantiate().then(|| scene.instantiate()).flatten() {
-            Some(content) => fill(layer, content),
-            None => godot_error!("{fault}"),
+        calls.on(&layer, move |layer| {
+            let content = if scene.can_instantiate() { scene.instantiate() } else { None };
+            match content {
+                Some(content) => fill(layer, content),
+                None => godot_error!("{fault}"),
+            }
         });
         calls.attach(&layer.clone().upcast(), &parent);
         Self { layer: Helper::new(layer), shown: LastValue::default() }
     }
 
     pub fn show(&mut self, screen: LoadingScreen, calls: &mut UserCalls) {
-        let Some(layer) = self.layer.get().filter(|_| self.shown.changes_to(&screen)) else { return };
+        let Some(layer) = self.layer.get() else { return };
+        if !self.shown.changes_to(&screen) {
+            return;
+        }
         calls.on(&layer, move |layer| {
             let inner_layers = descendants::<CanvasLayer>(&layer, "CanvasLayer");
             for layer in inner_layers.iter().chain([&layer]) {
                 server().canvas_set_modulate(layer.get_canvas(), Color::WHITE.with_alpha(screen.opacity));
             }
-            // A slider or a scroll bar counts only by its name.
-            let rank = |bar: &Gd<Range>| {
-                (bar.get_name() != "Progress", !bar.is_class("ProgressBar") && !bar.is_class("TextureProgressBar"))
-            };
-            let bar = descendants(&layer, "Range").into_iter().min_by_key(rank).filter(|bar| rank(bar) != (true, true));
-            bar.into_iter().for_each(|mut bar| bar.set_as_ratio(screen.progress.into()));
+            if let Some(mut bar) = progress_bar(&layer) {
+                bar.set_as_ratio(screen.progress.into());
+            }
         });
     }
+}
+
+/// The Range that is named Progress, or else the first progress bar. A slider or a scroll bar counts only by its name.
+fn progress_bar(layer: &Gd<CanvasLayer>) -> Option<Gd<Range>> {
+    let ranges = descendants::<Range>(layer, "Range");
+    let is_named = |range: &&Gd<Range>| range.get_name() == "Progress";
+    let is_bar = |range: &&Gd<Range>| range.is_class("ProgressBar") || range.is_class("TextureProgressBar");
+    let named_bar = ranges.iter().filter(is_named).find(is_bar);
+    named_bar.or(ranges.iter().find(is_named)).or(ranges.iter().find(is_bar)).cloned()
 }
 
 fn fill(mut layer: Gd<CanvasLayer>, mut content: Gd<Node>) {

@@ -5,7 +5,7 @@
 
 use godot::prelude::*;
 
-use crate::node::scene_tree;
+use crate::runtime::{run_deferred, scene_tree};
 
 #[derive(Default)]
 pub enum MenuPause {
@@ -13,7 +13,7 @@ pub enum MenuPause {
     Untouched,
     /// It is lifted on the next tick, unless the game has done so itself by then.
     Due,
-    /// With the scene that was paused.
+    /// The pause has been lifted from this scene.
     Lifted(Option<InstanceId>),
 }
 
@@ -44,13 +44,12 @@ impl MenuPause {
     /// Call when the change has ended or failed. If the old scene is still there, it gets its pause back.
     pub fn end(&mut self) {
         let Self::Lifted(Some(scene)) = std::mem::take(self) else { return };
-        let pause_again = Callable::from_fn("limelight_pause_again", move |_| {
+        run_deferred(move || {
             if let Ok(scene) = Gd::<Node>::try_from_instance_id(scene)
                 && scene.is_inside_tree()
             {
                 scene.get_tree().set_pause(true);
             }
         });
-        pause_again.call_deferred(&[]);
     }
 }

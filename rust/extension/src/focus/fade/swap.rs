@@ -7,10 +7,11 @@ use godot::classes::node::ProcessMode;
 use godot::global::Error;
 use godot::prelude::*;
 
-use crate::node::{Checks, run_until_done, scene_tree};
+use crate::property::Checks;
+use crate::runtime::{run_next_tick, scene_tree};
 
 pub struct Swapped {
-    /// Out of the tree, and freed later in this frame.
+    /// It is out of the tree, and is freed later in this frame.
     old_scene: Option<InstanceId>,
     ours: InstanceId,
     pub ours_was_in_it: bool,
@@ -49,14 +50,17 @@ impl Swapped {
                 if path.is_empty() || node.get_scene_file_path().is_empty() || node.get_scene_file_path() == path {
                     set_properties(node.clone(), &properties, &checks);
                 }
-                node.is_instance_valid().then(|| entered(node));
+                if node.is_instance_valid() {
+                    entered(node);
+                }
             }
         });
         let signal = Signal::from_object_signal(&self.parent, "child_entered_tree");
         signal.connect(&on_entered);
-        run_until_done(move || {
-            signal.object().inspect(|_| signal.disconnect(&on_entered));
-            true
+        run_next_tick(move || {
+            if signal.object().is_some() {
+                signal.disconnect(&on_entered);
+            }
         });
     }
 
@@ -146,7 +150,9 @@ fn rescue(mut ours: Gd<Node>, mut new_parent: Gd<Node>) {
 
 /// A node of ours that is the scene's root stays, without the scene's nodes, its processing or its name.
 fn empty(mut ours: Gd<Node>) {
-    ours.get_children().iter_shared().for_each(|mut child| child.queue_free());
+    for mut child in ours.get_children().iter_shared() {
+        child.queue_free();
+    }
     ours.set_process_mode(ProcessMode::DISABLED);
     if ours.is_instance_valid() {
         let name = format!("Former{}", ours.get_name());

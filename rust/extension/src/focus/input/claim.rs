@@ -1,13 +1,13 @@
 //! One node's place at the gate.
 
 use super::gate;
-use super::request::Request;
+use super::request::InputRequest;
 
 /// It asks for nothing at first, and again once it is dropped.
 #[derive(Default)]
 pub struct Claim {
     /// The gate's number for the request, and the request.
-    made: Option<(u64, Request)>,
+    made: Option<(u64, InputRequest)>,
 }
 
 impl Claim {
@@ -21,7 +21,7 @@ impl Claim {
     }
 
     /// It takes effect when deferred calls are next made, since shutting and opening send events to the game.
-    pub fn set(&mut self, request: Option<Request>) {
+    pub fn set(&mut self, request: Option<InputRequest>) {
         if self.made.as_ref().map(|(_, request)| request) == request.as_ref() {
             return;
         }

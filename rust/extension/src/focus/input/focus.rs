@@ -51,7 +51,7 @@ pub fn is_exactly(event: &Gd<InputEvent>, action: &str) -> bool {
     InputMap::singleton().has_action(action) && event.is_action_ex(action).exact_match(true).done()
 }
 
-/// In the viewport, or in a SubViewport of it.
+/// The Control that has the focus in the viewport, or in a SubViewport of it.
 pub fn focus_owner(viewport: &Gd<Viewport>) -> Option<Gd<Control>> {
     if !viewport.is_inside_tree() {
         return None;

@@ -12,14 +12,13 @@ use godot::prelude::*;
 
 use super::clicks::{call_off, is_mouse_down};
 use super::hand::Hand;
-use super::request::{Filter, Request};
+use super::request::{Filter, InputRequest};
 use super::silence::Silence;
-use super::source::{Edge, Source, released};
+use super::source::{InputSource, PressEdge, released};
 use super::station::{Station, disable_input};
 use super::tap::TapHandler;
 use super::viewports::{is_shown, outermost, transform_between};
-use crate::node::{UserCalls, in_editor, scene_tree};
-use crate::runtime::shared;
+use crate::runtime::{FrameListener, UserCalls, add_listener, in_editor, run_deferred, scene_tree, shared};
 
 const WINDOW_INPUT: &str = "window_input";
 
@@ -35,7 +34,7 @@ enum Arrival {
 
 #[derive(Default)]
 struct Gate {
-    requests: RefCell<Vec<(u64, Request)>>,
+    requests: RefCell<Vec<(u64, InputRequest)>>,
     last_number: Cell<u64>,
     stations: RefCell<Vec<Station>>,
     hand: RefCell<Hand>,
@@ -54,7 +53,7 @@ pub(super) fn start_watching() {
     if in_editor() || !godot::init::is_main_thread() {
         return;
     }
-    let (Some(mut tree), Some(mut root)) = (scene_tree(), root()) else { return };
+    let Some(mut root) = root() else { return };
     let gate = shared::<Gate>();
     if gate.watcher.borrow().is_some() {
         return;
@@ -66,13 +65,13 @@ pub(super) fn start_watching() {
     });
     root.connect(WINDOW_INPUT, &watcher);
     gate.watcher.replace(Some(watcher));
-    tree.connect("process_frame", &Callable::from_fn("limelight_gate", |_| shared::<Gate>().update()));
-    let forget_pads = |_: &[&Variant]| shared::<Gate>().hand.borrow_mut().forget(Source::is_on_pad);
+    add_listener(Rc::<Gate>::downgrade(&gate));
+    let forget_pads = |_: &[&Variant]| shared::<Gate>().hand.borrow_mut().forget(InputSource::is_on_pad);
     Input::singleton().connect("joy_connection_changed", &Callable::from_fn("limelight_forget_pads", forget_pads));
 }
 
 /// Gives the number by which to withdraw it.
-pub(super) fn add(request: Request) -> u64 {
+pub(super) fn add(request: InputRequest) -> u64 {
     start_watching();
     let gate = shared::<Gate>();
     let number = gate.last_number.get() + 1;
@@ -101,11 +100,17 @@ fn in_tree(viewport: InstanceId) -> Option<Gd<Viewport>> {
     Gd::<Viewport>::try_from_instance_id(viewport).ok().filter(|viewport| viewport.is_inside_tree())
 }
 
+impl FrameListener for Gate {
+    fn tick(&self) {
+        shared::<Self>().update();
+    }
+}
+
 /// Shutting and opening.
 impl Gate {
     fn update_soon(&self) {
         if !self.is_update_due.replace(true) && root().is_some() {
-            Callable::from_fn("limelight_gate", |_| shared::<Gate>().update()).call_deferred(&[]);
+            run_deferred(|| shared::<Gate>().update());
         }
     }
 
@@ -311,10 +316,10 @@ impl Gate {
     }
 
     fn watch_player(&self, event: &Gd<InputEvent>, root: &Gd<Viewport>, is_shut: bool) -> Arrival {
-        let source = Source::of(event);
+        let source = InputSource::of(event);
         // The engine copies the mouse as a finger on request, and so it does the releases that the gate sends.
         let is_copy =
-            event.get_device() == InputEvent::DEVICE_ID_EMULATION && matches!(source, Some(Source::Finger(_)));
+            event.get_device() == InputEvent::DEVICE_ID_EMULATION && matches!(source, Some(InputSource::Finger(_)));
         if is_copy {
             return Arrival::Players;
         }
@@ -322,7 +327,7 @@ impl Gate {
         let edge = self.hand.borrow_mut().note(event, !is_shut);
         let is_held = source.as_ref().is_some_and(|source| self.hand.borrow().holds(source));
         // This clears what needs no InputMap, such as `is_key_pressed()` and `get_joy_axis()`.
-        if self.is_silent.get() && is_held && !matches!(source, Some(Source::Finger(_))) && !event.is_echo() {
+        if self.is_silent.get() && is_held && !matches!(source, Some(InputSource::Finger(_))) && !event.is_echo() {
             self.send(&released(event));
         }
         if !self.requests.borrow().is_empty() {
@@ -333,11 +338,11 @@ impl Gate {
                 self.show_to_filters(&event, edge, root);
             }
         }
-        if edge == Edge::Release && !was_held { Arrival::OwedRelease } else { Arrival::Players }
+        if edge == PressEdge::Release && !was_held { Arrival::OwedRelease } else { Arrival::Players }
     }
 
     /// Lets the filters watch whose input comes in through this viewport. Runs users' code.
-    fn show_to_filters(&self, event: &Gd<InputEvent>, edge: Edge, entrance: &Gd<Viewport>) {
+    fn show_to_filters(&self, event: &Gd<InputEvent>, edge: PressEdge, entrance: &Gd<Viewport>) {
         for (id, filter) in self.filters() {
             if let Some(viewport) = in_tree(id)
                 && outermost(viewport.clone()) == *entrance
@@ -353,9 +358,9 @@ impl Gate {
         let id = viewport.instance_id();
         let is_root = Some(viewport) == root().as_ref();
         let arrival = if is_root { self.arrival.take() } else { None };
-        let is_release = Source::of(event).is_some() && !event.is_pressed();
+        let is_release = InputSource::of(event).is_some() && !event.is_pressed();
         if arrival.is_none() {
-            self.show_to_filters(event, if is_release { Edge::Release } else { Edge::of(event) }, viewport);
+            self.show_to_filters(event, if is_release { PressEdge::Release } else { PressEdge::of(event) }, viewport);
         }
         if in_tree(id).is_none() {
             return false;

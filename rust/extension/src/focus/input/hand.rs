@@ -6,15 +6,15 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use super::source::{Edge, Source, number_of, released};
+use super::source::{InputSource, PressEdge, number_of, released};
 
 /// How many different keys and buttons are remembered as recently used.
 const MOST_RECENT: usize = 32;
 /// The axes below this are the two sticks'. The triggers follow.
 const STICK_AXES: i32 = 4;
 
-struct Held {
-    source: Source,
+struct HeldSource {
+    source: InputSource,
     /// The press, or a stick's last move. Its position is in the window's pixels.
     event: Gd<InputEvent>,
     /// Where a finger or the mouse has moved to since.
@@ -24,9 +24,9 @@ struct Held {
 }
 
 pub struct Hand {
-    held: Vec<Held>,
+    held: Vec<HeldSource>,
     /// Presses of keys and buttons, the newest last.
-    recent: Vec<(Source, Gd<InputEvent>)>,
+    recent: Vec<(InputSource, Gd<InputEvent>)>,
     uses_touch: bool,
     /// The pad, and the first axis of the stick, if a stick was the last thing to move.
     stick: Option<(i32, i32)>,
@@ -50,18 +50,18 @@ impl Default for Hand {
 
 impl Hand {
     /// Call with each event of the window. `reaches_game` is false while input is shut.
-    pub(super) fn note(&mut self, event: &Gd<InputEvent>, reaches_game: bool) -> Edge {
-        let Some(source) = Source::of(event) else {
+    pub(super) fn note(&mut self, event: &Gd<InputEvent>, reaches_game: bool) -> PressEdge {
+        let Some(source) = InputSource::of(event) else {
             self.note_move(event);
-            return Edge::Hold;
+            return PressEdge::Hold;
         };
         let place = self.held.iter().position(|held| held.source == source);
         let before = place.map(|place| self.held.remove(place));
         let edge = edge_after(before.as_ref(), event, &source);
-        if edge == Edge::Press && event.get_device() != InputEvent::DEVICE_ID_EMULATION {
+        if edge == PressEdge::Press && event.get_device() != InputEvent::DEVICE_ID_EMULATION {
             self.note_press(&source, event);
         }
-        if let Source::Axis { pad, axis: axis @ ..STICK_AXES } = source
+        if let InputSource::Axis { pad, axis: axis @ ..STICK_AXES } = source
             && tilt(event).abs() > 0.1
         {
             self.stick = Some((pad, axis - axis % 2));
@@ -73,7 +73,7 @@ impl Hand {
                 key.set_echo(false);
                 event = key.upcast();
             }
-            self.held.push(Held { source, event, moved_to: None, reached_game });
+            self.held.push(HeldSource { source, event, moved_to: None, reached_game });
         }
         edge
     }
@@ -101,18 +101,18 @@ impl Hand {
     pub fn stick(&self) -> glam::Vec2 {
         let Some((pad, first_axis)) = self.stick else { return glam::Vec2::ZERO };
         let tilt_of = |axis| {
-            let held = self.held.iter().find(|held| held.source == Source::Axis { pad, axis });
+            let held = self.held.iter().find(|held| held.source == InputSource::Axis { pad, axis });
             held.map_or(0.0, |held| tilt(&held.event))
         };
         glam::Vec2::new(tilt_of(first_axis), tilt_of(first_axis + 1))
     }
 
-    pub(super) fn holds(&self, source: &Source) -> bool {
+    pub(super) fn holds(&self, source: &InputSource) -> bool {
         self.held.iter().any(|held| held.source == *source)
     }
 
     /// Forgets what will get no release, since the window has lost the focus or the pad has gone.
-    pub(super) fn forget(&mut self, is_lost: impl Fn(&Source) -> bool) {
+    pub(super) fn forget(&mut self, is_lost: impl Fn(&InputSource) -> bool) {
         self.held.retain(|held| !is_lost(&held.source));
     }
 
@@ -137,11 +137,11 @@ impl Hand {
         let mut presses = Vec::new();
         for held in &self.held {
             match held.source {
-                Source::Key(_) | Source::PadButton { .. } | Source::Axis { .. } => {
+                InputSource::Key(_) | InputSource::PadButton { .. } | InputSource::Axis { .. } => {
                     presses.push(held.event.duplicate_resource());
                 }
                 // A finger that was on a virtual stick takes hold of it again. Any other would be a stray tap.
-                Source::Finger(index) if held.reached_game => {
+                InputSource::Finger(index) if held.reached_game => {
                     presses.push(held.event.duplicate_resource());
                     presses.extend(held.moved_to.map(|position| drag(index, &held.event, position)));
                 }
@@ -151,11 +151,11 @@ impl Hand {
         presses
     }
 
-    fn note_press(&mut self, source: &Source, event: &Gd<InputEvent>) {
-        if matches!(source, Source::Action(_)) {
+    fn note_press(&mut self, source: &InputSource, event: &Gd<InputEvent>) {
+        if matches!(source, InputSource::Action(_)) {
             return;
         }
-        self.uses_touch = matches!(source, Source::Finger(_));
+        self.uses_touch = matches!(source, InputSource::Finger(_));
         if self.uses_touch {
             return;
         }
@@ -170,8 +170,10 @@ impl Hand {
     fn note_move(&mut self, event: &Gd<InputEvent>) {
         for held in &mut self.held {
             let position = match held.source {
-                Source::MouseButton(_) => event.clone().try_cast::<InputEventMouse>().ok().map(|it| it.get_position()),
-                Source::Finger(index) => match event.clone().try_cast::<InputEventScreenDrag>() {
+                InputSource::MouseButton(_) => {
+                    event.clone().try_cast::<InputEventMouse>().ok().map(|it| it.get_position())
+                }
+                InputSource::Finger(index) => match event.clone().try_cast::<InputEventScreenDrag>() {
                     Ok(drag) if drag.get_index() == index => Some(drag.get_position()),
                     _ => None,
                 },
@@ -186,10 +188,10 @@ impl Hand {
         let mut press = binding.duplicate_resource();
         // Bindings are usually for all devices, which is -1.
         press.set_device(binding.get_device().max(0));
-        let Some(source) = Source::of(&press) else { return };
+        let Some(source) = InputSource::of(&press) else { return };
         match source {
-            Source::Key(_) | Source::PadButton { .. } => press.set("pressed", &true.to_variant()),
-            Source::Axis { pad, axis } => press.set("axis_value", &ask_input("get_joy_axis", vslice![pad, axis])),
+            InputSource::Key(_) | InputSource::PadButton { .. } => press.set("pressed", &true.to_variant()),
+            InputSource::Axis { pad, axis } => press.set("axis_value", &ask_input("get_joy_axis", vslice![pad, axis])),
             _ => return,
         }
         if is_down_in_input(&source, &press) {
@@ -198,14 +200,16 @@ impl Hand {
     }
 }
 
-fn edge_after(before: Option<&Held>, event: &Gd<InputEvent>, source: &Source) -> Edge {
+fn edge_after(before: Option<&HeldSource>, event: &Gd<InputEvent>, source: &InputSource) -> PressEdge {
     let was_pressed = before.is_some_and(|held| held.event.is_pressed());
     let has_turned_round = before.is_some_and(|held| tilt(&held.event) * tilt(event) < 0.0);
-    match Edge::of(event) {
-        Edge::Press if was_pressed && !has_turned_round && matches!(source, Source::Key(_) | Source::Axis { .. }) => {
-            Edge::Hold
+    match PressEdge::of(event) {
+        PressEdge::Press
+            if was_pressed && !has_turned_round && matches!(source, InputSource::Key(_) | InputSource::Axis { .. }) =>
+        {
+            PressEdge::Hold
         }
-        Edge::Release if !was_pressed && matches!(source, Source::Axis { .. }) => Edge::Hold,
+        PressEdge::Release if !was_pressed && matches!(source, InputSource::Axis { .. }) => PressEdge::Hold,
         edge => edge,
     }
 }
@@ -215,24 +219,24 @@ fn tilt(event: &Gd<InputEvent>) -> f32 {
     event.clone().try_cast::<InputEventJoypadMotion>().map_or(0.0, |motion| motion.get_axis_value())
 }
 
-fn is_down_in_input(source: &Source, event: &Gd<InputEvent>) -> bool {
+fn is_down_in_input(source: &InputSource, event: &Gd<InputEvent>) -> bool {
     let answer = match source {
-        Source::Key(code) if number_of(event, "physical_keycode") != 0 => {
+        InputSource::Key(code) if number_of(event, "physical_keycode") != 0 => {
             ask_input("is_physical_key_pressed", vslice![*code])
         }
-        Source::Key(code) => ask_input("is_key_pressed", vslice![*code]),
-        Source::MouseButton(button) => ask_input("is_mouse_button_pressed", vslice![*button]),
-        Source::PadButton { pad, button } => ask_input("is_joy_button_pressed", vslice![*pad, *button]),
-        Source::Axis { pad, axis } => ask_input("get_joy_axis", vslice![*pad, *axis]),
-        Source::Action(action) => {
+        InputSource::Key(code) => ask_input("is_key_pressed", vslice![*code]),
+        InputSource::MouseButton(button) => ask_input("is_mouse_button_pressed", vslice![*button]),
+        InputSource::PadButton { pad, button } => ask_input("is_joy_button_pressed", vslice![*pad, *button]),
+        InputSource::Axis { pad, axis } => ask_input("get_joy_axis", vslice![*pad, *axis]),
+        InputSource::Action(action) => {
             return InputMap::singleton().has_action(action) && Input::singleton().is_action_pressed(action);
         }
-        Source::Finger(_) => return true,
+        InputSource::Finger(_) => return true,
     };
     answer.booleanize()
 }
 
-/// By name, since gdext's enums lack some keys and buttons.
+/// Calls a method of `Input` by name, since gdext's enums lack some keys and buttons.
 fn ask_input(method: &str, arguments: &[Variant]) -> Variant {
     Input::singleton().call(method, arguments)
 }

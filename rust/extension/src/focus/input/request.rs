@@ -5,10 +5,10 @@ use std::rc::Rc;
 use godot::classes::{InputEvent, Viewport};
 use godot::prelude::*;
 
-use super::source::Edge;
+use super::source::PressEdge;
 
 #[derive(Clone)]
-pub struct Request {
+pub struct InputRequest {
     /// The viewport whose events `filter` gets.
     pub viewport: InstanceId,
     pub shut: Option<Shut>,
@@ -27,7 +27,7 @@ pub struct Shut {
 /// The methods that are given an event may run users' code.
 pub trait Filter {
     /// Gets each of the player's events once, before any dialog or node does, and also while input is shut.
-    fn watch(&self, _event: &Gd<InputEvent>, _edge: Edge) {}
+    fn watch(&self, _event: &Gd<InputEvent>, _edge: PressEdge) {}
 
     /// Gets each event that reaches the viewport, also while input is shut.
     fn note(&self, _event: &Gd<InputEvent>, _viewport: &Gd<Viewport>) {}
@@ -51,7 +51,7 @@ pub trait Filter {
     }
 }
 
-impl PartialEq for Request {
+impl PartialEq for InputRequest {
     fn eq(&self, other: &Self) -> bool {
         let address = |request: &Self| request.filter.as_ref().map(|filter| Rc::as_ptr(filter).cast::<()>());
         self.viewport == other.viewport && self.shut == other.shut && address(self) == address(other)

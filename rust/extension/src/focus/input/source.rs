@@ -9,7 +9,7 @@ use godot::prelude::*;
 
 /// Something that can be held down.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Source {
+pub enum InputSource {
     Key(i32),
     MouseButton(i32),
     Finger(i32),
@@ -27,14 +27,14 @@ pub enum Source {
 
 /// What an event does to its source.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Edge {
+pub enum PressEdge {
     Press,
     /// A key repeats, or a stick moves without passing half way.
     Hold,
     Release,
 }
 
-impl Source {
+impl InputSource {
     /// `None` for an event that only moves a pointer, or that has no source.
     pub fn of(event: &Gd<InputEvent>) -> Option<Self> {
         let pad = event.get_device();
@@ -65,7 +65,7 @@ impl Source {
     }
 }
 
-impl Edge {
+impl PressEdge {
     /// Judged by the event alone, so each move of a stick past half way counts as a press.
     pub fn of(event: &Gd<InputEvent>) -> Self {
         if !event.is_pressed() {

@@ -9,7 +9,7 @@ use godot::prelude::*;
 use super::shield::LimelightShield;
 use super::tap::{LimelightInputTap, TapHandler};
 use super::viewports::dialogs;
-use crate::node::Helper;
+use crate::runtime::Helper;
 
 const ABOVE_ALL: i32 = 1 << 30;
 
@@ -25,7 +25,7 @@ pub struct Station {
 }
 
 impl Station {
-    /// With the nodes to attach to the viewport. `shields` says where nothing may be hovered.
+    /// Returns the station and the nodes to attach to the viewport. `shields` says where nothing may be hovered.
     pub fn new(
         viewport: InstanceId,
         handler: Rc<dyn TapHandler>,

@@ -2,7 +2,7 @@
 
 use limelight_core::focus::Side;
 
-use crate::node::class_enum;
+use crate::property::{ClassEnum, class_enum};
 
 class_enum! {
     pub enum CalloutSide {
@@ -19,20 +19,19 @@ class_enum! {
     }
 }
 
-const SIDES: [(CalloutSide, Side); 4] = [
-    (CalloutSide::Below, Side::Below),
-    (CalloutSide::Above, Side::Above),
-    (CalloutSide::Right, Side::Right),
-    (CalloutSide::Left, Side::Left),
-];
-
 impl CalloutSide {
     /// `None` for `Auto`.
     pub fn side(self) -> Option<Side> {
-        SIDES.iter().find(|(own, _)| *own == self).map(|(_, side)| *side)
+        match self {
+            Self::Auto => None,
+            Self::Below => Some(Side::Below),
+            Self::Above => Some(Side::Above),
+            Self::Right => Some(Side::Right),
+            Self::Left => Some(Side::Left),
+        }
     }
 
     pub fn of(side: Option<Side>) -> Self {
-        SIDES.iter().find(|(_, own)| Some(*own) == side).map_or(Self::Auto, |(named, _)| *named)
+        Self::VARIANTS.iter().copied().find(|variant| variant.side() == side).unwrap_or(Self::Auto)
     }
 }

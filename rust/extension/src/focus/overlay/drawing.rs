@@ -4,37 +4,62 @@ use glam::Vec2;
 use limelight_core::focus::cover::Patch;
 use limelight_core::focus::{MAX_TARGETS, TrackedTarget};
 
-use crate::render::{Program, Uniform, Uniforms};
+use crate::render::{Program, ShaderChoice, Uniform, Uniforms};
+
+/// The variant that looks the same in linear light. It reads the screen, so it can't be a branch of the usual shader:
+/// that would cost every game a copy.
+const LINEAR_VARIANT: &str = "LINEAR_2D";
+
+/// The shaders of a `Drawing`'s two passes. Warming up and drawing both take them from here.
+pub struct EffectShaders {
+    pub main: ShaderChoice,
+    pub backing: Option<Program>,
+}
+
+impl EffectShaders {
+    /// `mixes_in_linear_light` is whether the shader blends with a screen that is in linear light.
+    pub fn new(file: &'static str, mixes_in_linear_light: bool) -> Self {
+        let options = if mixes_in_linear_light { vec![LINEAR_VARIANT] } else { Vec::new() };
+        Self { main: ShaderChoice::Ours(Program(file), options), backing: None }
+    }
+
+    pub fn backed_by(self, file: &'static str) -> Self {
+        Self { backing: Some(Program(file)), ..self }
+    }
+}
 
 /// What an effect asks for.
 pub struct Drawing {
-    /// The one that `shader_override` replaces.
-    pub main: Pass,
-    /// Drawn first: a cheaper shader for the parts where that will do, or a preparation of the screen.
-    pub backing: Option<Pass>,
-    /// Whether the main shader's `LINEAR_2D` variant is needed to look the same in linear light.
-    pub mixes: bool,
+    /// The pass whose shader `shader_override` replaces.
+    pub main: PassPlan,
+    /// It is drawn first: a cheaper shader for the parts where that will do, or a preparation of the screen.
+    pub backing: Option<PassPlan>,
 }
 
-/// A shader, and where it runs.
-pub struct Pass {
-    pub program: Program,
+impl Drawing {
+    pub fn of_one_pass(uniforms: Uniforms, patches: Vec<Patch>) -> Self {
+        Self { main: PassPlan::new(uniforms, patches), backing: None }
+    }
+}
+
+/// What a shader is given, and where it runs.
+pub struct PassPlan {
     pub uniforms: Uniforms,
     pub patches: Vec<Patch>,
     /// Whether it has to see what was drawn on its own canvas.
     pub copies_screen: bool,
 }
 
-impl Pass {
-    pub fn new(shader: &'static str, uniforms: Uniforms, patches: Vec<Patch>) -> Self {
-        Self { program: Program(shader), uniforms, patches, copies_screen: false }
+impl PassPlan {
+    pub fn new(uniforms: Uniforms, patches: Vec<Patch>) -> Self {
+        Self { uniforms, patches, copies_screen: false }
     }
 }
 
 /// What every effect is drawn around, and what the user's materials get: the uniforms of `focus.gdshaderinc`.
 #[derive(Clone, PartialEq)]
 pub struct Subject {
-    /// Never empty. The strongest has a weight of 1; its fade is in `intensity`.
+    /// There is at least one. The strongest has a weight of 1, and its fade is in `intensity`.
     pub targets: Vec<TrackedTarget>,
     pub intensity: f32,
     /// In pixels.
@@ -44,7 +69,9 @@ pub struct Subject {
 impl Subject {
     pub fn new(mut targets: Vec<TrackedTarget>, intensity: f32, screen_size: Vec2) -> Self {
         let strongest = targets.iter().map(|target| target.weight).fold(0.0, f32::max);
-        targets.iter_mut().for_each(|target| target.weight /= strongest.max(f32::MIN_POSITIVE));
+        for target in &mut targets {
+            target.weight /= strongest.max(f32::MIN_POSITIVE);
+        }
         Self { targets, intensity: intensity * strongest, screen_size }
     }
 
@@ -54,13 +81,14 @@ impl Subject {
     }
 
     pub fn uniforms(&self) -> Uniforms {
+        let mut targets = self.targets.clone();
+        let unused = TrackedTarget { weight: 0.0, ..targets[targets.len() - 1] };
+        targets.resize(MAX_TARGETS, unused);
         let mut uniforms = self.uniforms_without_lists();
-        let unused = TrackedTarget { weight: 0.0, ..self.targets[self.targets.len() - 1] };
-        let padded = || self.targets.iter().chain(std::iter::repeat(&unused)).take(MAX_TARGETS);
         uniforms.extend([
-            ("targets", Uniform::Vec2s(padded().map(|target| target.center).collect())),
-            ("target_sizes", Uniform::Vec2s(padded().map(|target| target.size).collect())),
-            ("target_weights", Uniform::Floats(padded().map(|target| target.weight).collect())),
+            ("targets", Uniform::Vec2s(targets.iter().map(|target| target.center).collect())),
+            ("target_sizes", Uniform::Vec2s(targets.iter().map(|target| target.size).collect())),
+            ("target_weights", Uniform::Floats(targets.iter().map(|target| target.weight).collect())),
         ]);
         uniforms
     }

@@ -3,33 +3,33 @@
 use glam::{Vec2, Vec3};
 use godot::prelude::*;
 
-use super::effects::{Effect, Frame};
+use super::effects::{OverlayEffect, OverlayFrame};
 use crate::render::vec2;
 
-/// In the screen's pixels. A shape is half a size, and a corner radius.
+/// One target's light, in the screen's pixels. A shape is half a size, and a corner radius.
 #[derive(Clone)]
-struct Light {
+struct LitShape {
     center: Vec2,
     shape: Vec3,
     /// The target's own part of it, without the padding.
     own_shape: Vec3,
 }
 
-/// Its points are in the viewport's 2D units.
+/// The lights on all targets. The points that it is asked about are in the viewport's 2D units.
 #[derive(Clone, Default)]
 pub struct Lights {
-    lights: Vec<Light>,
+    lights: Vec<LitShape>,
     to_pixels: Transform2D,
 }
 
 impl Lights {
     /// A hidden or clipped Control has none.
-    pub fn of(effect: &dyn Effect, frame: &Frame) -> Self {
+    pub fn of(effect: &dyn OverlayEffect, frame: &OverlayFrame) -> Self {
         let mut lights = Vec::new();
         for target in frame.subject.targets.iter().filter(|target| target.weight > 0.0) {
             if let Some(shape) = effect.light(target, frame) {
                 let own_shape = shape.lerp((frame.area_of(target).size() / 2.0).extend(0.0), target.boxiness);
-                lights.push(Light { center: target.center * frame.size(), shape, own_shape });
+                lights.push(LitShape { center: target.center * frame.size(), shape, own_shape });
             }
         }
         Self { lights, to_pixels: frame.screen.to_pixels }

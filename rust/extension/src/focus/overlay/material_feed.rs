@@ -4,8 +4,8 @@ use godot::classes::ShaderMaterial;
 use godot::prelude::*;
 
 use super::drawing::Subject;
-use crate::node::in_editor;
 use crate::render::{LastValue, server};
+use crate::runtime::in_editor;
 
 #[derive(Default)]
 pub struct MaterialFeed(LastValue<(Vec<InstanceId>, Subject)>);
@@ -16,18 +16,18 @@ impl MaterialFeed {
             self.0 = LastValue::default();
             return;
         }
-        let state = (materials.to_vec(), subject.clone());
-        if !self.0.changes_to(&state) {
+        if !self.0.changes_to(&(materials.to_vec(), subject.clone())) {
             return;
         }
         let values: Vec<_> =
             subject.uniforms().iter().map(|(name, value)| (StringName::from(*name), value.to_variant())).collect();
-        for mut material in state.0.into_iter().filter_map(|id| Gd::<ShaderMaterial>::try_from_instance_id(id).ok()) {
+        for &id in materials {
+            let Ok(mut material) = Gd::<ShaderMaterial>::try_from_instance_id(id) else { continue };
             for (name, value) in &values {
                 if !in_editor() {
                     material.set_shader_parameter(name, value);
                 } else if material.get_shader().is_some() {
-                    // Past the resource, which the editor would save with these values in it.
+                    // This bypasses the resource, which the editor would save with these values in it.
                     server().material_set_param(material.get_rid(), name, value);
                 }
             }

@@ -1,112 +1,86 @@
-//! Draws a `Drawing` on a canvas of its own. The engine copies the screen anew for each canvas, so
-//! the overlay and other screen readers never erase each other.
+//! Draws a `Drawing` on a canvas of its own. The engine copies the screen anew for each canvas, so the overlay and other
+//! screen readers never erase each other.
 
-use godot::classes::{Shader, Viewport};
+use godot::classes::Viewport;
 use godot::prelude::*;
 use limelight_core::focus::cover::Patch;
 
-use super::drawing::{Drawing, Pass};
-use crate::node::release_later;
-use crate::render::{Item, Material, Owned, Screen, server, vector2};
+use super::drawing::{Drawing, EffectShaders, PassPlan};
+use crate::render::{Canvas, LastValue, Pass, Screen, ShaderChoice, vector2};
 
 pub struct OverlayRenderer {
     main: PassRenderer,
     backing: Option<PassRenderer>,
-    canvas: Owned,
-    viewport: Rid,
-    stacking: Option<(i32, i32)>,
-    to_pixels: Option<Transform2D>,
+    canvas: Canvas,
 }
 
 impl OverlayRenderer {
     pub fn new(viewport: &Gd<Viewport>) -> Self {
-        let (canvas, viewport) = (Owned(server().canvas_create()), viewport.get_viewport_rid());
-        server().viewport_attach_canvas(viewport, canvas.0);
-        Self { main: PassRenderer::new(canvas.0, 1), backing: None, canvas, viewport, stacking: None, to_pixels: None }
+        let canvas = Canvas::new(viewport.get_viewport_rid());
+        Self { main: PassRenderer::new(&canvas, 1), backing: None, canvas }
     }
 
     pub fn canvas(&self) -> Rid {
-        self.canvas.0
+        self.canvas.rid()
     }
 
     pub fn hide(&mut self) {
-        self.main.item.show(false);
-        self.backing.iter_mut().for_each(|backing| backing.item.show(false));
+        self.main.hide();
+        self.hide_backing();
     }
 
     /// `order` is the place among canvases of the same layer.
     pub fn place(&mut self, screen: &Screen, layer: i32, order: i32) {
-        let (stacking, to_pixels) = ((layer, order), screen.to_pixels);
-        if self.stacking.replace(stacking) != Some(stacking) {
-            server().viewport_set_canvas_stacking(self.viewport, self.canvas.0, stacking.0, stacking.1);
-        }
-        if self.to_pixels.replace(to_pixels) != Some(to_pixels) {
-            server().viewport_set_canvas_transform(self.viewport, self.canvas.0, to_pixels.affine_inverse());
-        }
+        self.canvas.stack(layer, order);
+        self.canvas.use_pixels(screen.to_pixels);
     }
 
-    /// `linear` is whether the viewport's 2D is in linear light.
-    pub fn draw(&mut self, mut drawing: Drawing, shader_override: Option<Gd<Shader>>, linear: bool, size: glam::Vec2) {
-        if shader_override.is_some() {
-            (drawing.main.patches, drawing.backing) = (vec![[glam::Vec2::ZERO, size]], None);
-        }
-        let own = if linear && drawing.mixes { Form::Linear } else { Form::Plain };
-        self.main.draw(drawing.main, shader_override.map_or(own, Form::Overridden));
-        match drawing.backing {
-            Some(pass) => {
-                self.backing.get_or_insert_with(|| PassRenderer::new(self.canvas.0, 0)).draw(pass, Form::Plain)
-            }
-            None => self.backing.iter_mut().for_each(|backing| backing.item.show(false)),
+    pub fn draw(&mut self, drawing: Drawing, shaders: EffectShaders) {
+        self.main.draw(drawing.main, shaders.main);
+        let (Some(plan), Some(program)) = (drawing.backing, shaders.backing) else {
+            return self.hide_backing();
+        };
+        let backing = self.backing.get_or_insert_with(|| PassRenderer::new(&self.canvas, 0));
+        backing.draw(plan, program.into());
+    }
+
+    fn hide_backing(&mut self) {
+        if let Some(backing) = &mut self.backing {
+            backing.hide();
         }
     }
-}
-
-/// Which shader runs for a pass's program.
-#[derive(PartialEq)]
-enum Form {
-    Plain,
-    Linear,
-    Overridden(Gd<Shader>),
 }
 
 struct PassRenderer {
-    item: Item,
-    material: Material,
-    drawn: Option<(Pass, Form)>,
+    pass: Pass,
+    patches: LastValue<Vec<Patch>>,
+    copies_screen: LastValue<bool>,
 }
 
 impl PassRenderer {
-    fn new(canvas: Rid, index: i32) -> Self {
-        let (item, material) = (Item::new(canvas, index), Material::default());
-        item.set_material(material.rid());
-        Self { item, material, drawn: None }
+    fn new(canvas: &Canvas, index: i32) -> Self {
+        Self {
+            pass: Pass::new(canvas.rid(), index),
+            patches: LastValue::default(),
+            copies_screen: LastValue::default(),
+        }
     }
 
-    fn draw(&mut self, mut pass: Pass, form: Form) {
-        self.item.show(true);
-        if self.drawn.as_ref().is_none_or(|(last, last_form)| last.program != pass.program || *last_form != form) {
-            if let Some((_, Form::Overridden(shader))) = &self.drawn {
-                release_later(shader.to_variant());
-            }
-            let shader = match &form {
-                Form::Plain => None,
-                Form::Linear => Some(pass.program.variant(&[LINEAR_VARIANT])),
-                Form::Overridden(shader) => Some(shader.clone()),
-            };
-            self.material.choose(pass.program, shader);
+    fn hide(&mut self) {
+        self.pass.item.show(false);
+    }
+
+    fn draw(&mut self, plan: PassPlan, shader: ShaderChoice) {
+        self.pass.item.show(true);
+        self.pass.material.set_shader(shader);
+        self.pass.material.set_all(plan.uniforms);
+        if self.copies_screen.changes_to(&plan.copies_screen) {
+            let whole_screen = Rect2::default();
+            self.pass.item.set_screen_copy(if plan.copies_screen { Some(whole_screen) } else { None });
         }
-        let last = self.drawn.as_ref().map(|(last, _)| last);
-        if last.is_some_and(|last| last.copies_screen) != pass.copies_screen {
-            server().canvas_item_set_copy_to_backbuffer(self.item.rid(), pass.copies_screen, Rect2::default());
-        }
-        self.material.set_all(std::mem::take(&mut pass.uniforms));
-        if last.is_none_or(|last| last.patches != pass.patches) {
+        if self.patches.changes_to(&plan.patches) {
             let rect = |&[near, far]: &Patch| Rect2::from_position_end(vector2(near), vector2(far));
-            self.item.cover(&pass.patches.iter().map(rect).collect::<Vec<_>>());
+            self.pass.item.cover(&plan.patches.iter().map(rect).collect::<Vec<_>>());
         }
-        self.drawn = Some((pass, form));
     }
 }
-
-/// It reads the screen, so it can't be a branch of the usual shader: that would cost every game a copy.
-pub const LINEAR_VARIANT: &str = "LINEAR_2D";

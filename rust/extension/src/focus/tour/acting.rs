@@ -7,7 +7,7 @@ use godot::classes::{Control, InputEvent, InputEventScreenDrag, Viewport};
 use godot::prelude::*;
 
 use super::rules::Rules;
-use crate::focus::input::{Source, push_past};
+use crate::focus::input::{InputSource, push_past};
 
 /// Where a press came down. Its drags and its release go the same way.
 #[derive(Clone, Copy, PartialEq)]
@@ -17,7 +17,7 @@ enum Landing {
 }
 
 #[derive(Default)]
-pub struct Pointers(RefCell<Vec<(Source, Landing)>>);
+pub struct Pointers(RefCell<Vec<(InputSource, Landing)>>);
 
 impl Pointers {
     /// Sends an event that has a place past those who must not get it. Returns whether it did. Runs users' code.
@@ -29,7 +29,7 @@ impl Pointers {
         rules: Option<&Rules>,
         is_on_card: bool,
     ) -> bool {
-        let source = Source::of(event);
+        let source = InputSource::of(event);
         let is_press = event.is_pressed() || event.is_class("InputEventGesture");
         if is_press && !is_on_card && rules.is_some_and(|rules| is_on_dimmed_control(position, viewport, rules)) {
             return true;
@@ -46,7 +46,9 @@ impl Pointers {
         if let Some(source) = source {
             let mut held = self.0.borrow_mut();
             held.retain(|(other, _)| *other != source);
-            if let Some(landing) = landing.filter(|_| is_press) {
+            if let Some(landing) = landing
+                && is_press
+            {
                 held.push((source, landing));
             }
         }
@@ -58,9 +60,9 @@ impl Pointers {
         true
     }
 
-    fn landing_of(&self, event: &Gd<InputEvent>, source: Option<&Source>) -> Option<Landing> {
+    fn landing_of(&self, event: &Gd<InputEvent>, source: Option<&InputSource>) -> Option<Landing> {
         let dragged =
-            event.clone().try_cast::<InputEventScreenDrag>().ok().map(|drag| Source::Finger(drag.get_index()));
+            event.clone().try_cast::<InputEventScreenDrag>().ok().map(|drag| InputSource::Finger(drag.get_index()));
         let source = source.or(dragged.as_ref())?;
         self.0.borrow().iter().find(|(other, _)| other == source).map(|(_, landing)| *landing)
     }

@@ -6,7 +6,7 @@ use limelight_core::focus::tour::StickLatch;
 
 use super::settings::StepSettings;
 use crate::focus::input::with_hand;
-use crate::node::ChangeWatch;
+use crate::runtime::ChangeWatch;
 
 #[derive(Default)]
 pub struct Advance {

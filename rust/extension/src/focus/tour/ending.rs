@@ -3,11 +3,9 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use godot::classes::Engine;
 use godot::prelude::*;
 
-use crate::focus::relay::relay_for;
-use crate::node::run_until_done;
+use crate::focus::relay::{relay_for, run_after_frames};
 
 const SIGNAL: &str = "finished";
 
@@ -23,14 +21,8 @@ impl LateEnd {
     /// It is emitted at the start of a frame, after at least this many.
     pub fn after_frames(frames: u64, tour: InstanceId, completed: bool) -> Rc<Self> {
         let end = Rc::new(Self { tour, completed: Cell::new(Some(completed)), relay: RefCell::default() });
-        let (own, due) = (end.clone(), Engine::singleton().get_process_frames() + frames);
-        run_until_done(move || {
-            let is_due = Engine::singleton().get_process_frames() >= due;
-            if is_due {
-                own.emit();
-            }
-            is_due
-        });
+        let own = end.clone();
+        run_after_frames(frames, move || own.emit());
         end
     }
 

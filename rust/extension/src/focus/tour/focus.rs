@@ -10,7 +10,7 @@ use godot::prelude::*;
 use super::keys::Meaning;
 use super::rules::Rules;
 use crate::focus::input::{can_take_focus, focus_owner};
-use crate::node::{TreeSearch, WeakNode};
+use crate::runtime::{TreeSearch, WeakNode};
 
 /// How often the focus is taken back from the game between two of the player's presses.
 const MOST_RETAKES: u32 = 3;

@@ -20,13 +20,13 @@ use super::rules::Rules;
 use super::settings::is_action;
 use super::waking::Waking;
 use crate::focus::input::{
-    Edge, Filter, Move, Source, can_take_focus, dialogs, focus_owner, is_exactly, outermost, outward, position_of,
-    push_past, transform_between, window_area, with_hand,
+    Filter, InputSource, Move, PressEdge, can_take_focus, dialogs, focus_owner, is_exactly, outermost, outward,
+    position_of, push_past, transform_between, window_area, with_hand,
 };
 use crate::focus::overlay::DIALOG_LAYER;
-use crate::node::WeakNode;
+use crate::runtime::WeakNode;
 
-/// In heights of the text: for an arrow key, and in a second for a stick.
+/// How far the text scrolls, in pages: for one press of an arrow key, and in one second of a stick.
 const ARROW_PAGES: f64 = 0.3;
 const STICK_PAGES: f64 = 1.5;
 
@@ -164,7 +164,7 @@ impl Guide {
         may_be_used(&owner) && (owner.is_class("TextEdit") || owner.find_next_valid_focus().is_some_and(leads_on))
     }
 
-    fn watch_pointer(&self, event: &Gd<InputEvent>, edge: Edge, position: Vector2, rules: &Rules, card: &Card) {
+    fn watch_pointer(&self, event: &Gd<InputEvent>, edge: PressEdge, position: Vector2, rules: &Rules, card: &Card) {
         let Some(viewport) = rules.viewport() else { return };
         // A touch's copy as a click would press a button twice.
         if event.get_device() == InputEvent::DEVICE_ID_EMULATION || (is_captured() && event.is_class("InputEventMouse"))
@@ -179,19 +179,21 @@ impl Guide {
             !holds_tour && is_above && window_area(dialog).contains_point(in_window)
         };
         let is_on_card = card.has_point(position) && !open.iter().any(lies_over_card);
-        if edge == Edge::Press && !is_on_card {
+        if edge == PressEdge::Press && !is_on_card {
             self.is_in_card.set(false);
         }
         self.presses.watch(event, edge, position, card, PointerReach { is_on_card, has_gui: open.is_empty() });
     }
 
-    /// While the keys are the game's.
-    fn watch_play(&self, event: &Gd<InputEvent>, edge: Edge, source: &Source, rules: &Rules, card: &Card) {
+    /// Deals with a key or a button while the keys are the game's.
+    fn watch_play(&self, event: &Gd<InputEvent>, edge: PressEdge, source: &InputSource, rules: &Rules, card: &Card) {
         let is_entry = |entry: Gd<InputEvent>| event.is_match(&entry);
         let enters = match source {
-            _ if edge != Edge::Press || !rules.view.shows_card || !card.has_use_for_keys() => false,
-            Source::PadButton { pad, .. } => is_entry(keys::entry_button(*pad)),
-            Source::Key(_) => is_entry(keys::entry_key(false)) || is_entry(keys::entry_key(!self.is_tab_in_use(rules))),
+            _ if edge != PressEdge::Press || !rules.view.shows_card || !card.has_use_for_keys() => false,
+            InputSource::PadButton { pad, .. } => is_entry(keys::entry_button(*pad)),
+            InputSource::Key(_) => {
+                is_entry(keys::entry_key(false)) || is_entry(keys::entry_key(!self.is_tab_in_use(rules)))
+            }
             _ => false,
         };
         if enters {
@@ -204,40 +206,41 @@ impl Guide {
             self.focus.leave_dark(rules);
             let owner = rules.key_viewport().and_then(|viewport| focus_owner(&viewport));
             if let Some(viewport) = owner.and_then(|owner| owner.get_viewport()) {
-                keys::send_accept(viewport, edge == Edge::Press);
+                keys::send_accept(viewport, edge == PressEdge::Press);
             }
         }
     }
 
-    /// While the keys are the card's. Accept and cancel act on their release, so that the game never finds them held.
-    fn watch_card(&self, event: &Gd<InputEvent>, edge: Edge, source: Source, rules: &Rules, card: &Card) {
+    /// Deals with a key or a button while the keys are the card's. Accept and cancel act on their release, so that the
+    /// game never finds them held.
+    fn watch_card(&self, event: &Gd<InputEvent>, edge: PressEdge, source: InputSource, rules: &Rules, card: &Card) {
         let Some(viewport) = rules.viewport() else { return };
         let (meaning, selected) = (keys::meaning_of(event), card.selected());
         let button = selected.clone().and_then(|control| control.try_cast::<BaseButton>().ok());
         match (meaning, edge) {
-            (Some(Meaning::Cancel), Edge::Press) => self.presses.begin(source, None, None),
-            (Some(Meaning::Cancel), Edge::Release) => {
+            (Some(Meaning::Cancel), PressEdge::Press) => self.presses.begin(source, None, None),
+            (Some(Meaning::Cancel), PressEdge::Release) => {
                 let was_pressed_here = self.presses.end(&source, |_| false);
                 if was_pressed_here {
                     self.cancel(rules);
                 }
             }
-            (Some(Meaning::Accept), Edge::Press) if button.is_some() => {
+            (Some(Meaning::Accept), PressEdge::Press) if button.is_some() => {
                 self.presses.begin(source, button, None);
                 send_to(selected, || keys::send_accept(viewport, true));
             }
-            (Some(Meaning::Accept), Edge::Release) if button.is_some() => {
+            (Some(Meaning::Accept), PressEdge::Release) if button.is_some() => {
                 let was_pressed_here = self.presses.end(&source, |pressed| Some(pressed) == button.as_ref());
                 if was_pressed_here {
                     send_to(selected, || keys::send_accept(viewport, false));
                 }
             }
-            (Some(Meaning::Page(pages)), Edge::Press | Edge::Hold) => {
+            (Some(Meaning::Page(pages)), PressEdge::Press | PressEdge::Hold) => {
                 card.scroll_pages(pages);
             }
             (Some(Meaning::Move(asked)), _) if !selected.as_ref().is_some_and(|it| asked.is_used_by(it)) => {
-                let repeats = edge == Edge::Hold && matches!(source, Source::Key(_));
-                if edge == Edge::Press || repeats {
+                let repeats = edge == PressEdge::Hold && matches!(source, InputSource::Key(_));
+                if edge == PressEdge::Press || repeats {
                     move_on_card(card, asked, &source);
                 }
             }
@@ -269,11 +272,11 @@ fn send_to(control: Option<Gd<Control>>, send: impl FnOnce()) {
 }
 
 /// Up and down scroll a long text, and move between the buttons once it is at its end. A stick scrolls on each frame.
-fn move_on_card(card: &Card, asked: Move, source: &Source) {
+fn move_on_card(card: &Card, asked: Move, source: &InputSource) {
     let is_upright = matches!(asked.side, Some(Side::TOP | Side::BOTTOM));
     if is_upright && card.scroll_bar().is_some() {
         let pages = if asked.is_forwards { ARROW_PAGES } else { -ARROW_PAGES };
-        if matches!(source, Source::Axis { .. }) || card.scroll_pages(pages) {
+        if matches!(source, InputSource::Axis { .. }) || card.scroll_pages(pages) {
             return;
         }
     }
@@ -281,7 +284,7 @@ fn move_on_card(card: &Card, asked: Move, source: &Source) {
 }
 
 impl Filter for Guide {
-    fn watch(&self, event: &Gd<InputEvent>, edge: Edge) {
+    fn watch(&self, event: &Gd<InputEvent>, edge: PressEdge) {
         let (Some(rules), Some(card)) = (self.rules(), self.card()) else { return };
         if rules.view.is_away {
             return;
@@ -294,8 +297,8 @@ impl Filter for Guide {
         if let Some(position) = position {
             return self.watch_pointer(event, edge, position, &rules, &card);
         }
-        let Some(source) = Source::of(event) else { return };
-        if edge == Edge::Press {
+        let Some(source) = InputSource::of(event) else { return };
+        if edge == PressEdge::Press {
             self.focus.note_key(keys::meaning_of(event));
         }
         if !self.has_keys(&rules) {

@@ -4,7 +4,7 @@ use godot::classes::{InputEvent, InputEventAction, InputEventJoypadButton, Input
 use godot::global::{JoyButton, Key};
 use godot::prelude::*;
 
-use crate::focus::input::{MOVES, Move, Source, is_exactly, push_past};
+use crate::focus::input::{InputSource, MOVES, Move, is_exactly, push_past};
 
 const ENTRY_KEYS: [Key; 4] = [Key::TAB, Key::F6, Key::F1, Key::F2];
 const ENTRY_BUTTONS: [JoyButton; 5] = [
@@ -36,9 +36,9 @@ pub fn meaning_of(event: &Gd<InputEvent>) -> Option<Meaning> {
     if let Some((_, meaning)) = all.find(|(action, _)| is_exactly(event, action)) {
         return Some(meaning);
     }
-    match Source::of(event) {
-        Some(Source::PadButton { button, .. }) if button == JoyButton::A.ord() => Some(Meaning::Accept),
-        Some(Source::PadButton { button, .. }) if button == JoyButton::B.ord() => Some(Meaning::Cancel),
+    match InputSource::of(event) {
+        Some(InputSource::PadButton { button, .. }) if button == JoyButton::A.ord() => Some(Meaning::Accept),
+        Some(InputSource::PadButton { button, .. }) if button == JoyButton::B.ord() => Some(Meaning::Cancel),
         _ => None,
     }
 }
@@ -60,7 +60,7 @@ pub fn entry_button(pad: i32) -> Gd<InputEvent> {
 pub fn cancel_binding(uses_pad: bool) -> Gd<InputEvent> {
     let mut map = InputMap::singleton();
     let bindings = if map.has_action("ui_cancel") { map.action_get_events("ui_cancel") } else { Array::new() };
-    let is_own = |binding: &Gd<InputEvent>| Source::of(binding).is_some_and(|it| it.is_on_pad() == uses_pad);
+    let is_own = |binding: &Gd<InputEvent>| InputSource::of(binding).is_some_and(|it| it.is_on_pad() == uses_pad);
     let usual = || if uses_pad { button_press(0, JoyButton::B) } else { key_press(Key::ESCAPE) };
     bindings.iter_shared().find(is_own).unwrap_or_else(usual)
 }

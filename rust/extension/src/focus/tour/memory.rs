@@ -7,7 +7,7 @@ use godot::classes::file_access::ModeFlags;
 use godot::classes::{ConfigFile, FileAccess, ProjectSettings};
 use godot::prelude::*;
 
-use crate::node::Checks;
+use crate::property::Checks;
 
 const FILE: &str = "user://limelight_tours.cfg";
 /// It takes the file's place once it is whole, so a full disk or a kill leaves the file as it was.

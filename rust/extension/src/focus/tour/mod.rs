@@ -23,4 +23,5 @@ mod step;
 mod turns;
 mod waking;
 
-pub use step::register_enums;
+pub use node::ScreenFocusTour;
+pub use step::ScreenFocusStep;

@@ -4,7 +4,7 @@ use godot::classes::input::MouseMode;
 use godot::classes::{Input, Os};
 use godot::prelude::*;
 
-use crate::node::scene_tree;
+use crate::runtime::scene_tree;
 
 #[derive(Default)]
 pub struct MouseLoan(Option<Loan>);

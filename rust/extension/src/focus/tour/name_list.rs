@@ -5,8 +5,11 @@ use godot::meta::shape::GodotShape;
 use godot::prelude::*;
 use godot::register::property::{Export, Var};
 
+use crate::property::Checks;
+use crate::property::table::Stored;
+
 #[derive(Default)]
-pub struct NameList(pub Array<StringName>);
+pub struct NameList(Array<StringName>);
 
 impl GodotConvert for NameList {
     type Via = AnyArray;
@@ -39,3 +42,16 @@ impl Var for NameList {
 }
 
 impl Export for NameList {}
+
+impl Stored for NameList {
+    type Initial = [StringName; 0];
+    type Checked = Vec<StringName>;
+
+    fn initial(_: Self::Initial) -> Self {
+        Self::default()
+    }
+
+    fn checked(&self, _: &'static str, _: &Checks) -> Vec<StringName> {
+        self.0.iter_shared().collect()
+    }
+}

@@ -11,14 +11,14 @@ use godot::global::MouseButton;
 use godot::prelude::*;
 
 use super::card::Card;
-use crate::focus::input::{Edge, Source};
-use crate::node::{ChangeWatch, WeakNode};
+use crate::focus::input::{InputSource, PressEdge};
+use crate::runtime::{ChangeWatch, WeakNode, run_deferred};
 
 /// The share of the text's height that one notch of the wheel scrolls.
 const WHEEL_PAGES: f64 = 0.125;
 
 struct Press {
-    source: Source,
+    source: InputSource,
     button: WeakNode,
     /// Raised if the engine presses the button itself.
     pressed: ChangeWatch,
@@ -41,10 +41,13 @@ impl Presses {
 
     /// Whether the mouse or a finger is down on the card.
     pub fn has_pointer(&self) -> bool {
-        self.held.borrow().iter().any(|press| matches!(press.source, Source::MouseButton(_) | Source::Finger(_)))
+        self.held
+            .borrow()
+            .iter()
+            .any(|press| matches!(press.source, InputSource::MouseButton(_) | InputSource::Finger(_)))
     }
 
-    pub fn begin(&self, source: Source, button: Option<Gd<BaseButton>>, swipe: Option<(f32, f64)>) {
+    pub fn begin(&self, source: InputSource, button: Option<Gd<BaseButton>>, swipe: Option<(f32, f64)>) {
         let pressed = ChangeWatch::default();
         if let Some(button) = &button {
             pressed.listen(button.clone().upcast(), "pressed");
@@ -55,29 +58,28 @@ impl Presses {
     }
 
     /// `is_on` says whether the release is on the button that was pressed. Returns whether there was a press.
-    pub fn end(&self, source: &Source, is_on: impl Fn(&Gd<BaseButton>) -> bool) -> bool {
+    pub fn end(&self, source: &InputSource, is_on: impl Fn(&Gd<BaseButton>) -> bool) -> bool {
         let Some(press) = self.held.borrow_mut().extract_if(.., |press| press.source == *source).next() else {
             return false;
         };
         if press.button.get().is_some_and(|button| is_on(&button)) {
             let (step, then) = (self.step.clone(), self.step.get());
             // Later, since the engine has yet to get the release.
-            let press_if_missed = Callable::from_fn("limelight_press", move |_| {
+            run_deferred(move || {
                 if step.get() == then && !press.pressed.is_raised() {
                     press_button(press.button);
                 }
             });
-            press_if_missed.call_deferred(&[]);
         }
         true
     }
 
-    /// For an event of the mouse or a finger at `position`. Runs users' code.
-    pub fn watch(&self, event: &Gd<InputEvent>, edge: Edge, position: Vector2, card: &Card, reach: PointerReach) {
-        let Some(source) = Source::of(event) else { return self.swipe(event, card) };
-        let is_finger = matches!(source, Source::Finger(_));
-        let is_click = is_finger || source == Source::MouseButton(MouseButton::LEFT.ord());
-        if edge == Edge::Release {
+    /// Deals with an event of the mouse or a finger at `position`. Runs users' code.
+    pub fn watch(&self, event: &Gd<InputEvent>, edge: PressEdge, position: Vector2, card: &Card, reach: PointerReach) {
+        let Some(source) = InputSource::of(event) else { return self.swipe(event, card) };
+        let is_finger = matches!(source, InputSource::Finger(_));
+        let is_click = is_finger || source == InputSource::MouseButton(MouseButton::LEFT.ord());
+        if edge == PressEdge::Release {
             self.end(&source, |button| !event.is_canceled() && card.button_at(position).as_ref() == Some(button));
         } else if reach.is_on_card && is_click {
             let (button, scroll) = (card.button_at(position), card.scroll_bar());
@@ -85,14 +87,14 @@ impl Presses {
             let scroll = scroll.filter(|bar| is_swipe && !bar.get_global_rect().contains_point(position));
             self.begin(source, button, scroll.map(|bar| (position.y, bar.get_value())));
         } else if reach.is_on_card && !reach.has_gui && source.is_wheel() {
-            let is_up = source == Source::MouseButton(MouseButton::WHEEL_UP.ord());
+            let is_up = source == InputSource::MouseButton(MouseButton::WHEEL_UP.ord());
             card.scroll_pages(if is_up { -WHEEL_PAGES } else { WHEEL_PAGES });
         }
     }
 
     fn swipe(&self, event: &Gd<InputEvent>, card: &Card) {
         let Ok(drag) = event.clone().try_cast::<InputEventScreenDrag>() else { return };
-        let finger = Source::Finger(drag.get_index());
+        let finger = InputSource::Finger(drag.get_index());
         let swipe = self.held.borrow().iter().find(|press| press.source == finger).and_then(|press| press.swipe);
         if let (Some((start, scrolled)), Some(mut bar)) = (swipe, card.scroll_bar()) {
             bar.set_value(scrolled + f64::from(start - drag.get_position().y));

@@ -7,8 +7,9 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::settings::is_action;
-use crate::focus::input::{Source, number_of, with_hand};
-use crate::node::{Checks, in_editor};
+use crate::focus::input::{InputSource, number_of, with_hand};
+use crate::property::Checks;
+use crate::runtime::in_editor;
 
 const OPENING: &str = "{action:";
 /// Godot's first eleven pad buttons, as each family of pads prints them.
@@ -47,13 +48,13 @@ pub fn fill_in(text: &GString, is_bbcode: bool, checks: &Checks) -> GString {
 
 /// Translated.
 pub fn name_of(event: &Gd<InputEvent>) -> String {
-    let name = match Source::of(event) {
-        Some(Source::Key(_)) => key_name(event),
-        Some(Source::PadButton { button, .. }) => {
+    let name = match InputSource::of(event) {
+        Some(InputSource::Key(_)) => key_name(event),
+        Some(InputSource::PadButton { button, .. }) => {
             let name = pad_family().0.into_iter().chain(D_PAD).nth(button as usize);
             name.map_or_else(|| format!("Button {button}"), |name| name.to_string())
         }
-        Some(Source::Axis { axis, .. }) => axis_name(event, axis),
+        Some(InputSource::Axis { axis, .. }) => axis_name(event, axis),
         _ => event.as_text().to_string(),
     };
     TranslationServer::singleton().translate(&name).to_string()
@@ -68,7 +69,7 @@ fn name_of_action(action: &str, checks: &Checks) -> String {
     }
     let bindings = bindings_of(action);
     let uses_pad = !in_editor() && with_hand(|hand| hand.uses_pad());
-    let is_on_pad = |binding: &Gd<InputEvent>| Source::of(binding).is_some_and(|source| source.is_on_pad());
+    let is_on_pad = |binding: &Gd<InputEvent>| InputSource::of(binding).is_some_and(|source| source.is_on_pad());
     let own: Vec<_> = bindings.iter().filter(|binding| is_on_pad(binding) == uses_pad).collect();
     let last_used = with_hand(|hand| {
         hand.recent_presses().find_map(|press| own.iter().copied().find(|binding| binding.is_match(press)))
@@ -89,7 +90,7 @@ fn bindings_of(action: &str) -> Vec<Gd<InputEvent>> {
     events.iter().flat_map(|events| events.iter_shared()).filter_map(|event| event.try_to().ok()).collect()
 }
 
-/// With its modifiers. A key that is bound by its place has the name that the player's layout gives it.
+/// The key's name, with its modifiers. A key that is bound by its place has the name that the player's layout gives it.
 fn key_name(event: &Gd<InputEvent>) -> String {
     let Ok(mut key) = event.duplicate_resource().try_cast::<InputEventKey>() else { return String::new() };
     let place = number_of(event, "physical_keycode");
@@ -109,7 +110,7 @@ fn key_name(event: &Gd<InputEvent>) -> String {
 
 fn axis_name(event: &Gd<InputEvent>, axis: i32) -> String {
     let is_positive = event.clone().try_cast::<InputEventJoypadMotion>().is_ok_and(|it| it.get_axis_value() > 0.0);
-    let sticks = STICKS.map(|ends| ends[usize::from(is_positive)]);
+    let sticks = STICKS.map(|ends| if is_positive { ends[1] } else { ends[0] });
     match sticks.iter().chain(&pad_family().1).nth(axis as usize) {
         Some(name) => name.to_string(),
         None => format!("Axis {axis}"),

@@ -2,17 +2,17 @@
 
 use godot::classes::{CanvasLayer, Control, Viewport, Window};
 use godot::prelude::*;
-use limelight_core::focus::tour::{Access, View};
+use limelight_core::focus::tour::{Access, StepView};
 
 use super::mouse::is_captured;
 use crate::focus::input::transform_between;
 use crate::focus::overlay::Lights;
-use crate::node::WeakNode;
+use crate::runtime::WeakNode;
 
 #[derive(Clone)]
 pub struct Rules {
-    pub view: View,
-    /// The tour's.
+    pub view: StepView,
+    /// The tour's viewport.
     pub viewport: WeakNode,
     /// The embedded window that the target is in, unless the tour is in that too.
     pub dialog: WeakNode,
@@ -20,7 +20,7 @@ pub struct Rules {
     pub lights: Lights,
     pub shade_layer: i32,
     pub card_layer: i32,
-    /// Those that the step waits for.
+    /// The actions that the step waits for.
     pub actions: Vec<StringName>,
     pub is_skippable: bool,
 }

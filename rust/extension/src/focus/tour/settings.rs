@@ -4,8 +4,8 @@ use godot::classes::{InputMap, ProjectSettings, Theme};
 use godot::prelude::*;
 
 use crate::focus::overlay::CalloutSide;
-use crate::focus::overlay::effects::spotlight::Spotlight;
-use crate::node::in_editor;
+use crate::focus::overlay::effects::Spotlight;
+use crate::runtime::in_editor;
 
 const NO_SIGNAL: &str = "Advance Signal is not a signal of Advance Source, or else of the step's target. \
     Name one that is, such as pressed.";

@@ -8,12 +8,13 @@ use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo};
 use super::name_list::NameList;
 use super::settings::{Named, StepSettings};
 use crate::focus::overlay::CalloutSide;
+use crate::focus::rules::{path_to_target, target_node};
 use crate::focus::tracking::FirstTarget;
-use crate::node::{Checks, Choice, ObjectList, WeakNode, in_editor, register_enum};
+use crate::property::rules::{hint, range};
+use crate::property::{Checks, Choice, NodeRef, ObjectList, properties};
+use crate::runtime::{in_editor, refuse_off_main_thread};
 
-pub fn register_enums() {
-    register_enum::<ScreenFocusStep, CalloutSide>();
-}
+const CLASS: &str = "ScreenFocusStep";
 
 /// One step of a ScreenFocusTour: a lit target, and a card about it.
 ///
@@ -22,57 +23,44 @@ pub fn register_enums() {
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct ScreenFocusStep {
-    /// The node to light: a Control, a Node2D or a Node3D. With none, the card is centred. While it is hidden or out of view, the player can go on with Next, and an arrow points to one that is off screen.
-    #[export]
-    #[var(get, set, hint = NODE_TYPE, hint_string = "Node2D,Control,Node3D")]
-    target: PhantomVar<Option<Gd<Node>>>,
-    /// In place of `target`, a path from this node to one that is made later. The game runs on until it shows. Of the two, the one that was set last counts.
-    #[export]
-    #[var(get, set, hint = NODE_PATH_VALID_TYPES, hint_string = "Node2D,Control,Node3D")]
-    target_path: PhantomVar<NodePath>,
-    /// More nodes to light, up to 8 in all, such as the slot that an item is dragged to. The card keeps off them.
-    #[export]
-    extra_targets: ObjectList<Node>,
-    /// The card's heading. It is translated as a Label's text is, and may have `{action:jump}` in it.
-    #[export]
-    pub title: GString,
-    /// The card's text. It is translated as a Label's is. `{action:jump}` shows the key or the pad button that the player uses for that action.
-    #[export(multiline)]
-    pub text: GString,
-    /// Reads `text` as BBCode.
-    #[export]
-    bbcode_enabled: bool,
-    /// The side of the target that the card takes if there is room.
-    #[export]
-    #[var(get)]
-    preferred_side: Choice<CalloutSide>,
-
-    /// Lets the player use the target, and the game get keys. Next still goes on.
-    #[export_group(name = "Going On")]
-    #[export]
-    interactive: bool,
-    /// A signal of the target or of `advance_source`, such as `pressed`, that ends the step in place of Next. The step is then interactive.
-    #[export]
-    advance_signal: StringName,
-    /// The node whose `advance_signal` ends the step, if that is not the target. It may be any node.
-    #[export]
-    #[var(get, set)]
-    advance_source: PhantomVar<Option<Gd<Node>>>,
-    /// An input action that ends the step in place of Next. The game gets it too, and the step is then interactive.
-    #[export]
-    advance_action: StringName,
-    /// More actions, any of which ends the step, such as the four ways to walk.
-    #[export]
-    extra_advance_actions: NameList,
-    /// How long the actions have to be held, in all. At 0 one press ends the step.
-    #[export(range = (0.0, 10.0, 0.05, or_greater, suffix = "s"))]
-    advance_hold: f32,
-
+    properties: Properties,
     first_target: FirstTarget,
-    source: WeakNode,
-    #[init(val = Checks::of_node("ScreenFocusStep", &base))]
+    #[init(val = Checks::of_node(CLASS, &base))]
     checks: Checks,
     base: Base<Node>,
+}
+
+properties! {
+    class ScreenFocusStep;
+
+    /// The node to light: a Control, a Node2D or a Node3D. With none, the card is centred. While it is hidden or out of view, the player can go on with Next, and an arrow points to one that is off screen.
+    custom target: Option<Gd<Node>>, get get_target, set set_target, rule target_node();
+    /// In place of `target`, a path from this node to one that is made later. The game runs on until it shows. Of the two, the one that was set last counts.
+    custom target_path: NodePath, get get_target_path, set set_target_path, rule path_to_target();
+    /// More nodes to light, up to 8 in all, such as the slot that an item is dragged to. The card keeps off them.
+    var extra_targets: ObjectList<Node> = [];
+    /// The card's heading. It is translated as a Label's text is, and may have `{action:jump}` in it.
+    var title: GString = "";
+    /// The card's text. It is translated as a Label's is. `{action:jump}` shows the key or the pad button that the player uses for that action.
+    var text: GString = "", rule hint(PropertyHint::MULTILINE_TEXT, "");
+    /// Reads `text` as BBCode.
+    var bbcode_enabled: bool = false;
+    /// The side of the target that the card takes if there is room.
+    var preferred_side: Choice<CalloutSide> = CalloutSide::Auto;
+
+    group "Going On";
+    /// Lets the player use the target, and the game get keys. Next still goes on.
+    var interactive: bool = false;
+    /// A signal of the target or of `advance_source`, such as `pressed`, that ends the step in place of Next. The step is then interactive.
+    var advance_signal: StringName = "";
+    /// The node whose `advance_signal` ends the step, if that is not the target. It may be any node.
+    var advance_source: NodeRef<Node> = None, set Self::change_source;
+    /// An input action that ends the step in place of Next. The game gets it too, and the step is then interactive.
+    var advance_action: StringName = "";
+    /// More actions, any of which ends the step, such as the four ways to walk.
+    var extra_advance_actions: NameList = [];
+    /// How long the actions have to be held, in all. At 0 one press ends the step.
+    var advance_hold: f32 = 0.0, rule range(0.0, 10.0, 0.05).up_to(3600.0).suffix("s");
 }
 
 #[godot_api]
@@ -80,6 +68,8 @@ impl INode for ScreenFocusStep {
     fn on_notification(&mut self, what: NodeNotification) {
         if what == NodeNotification::PARENTED && in_editor() {
             self.base_mut().call_deferred("update_configuration_warnings", &[]);
+        } else if what == NodeNotification::PREDELETE {
+            self.release_resources();
         }
     }
 
@@ -100,7 +90,11 @@ impl ScreenFocusStep {
     /// The warnings that the editor shows on this node.
     #[func]
     pub fn get_setup_warnings(&self) -> PackedStringArray {
-        let (settings, mut warnings) = (self.settings(), Vec::new());
+        if refuse_off_main_thread(CLASS, "get_setup_warnings") {
+            return PackedStringArray::new();
+        }
+        let settings = self.settings();
+        let mut warnings = Vec::new();
         if self.base().get_parent().is_some_and(|parent| !parent.is_class("ScreenFocusTour")) {
             warnings.push("A step does nothing by itself. Make it a child of a ScreenFocusTour.");
         }
@@ -134,46 +128,38 @@ impl ScreenFocusStep {
         self.first_target.set_path(path, &node);
         self.renew_suggestions();
     }
-
-    #[func]
-    fn get_advance_source(&self) -> Option<Gd<Node>> {
-        self.source.get()
-    }
-
-    #[func]
-    fn set_advance_source(&mut self, source: Option<Gd<Node>>) {
-        self.source = WeakNode::new(source.as_ref());
-        self.renew_suggestions();
-    }
-
-    #[func]
-    fn get_preferred_side(&self) -> Choice<CalloutSide> {
-        self.preferred_side
-    }
 }
 
 impl ScreenFocusStep {
+    pub fn with_words(title: GString, text: GString) -> Gd<Self> {
+        let mut step = Self::new_alloc();
+        step.bind_mut().set_title(title);
+        step.bind_mut().set_text(text);
+        step
+    }
+
     pub fn target_node(&self) -> Option<Gd<Node>> {
         self.first_target.node(&self.base())
     }
 
     pub fn settings(&self) -> StepSettings {
         let target = named(self.first_target.is_set(), self.target_node());
-        let mut extra_targets = self.extra_targets.ids();
+        let mut extra_targets = self.extra_targets();
         extra_targets.retain(|id| id.lookup_validity());
-        let actions = [self.advance_action.clone()].into_iter().chain(self.extra_advance_actions.0.iter_shared());
+        let actions = [self.advance_action()].into_iter().chain(self.extra_advance_actions());
+        let source = self.advance_source();
         StepSettings {
-            source: if self.source.0.is_some() { named(true, self.source.get()) } else { target.clone() },
+            source: if source.0.is_some() { named(true, source.get()) } else { target.clone() },
             target,
             extra_targets,
-            title: self.base().atr(&self.title),
-            text: self.base().atr(&self.text),
-            uses_bbcode: self.bbcode_enabled,
-            is_interactive: self.interactive,
-            advance_signal: self.advance_signal.clone(),
+            title: self.base().atr(&self.title()),
+            text: self.base().atr(&self.text()),
+            uses_bbcode: self.bbcode_enabled(),
+            is_interactive: self.interactive(),
+            advance_signal: self.advance_signal(),
             advance_actions: actions.filter(|action| !action.is_empty()).collect(),
-            advance_hold: self.checks.duration("advance_hold", self.advance_hold),
-            side: self.checks.variant("preferred_side", self.preferred_side),
+            advance_hold: self.advance_hold(),
+            side: self.preferred_side(),
         }
     }
 
@@ -192,11 +178,18 @@ impl ScreenFocusStep {
         property.hint_info = PropertyHintInfo { hint, hint_string: GString::from(&hint_string) };
     }
 
-    /// With commas between them. The script's come first, and then those of the node's own class.
+    /// The source's signals, with commas between them. The script's come first, and then those of the node's own class.
     fn signal_names(&self) -> String {
-        let Some(source) = self.source.get::<Node>().or_else(|| self.target_node()) else { return String::new() };
+        let Some(source) = self.advance_source().get::<Node>().or_else(|| self.target_node()) else {
+            return String::new();
+        };
         let signals = source.get_signal_list();
         signals.iter_shared().map(|signal| signal.get_or_nil("name").to_string()).collect::<Vec<_>>().join(",")
+    }
+
+    fn change_source(&mut self, source: Option<Gd<Node>>) {
+        self.properties.advance_source = NodeRef::new(source.as_ref());
+        self.renew_suggestions();
     }
 
     fn renew_suggestions(&mut self) {
@@ -214,7 +207,7 @@ fn named(is_set: bool, node: Option<Gd<Node>>) -> Named {
     }
 }
 
-/// With commas between them. The game's own come first.
+/// The project's input actions, with commas between them. The game's own come first.
 fn action_names() -> String {
     let settings = ProjectSettings::singleton().get_property_list();
     let names = settings.iter_shared().map(|setting| setting.get_or_nil("name").to_string());

@@ -7,24 +7,24 @@ use godot::prelude::*;
 use crate::runtime::shared;
 
 #[derive(Default)]
-struct Queue(RefCell<Vec<InstanceId>>);
+struct TourQueue(RefCell<Vec<InstanceId>>);
 
 /// A tour's place in the queue, for as long as this is kept.
 pub struct Turn(InstanceId);
 
 impl Turn {
     pub fn join(tour: InstanceId) -> Self {
-        shared::<Queue>().0.borrow_mut().push(tour);
+        shared::<TourQueue>().0.borrow_mut().push(tour);
         Self(tour)
     }
 
     pub fn has_come(&self) -> bool {
-        shared::<Queue>().0.borrow().first() == Some(&self.0)
+        shared::<TourQueue>().0.borrow().first() == Some(&self.0)
     }
 }
 
 impl Drop for Turn {
     fn drop(&mut self) {
-        shared::<Queue>().0.borrow_mut().retain(|&tour| tour != self.0);
+        shared::<TourQueue>().0.borrow_mut().retain(|&tour| tour != self.0);
     }
 }

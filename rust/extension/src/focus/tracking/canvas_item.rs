@@ -8,12 +8,14 @@ use godot::prelude::*;
 use limelight_core::focus::nearest_repeat;
 
 use super::interpolation::Probes;
-use crate::node::in_editor;
 use crate::render::Screen;
+use crate::runtime::in_editor;
 
 /// The item, then the ancestors that move it.
 pub fn lineage(item: Gd<CanvasItem>) -> Vec<Gd<CanvasItem>> {
-    let parent = |item: &Gd<CanvasItem>| item.get_parent().filter(|_| !item.is_set_as_top_level())?.try_cast().ok();
+    let parent = |item: &Gd<CanvasItem>| {
+        if item.is_set_as_top_level() { None } else { item.get_parent()?.try_cast().ok() }
+    };
     std::iter::successors(Some(item), parent).collect()
 }
 
@@ -28,7 +30,9 @@ pub fn drawn_transform(item: &Gd<CanvasItem>, screen: &Screen, probes: &Probes) 
             if snaps_as_gui(&control, screen) {
                 local.origin = nearest_pixel(local.origin);
             }
-            local = visual_offset(&control).map_or(local, |offset| local * offset);
+            if let Some(offset) = visual_offset(&control) {
+                local = local * offset;
+            }
         }
         if snaps {
             local.origin = nearest_pixel(local.origin);

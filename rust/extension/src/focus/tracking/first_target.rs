@@ -3,14 +3,16 @@
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
-use crate::node::{WeakNode, in_editor};
+use crate::property::remove_usage;
+use crate::runtime::{WeakNode, in_editor};
 
 #[derive(Default)]
 pub struct FirstTarget {
     node: WeakNode,
-    /// From the node that has the property. It is looked up again whenever there is no live node.
+    /// It starts at the node that has the property, and is looked up again whenever there is no live node.
     path: Option<NodePath>,
-    /// In the editor, what the other property held when this one was set. Undo only empties this one, and that is back.
+    /// In the editor, what the other property held when this one was set. Undo only empties this one,
+    /// which has to bring the other back.
     replaced: Option<Box<FirstTarget>>,
 }
 
@@ -23,7 +25,9 @@ impl FirstTarget {
     /// An empty path leaves a node as it is.
     pub fn set_path(&mut self, path: NodePath, holder: &Gd<Node>) {
         self.set(true, Self { path: if path.is_empty() { None } else { Some(path) }, ..Self::default() });
-        self.look_up(holder);
+        if godot::init::is_main_thread() {
+            self.look_up(holder);
+        }
     }
 
     /// Follows this node for as long as it lives. A path stays, for after that.
@@ -42,8 +46,9 @@ impl FirstTarget {
 
     /// Keeps whichever of `target` and `target_path` was not set last out of the scene's file.
     pub fn save_only_one(&self, property: &mut PropertyInfo) {
-        if property.property_name == if self.is_path() { "target" } else { "target_path" } {
-            property.usage = PropertyUsageFlags::from_ord(property.usage.ord() & !PropertyUsageFlags::STORAGE.ord());
+        let unused = if self.is_path() { "target" } else { "target_path" };
+        if property.property_name == unused {
+            remove_usage(property, PropertyUsageFlags::STORAGE);
         }
     }
 
@@ -92,7 +97,7 @@ impl FirstTarget {
 
     /// The path, if it has never led to a node.
     pub fn dead_end(&self) -> Option<&NodePath> {
-        self.path.as_ref().filter(|_| self.node.0.is_none())
+        if self.node.0.is_none() { self.path.as_ref() } else { None }
     }
 
     fn set(&mut self, is_path: bool, mut new: Self) {

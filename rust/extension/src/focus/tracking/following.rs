@@ -1,13 +1,8 @@
 //! What is followed and how, as plain values.
 
 use godot::prelude::*;
-use limelight_core::focus::MAX_TARGETS;
 
-use crate::node::{Checks, class_enum};
-use crate::render::vector2;
-
-pub const TOO_MANY_TARGETS: &str = "Only the first 8 targets are followed. Remove some from Extra Targets.";
-const FARTHEST_OFFSET: f32 = 1e6;
+use crate::property::class_enum;
 
 class_enum! {
     pub enum OffScreenMode {
@@ -29,8 +24,17 @@ pub enum Followed {
     Fixed(Vector2),
 }
 
+impl Followed {
+    pub fn node(&self) -> Option<InstanceId> {
+        match self {
+            Self::Node(id) => Some(*id),
+            Self::Pointer(_) | Self::Fixed(_) => None,
+        }
+    }
+}
+
 pub struct Following {
-    /// Never empty.
+    /// It has from 1 to `MAX_TARGETS` entries.
     pub followed: Vec<Followed>,
     pub offset: Vector2,
     pub offset_3d: Vector3,
@@ -39,13 +43,13 @@ pub struct Following {
     pub glide_duration: f32,
     /// Whether a Node2D or a Node3D counts as the box around what it draws.
     pub uses_bounds: bool,
-    /// For an effect that points at things. It shows nothing once its targets have gone, and never takes the
+    /// Whether the effect points at things. Such an effect shows nothing once its targets have gone, and never takes the
     /// middle of the screen for a target that carries the camera.
     pub marks_targets: bool,
 }
 
 impl Following {
-    /// Exactly on the node, or else in the middle.
+    /// Follows the node exactly. With none, it stays in the middle.
     pub fn of(node: Option<InstanceId>) -> Self {
         Self {
             followed: vec![node.map_or(Followed::Fixed(Vector2::splat(0.5)), Followed::Node)],
@@ -64,25 +68,7 @@ impl Following {
         self.smoothing != 0.0 || self.glide_duration != 0.0 || self.off_screen == OffScreenMode::Fade
     }
 
-    pub fn checked(mut self, checks: &Checks) -> Self {
-        if self.followed.len() > MAX_TARGETS {
-            checks.warn_once("extra_targets", || TOO_MANY_TARGETS.into());
-            self.followed.truncate(MAX_TARGETS);
-        }
-        if let Some(Followed::Fixed(uv)) = self.followed.first_mut() {
-            *uv = vector2(checks.vector("fixed_point", *uv, 100.0));
-        }
-        let offset_3d = |part| checks.number("offset_3d", part, -FARTHEST_OFFSET..=FARTHEST_OFFSET);
-        Self {
-            offset: vector2(checks.vector("offset", self.offset, FARTHEST_OFFSET)),
-            offset_3d: Vector3::from_array(self.offset_3d.to_array().map(offset_3d)),
-            smoothing: checks.number("smoothing", self.smoothing, 0.0..=60.0),
-            glide_duration: checks.number("glide_duration", self.glide_duration, 0.0..=60.0),
-            ..self
-        }
-    }
-
     pub fn nodes(&self) -> impl Iterator<Item = InstanceId> {
-        self.followed.iter().filter_map(|one| if let Followed::Node(id) = one { Some(*id) } else { None })
+        self.followed.iter().filter_map(Followed::node)
     }
 }

@@ -9,8 +9,7 @@ use godot::prelude::*;
 
 use super::canvas_item::lineage;
 use super::probe::{LimelightMotionProbe, LimelightMotionProbe2D, TickStart};
-use crate::node::{Helper, UserCalls, engine_is_at_least};
-use crate::runtime::has_3d;
+use crate::runtime::{Helper, UserCalls, engine_is_at_least, has_3d};
 
 #[derive(Default)]
 pub struct Probes(HashMap<InstanceId, (Helper<Node>, TickStart)>);
@@ -20,7 +19,8 @@ impl Probes {
     pub fn watch(&mut self, targets: impl Iterator<Item = InstanceId>, calls: &mut UserCalls) {
         let movers = |target: Gd<Node>| match target.try_cast::<CanvasItem>() {
             Ok(item) => lineage(item).into_iter().map(Gd::upcast).collect(),
-            Err(node) => Vec::from_iter((!engine_is_at_least(4, 5) && node.is_class("Node3D")).then_some(node)),
+            Err(node) if node.is_class("Node3D") && !engine_is_at_least(4, 5) => vec![node],
+            Err(_) => Vec::new(),
         };
         let mut old = std::mem::take(&mut self.0);
         let nodes = targets.filter_map(|id| Gd::try_from_instance_id(id).ok()).flat_map(movers);
@@ -71,5 +71,6 @@ fn interpolate(previous: Transform2D, current: Transform2D, fraction: f32) -> Tr
     // The renderer does not turn an item that was mirrored during the tick.
     let turns =
         previous.determinant() * current.determinant() > 0.0 && (previous.a, previous.b) != (current.a, current.b);
-    Transform2D { origin, ..if turns { previous.interpolate_with(&current, fraction) } else { current } }
+    let turned = if turns { previous.interpolate_with(&current, fraction) } else { current };
+    Transform2D { origin, ..turned }
 }

@@ -12,10 +12,10 @@ use super::interpolation::Probes;
 use super::outline::Outlines;
 use crate::render::{Camera, Screen, vec2, vector2};
 
-/// In pixels. A Control turns a scale of 0 into a tiny one.
+/// A Control that is thinner than this many pixels counts as hidden. The engine turns a scale of 0 into a tiny one.
 const THINNEST: f32 = 0.05;
 
-/// In metres, from the feet to the eyes.
+/// How far a first-person camera can be above its player's origin, and beside it, in metres.
 const TALLEST_PLAYER: f32 = 2.5;
 const WIDEST_PLAYER: f32 = 0.75;
 
@@ -26,6 +26,8 @@ pub struct Locator<'a> {
     pub outlines: &'a Outlines,
 }
 
+/// Why a target was not found.
+#[derive(PartialEq)]
 pub enum Miss {
     NotPlaceable,
     NoCamera,
@@ -107,7 +109,7 @@ impl Locator<'_> {
         })
     }
 
-    /// As in split screen, where each viewport draws the same world with its own camera.
+    /// Whether our viewport draws the target's world too, as each half of a split screen does.
     fn sees_world_of(&self, target: &Placeable) -> bool {
         let own = &self.screen.viewport;
         match target {
@@ -124,10 +126,12 @@ impl Locator<'_> {
             let parent = inner.viewport.get_parent()?;
             let outer = Screen::of(parent.get_viewport()?);
             let (to_pixels, window) = match inner.viewport.clone().try_cast::<Window>() {
-                Ok(window) => window.is_embedded().then(|| {
+                Ok(window) if !window.is_embedded() => return None,
+                Ok(window) => {
                     let placed = outer.to_pixels.translated_local(window.get_position().to_vector2());
-                    (placed.scaled_local(window.get_size().to_vector2()), window.is_visible().then_some(Area::ALL))
-                })?,
+                    let shown = if window.is_visible() { Some(Area::ALL) } else { None };
+                    (placed.scaled_local(window.get_size().to_vector2()), shown)
+                }
                 Err(viewport) => {
                     let container = parent.try_cast::<SubViewportContainer>().ok()?;
                     let size =
@@ -177,7 +181,8 @@ impl Locator<'_> {
         let Some(control) = control else { return Some(sighting) };
         // A Control with no size only marks a place, and one that is scaled to nothing is hidden.
         let is_collapsed = area.size().min_element() < THINNEST && vec2(control.get_size()).min_element() > 0.0;
-        Some(sighting.seen_through(window_of(item, screen, self.probes).filter(|_| !is_collapsed)))
+        let window = if is_collapsed { None } else { window_of(item, screen, self.probes) };
+        Some(sighting.seen_through(window))
     }
 
     fn through_camera(&self, node: &Gd<Node3D>, screen: &Screen) -> Result<Sighting, Miss> {
@@ -201,10 +206,11 @@ impl Locator<'_> {
 /// the camera too, but from farther off and in plain view.
 fn is_viewer(node: &Gd<Node3D>, camera: &Camera, is_on_screen: bool) -> bool {
     let carries_camera = node.instance_id() == camera.node.instance_id() || node.is_ancestor_of(&camera.node);
-    carries_camera && {
-        let way = camera.node.get_global_position() - node.get_global_position();
-        !is_on_screen || (way.y.abs() < TALLEST_PLAYER && way.x.hypot(way.z) < WIDEST_PLAYER)
+    if !carries_camera {
+        return false;
     }
+    let way = camera.node.get_global_position() - node.get_global_position();
+    !is_on_screen || (way.y.abs() < TALLEST_PLAYER && way.x.hypot(way.z) < WIDEST_PLAYER)
 }
 
 fn mapping(transform: Transform2D) -> impl Fn(Vec2) -> Vec2 {

@@ -13,7 +13,7 @@ mod tracker;
 
 pub use canvas_item::{drawn_transform, lineage};
 pub use first_target::FirstTarget;
-pub use following::{Followed, Following, OffScreenMode, TOO_MANY_TARGETS};
+pub use following::{Followed, Following, OffScreenMode};
 pub use interpolation::Probes;
 pub use probe::LimelightMotionProbe;
 pub use scrolling::Scrolling;

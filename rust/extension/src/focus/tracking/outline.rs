@@ -7,7 +7,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-/// A larger tree would take too long on every frame.
+/// How many of a target's nodes are measured. More would take too long on every frame.
 const MOST_NODES: usize = 256;
 
 /// For each target, the eight corners of a box for each part, in the target's own coordinates.
@@ -30,14 +30,17 @@ impl Outlines {
 }
 
 fn corners(target: InstanceId) -> Vec<Vector3> {
-    let (mut parts, mut corners) = (vec![(target, Transform3D::IDENTITY)], Vec::new());
+    let mut parts = vec![(target, Transform3D::IDENTITY)];
+    let mut corners = Vec::new();
     for index in 0..MOST_NODES {
         let Some(&(id, transform)) = parts.get(index) else { break };
         let Ok(node) = Gd::<Node>::try_from_instance_id(id) else { continue };
         let count = node.get_child_count().min(MOST_NODES as i32);
-        let children: Vec<_> = (0..count).filter_map(|index| node.get_child(index)).collect();
-        let carried = children.iter().filter_map(|child| Some((child.instance_id(), carried_transform(&node, child)?)));
-        parts.extend(carried.map(|(child, local)| (child, transform * local)));
+        for child in (0..count).filter_map(|index| node.get_child(index)) {
+            if let Some(local) = carried_transform(&node, &child) {
+                parts.push((child.instance_id(), transform * local));
+            }
+        }
         if let Some(bounds) = own_bounds(node).filter(|bounds| bounds.is_finite() && bounds.size != Vector3::ZERO) {
             let pick = |corner: u8| Vector3::from_array([1, 2, 4].map(|bit| f32::from(corner & bit != 0)));
             corners.extend((0..8).map(|corner| transform * (bounds.position + bounds.size * pick(corner))));
@@ -50,19 +53,22 @@ fn corners(target: InstanceId) -> Vec<Vector3> {
 fn carried_transform(parent: &Gd<Node>, child: &Gd<Node>) -> Option<Transform3D> {
     if parent.is_class("Node3D") {
         let child = child.clone().try_cast::<Node3D>().ok()?;
-        return (child.is_visible() && !child.is_set_as_top_level()).then(|| child.get_transform());
+        return if child.is_visible() && !child.is_set_as_top_level() { Some(child.get_transform()) } else { None };
     }
     let child = child.clone().try_cast::<CanvasItem>().ok()?;
+    if !child.is_visible() || child.is_set_as_top_level() {
+        return None;
+    }
     let flat = child.get_transform();
     let basis = Basis::from_cols(lifted(flat.a), lifted(flat.b), Vector3::BACK);
-    (child.is_visible() && !child.is_set_as_top_level()).then(|| Transform3D::new(basis, lifted(flat.origin)))
+    Some(Transform3D::new(basis, lifted(flat.origin)))
 }
 
 fn own_bounds(node: Gd<Node>) -> Option<Aabb> {
     match_class! { node,
         sprite @ Sprite2D => {
             let frames = Vector2i::new(sprite.get_hframes(), sprite.get_vframes()).to_vector2();
-            let region = sprite.is_region_enabled().then(|| sprite.get_region_rect().size);
+            let region = if sprite.is_region_enabled() { Some(sprite.get_region_rect().size) } else { None };
             let (offset, is_centered, texture) = (sprite.get_offset(), sprite.is_centered(), sprite.get_texture()?);
             Some(sprite_bounds(region.unwrap_or_else(|| texture.get_size()) / frames, offset, is_centered))
         },
@@ -101,8 +107,8 @@ fn sprite_bounds(size: Vector2, offset: Vector2, is_centered: bool) -> Aabb {
 }
 
 fn around(points: &[Vector2]) -> Option<Aabb> {
-    let (near, far) =
-        (points.iter().copied().reduce(Vector2::coord_min)?, points.iter().copied().reduce(Vector2::coord_max)?);
+    let near = points.iter().copied().reduce(Vector2::coord_min)?;
+    let far = points.iter().copied().reduce(Vector2::coord_max)?;
     Some(Aabb::new(lifted(near), lifted(far - near)))
 }
 

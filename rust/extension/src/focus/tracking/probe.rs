@@ -10,7 +10,7 @@ use godot::classes::notify::{CanvasItemNotification, Node3DNotification};
 use godot::classes::{CanvasItem, Engine};
 use godot::prelude::*;
 
-use crate::node::Receiver;
+use crate::property::Receiver;
 
 #[derive(Clone, Default)]
 pub struct TickStart(Rc<Cell<Noted>>);
@@ -33,7 +33,9 @@ impl TickStart {
 
     fn note(&self, parent: Option<Gd<Node>>, is_teleport: bool) {
         let tick = Engine::singleton().get_physics_frames();
-        if let Some(parent) = parent.filter(|_| is_teleport || tick != self.0.get().tick) {
+        if let Some(parent) = parent
+            && (is_teleport || tick != self.0.get().tick)
+        {
             let local_2d = parent.clone().try_cast::<CanvasItem>().ok().map(|item| item.get_transform());
             let global_3d = parent.try_cast::<Node3D>().ok().map(|node| node.get_global_transform());
             self.0.set(Noted { tick, local_2d, global_3d });
@@ -95,11 +97,11 @@ macro_rules! probe {
 }
 
 probe!(
-    /// Moving a Node2D would ask for a new frame.
+    /// The usual probe, also under 2D nodes, because moving a Node2D would ask for a new frame.
     LimelightMotionProbe, Node3D, INode3D, Node3DNotification, Vector3::ZERO
 );
 probe!(
-    /// For an engine without 3D.
+    /// The probe for an engine without 3D.
     LimelightMotionProbe2D, Node2D, INode2D, CanvasItemNotification, Vector2::ZERO
 );
 

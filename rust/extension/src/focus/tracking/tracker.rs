@@ -12,15 +12,26 @@ use super::following::{Followed, Following, OffScreenMode};
 use super::interpolation::Probes;
 use super::locate::{Locator, Miss};
 use super::outline::Outlines;
-use crate::node::{Checks, UserCalls, in_editor};
+use crate::property::Checks;
 use crate::render::Screen;
+use crate::runtime::{UserCalls, in_editor};
 
 #[derive(Clone, Copy, Default)]
 struct Track {
     node: Option<InstanceId>,
     sighting: Option<Sighting>,
     pursuit: Pursuit,
-    lost: bool,
+    is_lost: bool,
+}
+
+/// What has been followed so far. It tells a fixed point that was chosen from one that is left when the last node goes.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum History {
+    #[default]
+    NoNodeYet,
+    Node,
+    /// The first fixed point after a node.
+    FellBackOn(Vector2),
 }
 
 #[derive(Default)]
@@ -28,9 +39,8 @@ pub struct Tracker {
     tracks: Vec<Track>,
     probes: Probes,
     outlines: Rc<RefCell<Outlines>>,
-    /// Whether any node has been followed, and then the first fixed point after that.
-    after_nodes: Option<Option<Vector2>>,
-    /// As the signals last told it.
+    history: History,
+    /// Whether the first target is off the screen, as the signals last told it.
     announced_off_screen: bool,
     unannounced_losses: usize,
 }
@@ -41,10 +51,11 @@ impl Tracker {
         // A Control counts as its own rectangle, whatever is under it.
         let is_control = |id: &InstanceId| Gd::<Control>::try_from_instance_id(*id).is_ok();
         let targets: Vec<_> = following.nodes().filter(|id| following.uses_bounds && !is_control(id)).collect();
-        let is_needed = !targets.is_empty() || !self.outlines.borrow().is_empty();
-        is_needed
-            .then(|| self.outlines.clone())
-            .map(|outlines| move || _ = outlines.replace(Outlines::measure(targets)))
+        if targets.is_empty() && self.outlines.borrow().is_empty() {
+            return None;
+        }
+        let outlines = self.outlines.clone();
+        Some(move || _ = outlines.replace(Outlines::measure(targets)))
     }
 
     /// Finds the targets, and moves their smoothing on by `seconds`.
@@ -65,29 +76,34 @@ impl Tracker {
                     locator.point(screen.to_pixels * place.unwrap_or_else(|| screen.viewport.get_mouse_position()))
                 }
                 Followed::Fixed(uv) => {
-                    // It was only fallen back on when the last target went, so nothing is there to mark.
-                    let is_left_over = self.after_nodes.as_mut().is_some_and(|first| *first.get_or_insert(uv) == uv);
-                    locator
-                        .point(uv * screen.size)
-                        .map(|point| Sighting { is_held: is_left_over && following.marks_targets, ..point })
+                    if self.history == History::Node {
+                        self.history = History::FellBackOn(uv);
+                    }
+                    // At a point that was only fallen back on, nothing is there to mark.
+                    let is_held = following.marks_targets && self.history == History::FellBackOn(uv);
+                    locator.point(uv * screen.size).map(|point| Sighting { is_held, ..point })
                 }
                 Followed::Node(id) => {
-                    self.after_nodes = Some(None);
+                    self.history = History::Node;
                     Gd::try_from_instance_id(id).map_or(Err(Miss::Freed), |node| locator.node(node))
                 }
             };
             match found {
                 Ok(sighting) => track.sighting = Some(sighting),
                 Err(miss) => {
-                    track.sighting.iter_mut().for_each(|sighting| sighting.is_held = true);
-                    match miss {
-                        Miss::Freed => {
-                            self.unannounced_losses += usize::from(!std::mem::replace(&mut track.lost, true))
-                        }
-                        // A camera may be missing for a moment, and the editor shows these on the node.
-                        Miss::NoCamera => {}
-                        _ if in_editor() => {}
-                        _ => miss.advice().into_iter().for_each(|advice| checks.warn_once(advice, || advice.into())),
+                    if let Some(sighting) = &mut track.sighting {
+                        sighting.is_held = true;
+                    }
+                    if miss == Miss::Freed && !track.is_lost {
+                        track.is_lost = true;
+                        self.unannounced_losses += 1;
+                    }
+                    // A camera may be missing for a moment, and the editor shows the advice on the node.
+                    if let Some(advice) = miss.advice()
+                        && miss != Miss::NoCamera
+                        && !in_editor()
+                    {
+                        checks.warn_once(advice, || advice.into());
                     }
                 }
             }
@@ -99,21 +115,21 @@ impl Tracker {
 
     /// Whether the node is followed, and its loss has not been noticed.
     pub fn follows(&self, node: InstanceId) -> bool {
-        self.tracks.iter().any(|track| track.node == Some(node) && !track.lost)
+        self.tracks.iter().any(|track| track.node == Some(node) && !track.is_lost)
     }
 
     /// Forgets where the targets were, so that nothing glides from there.
     pub fn restart(&mut self) {
-        *self = Self { probes: std::mem::take(&mut self.probes), after_nodes: self.after_nodes, ..Self::default() };
+        *self = Self { probes: std::mem::take(&mut self.probes), history: self.history, ..Self::default() };
     }
 
-    /// Those that have been found. The first is always there: in the middle, until it has been.
+    /// The targets that have been found. The first is always among them, and is in the middle until it is found.
     pub fn targets(&self) -> Vec<TrackedTarget> {
         let others = self.tracks.iter().skip(1).filter_map(|track| track.pursuit.target());
         [self.target(0).unwrap_or_default()].into_iter().chain(others).collect()
     }
 
-    /// By its place among those followed. `None` past their end.
+    /// A target by its place among those followed. `None` past their end.
     pub fn target(&self, index: usize) -> Option<TrackedTarget> {
         self.tracks.get(index).map(|track| track.pursuit.target().unwrap_or_default())
     }
@@ -135,14 +151,13 @@ impl Tracker {
 
     /// Emits the signals that are due.
     pub fn announce(&mut self, node: &Gd<Node>, calls: &mut UserCalls) {
-        (0..std::mem::take(&mut self.unannounced_losses)).for_each(|_| calls.emit(node, "target_lost", &[]));
+        for _ in 0..std::mem::take(&mut self.unannounced_losses) {
+            calls.emit(node, "target_lost", &[]);
+        }
         if self.has_crossed_the_edge() {
-            self.announced_off_screen ^= true;
-            calls.emit(
-                node,
-                if self.announced_off_screen { "target_left_screen" } else { "target_entered_screen" },
-                &[],
-            );
+            self.announced_off_screen = !self.announced_off_screen;
+            let signal = if self.announced_off_screen { "target_left_screen" } else { "target_entered_screen" };
+            calls.emit(node, signal, &[]);
         }
     }
 
@@ -157,26 +172,33 @@ impl Tracker {
         warnings
     }
 
-    pub fn keep_probes(&mut self, targets: impl Iterator<Item = InstanceId>, calls: &mut UserCalls) {
-        self.probes.watch(targets, calls);
+    /// Call it on each tick while the game's physics is interpolated.
+    pub fn keep_probes(&mut self, following: &Following, calls: &mut UserCalls) {
+        self.probes.watch(following.nodes(), calls);
+    }
+
+    pub fn drop_probes(&mut self) {
+        self.probes = Probes::default();
     }
 }
 
-/// Gives each one the track that it had. A new one takes over the track that was in its place, and glides from there.
+/// Gives each target the track that it had. A new one takes over the track that was in its place, and glides from there.
 fn realign(tracks: &mut Vec<Track>, followed: &[Followed]) {
-    let nodes = || followed.iter().map(|one| if let Followed::Node(id) = one { Some(*id) } else { None });
+    let nodes = || followed.iter().map(Followed::node);
     if tracks.iter().map(|track| track.node).eq(nodes()) {
         return;
     }
     let old = std::mem::take(tracks);
-    tracks.extend(nodes().enumerate().map(|(index, node)| {
-        let is_vacant = |track: &&Track| index == 0 || nodes().all(|node| node != track.node);
-        let inherited = old.get(index).filter(is_vacant).map(|track| Track {
-            node,
-            lost: false,
-            pursuit: track.pursuit.redirected(),
-            ..*track
-        });
-        old.iter().find(|track| track.node == node).copied().or(inherited).unwrap_or(Track { node, ..Track::default() })
-    }));
+    for (index, node) in nodes().enumerate() {
+        let is_vacant = |track: &Track| index == 0 || nodes().all(|node| node != track.node);
+        if let Some(own) = old.iter().find(|track| track.node == node) {
+            tracks.push(*own);
+        } else if let Some(last) = old.get(index)
+            && is_vacant(last)
+        {
+            tracks.push(Track { node, is_lost: false, pursuit: last.pursuit.redirected(), ..*last });
+        } else {
+            tracks.push(Track { node, ..Track::default() });
+        }
+    }
 }

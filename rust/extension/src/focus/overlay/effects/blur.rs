@@ -1,11 +1,14 @@
 //! A Gaussian blur of all but a circle around each target.
 
+use godot::classes::Viewport;
+use godot::prelude::*;
 use limelight_core::blur::BlurPlan;
 use limelight_core::focus::{HoleShape, cover};
 
-use super::effect::{Effect, Frame, opacity_warning};
-use crate::focus::overlay::drawing::{Drawing, Pass};
-use crate::render::{Uniform, blur_uniforms, pixel_size, renderer, vec2};
+use super::effect::{OverlayEffect, OverlayFrame, opacity_warning};
+use crate::focus::overlay::drawing::{Drawing, EffectShaders, PassPlan};
+use crate::focus::overlay::textures::Textures;
+use crate::render::{Screen, Uniform, blur_uniforms, can_read_screen, is_linear, pixel_size, renderer, vec2};
 
 pub struct Blur {
     pub strength: f32,
@@ -13,18 +16,20 @@ pub struct Blur {
     pub falloff: f32,
 }
 
-impl Effect for Blur {
-    fn shaders(&self) -> Vec<&'static str> {
-        vec!["focus_blur.gdshader", "screen_even_blur.gdshader"]
+impl OverlayEffect for Blur {
+    fn shaders(&self, viewport: &Gd<Viewport>, _: &Textures) -> EffectShaders {
+        let is_linear = is_linear(viewport);
+        let backing = if is_linear { "screen_to_srgb.gdshader" } else { "screen_even_blur.gdshader" };
+        EffectShaders::new("focus_blur.gdshader", is_linear).backed_by(backing)
     }
 
-    fn draw(&self, frame: &Frame) -> Drawing {
+    fn draw(&self, frame: &OverlayFrame) -> Drawing {
         let subject = &frame.subject;
-        let strength = frame.checks.number("blur_strength", self.strength, 0.0..=100.0);
-        let sigma = strength * frame.scale() * subject.intensity * frame.screen.zoom();
-        let radius = frame.length("blur_radius", self.radius);
-        let plan = BlurPlan::new(renderer(), sigma, vec2(pixel_size(&frame.screen.viewport)));
-        let falloff = frame.length("blur_falloff", self.falloff);
+        let target_size = pixel_size(&frame.screen.viewport);
+        let sigma = frame.pixels(self.strength) * subject.intensity * frame.screen.zoom();
+        let radius = frame.pixels(self.radius);
+        let falloff = frame.pixels(self.falloff);
+        let plan = BlurPlan::new(renderer(), sigma, vec2(target_size));
         let mut uniforms = subject.uniforms();
         uniforms.extend([
             ("sigma", Uniform::Float(sigma)),
@@ -32,32 +37,30 @@ impl Effect for Blur {
             ("falloff", Uniform::Float(falloff)),
         ]);
         uniforms.extend(blur_uniforms(&plan));
-        let mut main = Pass::new("focus_blur.gdshader", uniforms, Vec::new());
-        if sigma <= 0.0 || !frame.can_read_screen() {
-            return Drawing { main, backing: None, mixes: true };
+        if sigma <= 0.0 || !can_read_screen(target_size) {
+            return Drawing::of_one_pass(uniforms, Vec::new());
         }
-        if frame.linear {
+        if is_linear(&frame.screen.viewport) {
             // The screen is turned to sRGB first, so the blur has to turn all of it back.
-            (main.patches, main.copies_screen) = (frame.whole_screen(), true);
-            let to_srgb = Pass::new("screen_to_srgb.gdshader", Vec::new(), frame.whole_screen());
-            return Drawing { main, backing: Some(to_srgb), mixes: true };
+            let main = PassPlan { uniforms, patches: frame.whole_screen(), copies_screen: true };
+            return Drawing { main, backing: Some(PassPlan::new(Vec::new(), frame.whole_screen())) };
         }
         let centers = subject.centers();
         let sharp = HoleShape::Circle.clear_corners(radius * subject.targets[0].weight.floor());
-        main.patches = cover::around(centers[0], &sharp, frame.size());
-        let &[arm] = plan.arms.as_slice() else { return Drawing { main, backing: None, mixes: true } };
-        let (near, far) = cover::split(&main.patches, &centers, radius + falloff.max(1.0), frame.size());
+        let blurred = cover::around(centers[0], &sharp, frame.size());
+        let &[arm] = plan.arms.as_slice() else { return Drawing::of_one_pass(uniforms, blurred) };
+        // Far from the targets the blur is even, and a simpler shader will do.
+        let (near, far) = cover::split(&blurred, &centers, radius + falloff.max(1.0), frame.size());
         let (level, spread) = plan.level_and_spread(sigma);
         let even = vec![("even_level", Uniform::Float(level)), ("even_arm", Uniform::Vec2(arm * spread))];
-        main.patches = near;
-        Drawing { main, backing: Some(Pass::new("screen_even_blur.gdshader", even, far)), mixes: true }
+        Drawing { main: PassPlan::new(uniforms, near), backing: Some(PassPlan::new(even, far)) }
     }
 
     fn reads_screen(&self) -> bool {
         true
     }
 
-    fn warning(&self, frame: &Frame) -> Option<&'static str> {
-        opacity_warning(frame.screen)
+    fn setup_warning(&self, screen: &Screen) -> Option<String> {
+        opacity_warning(screen)
     }
 }

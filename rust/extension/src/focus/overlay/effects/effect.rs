@@ -3,27 +3,27 @@
 use std::cell::Ref;
 
 use glam::{Vec2, Vec3};
+use godot::classes::Viewport;
+use godot::prelude::*;
 use limelight_core::focus::cover::Patch;
 use limelight_core::focus::{Area, TrackedTarget};
 
-use super::PatternCache;
-use crate::focus::overlay::drawing::{Drawing, Subject};
+use crate::focus::overlay::drawing::{Drawing, EffectShaders, Subject};
+use crate::focus::overlay::gradient::PatternCache;
 use crate::focus::overlay::textures::{TextureUse, Textures};
-use crate::node::Checks;
-use crate::render::{Screen, can_read_screen, pixel_size};
+use crate::render::Screen;
 
 /// The properties' lengths are for a screen whose shorter side is this long.
 const REFERENCE_SIDE: f32 = 1080.0;
-const LONGEST: f32 = 4000.0;
 
-/// An effect's properties, as the user gave them.
-pub trait Effect {
-    fn draw(&self, frame: &Frame) -> Drawing;
+/// An effect with its settings, which the node has checked.
+pub trait OverlayEffect {
+    /// The shaders for `draw` in this viewport. `textures` may not have been read yet.
+    fn shaders(&self, viewport: &Gd<Viewport>, textures: &Textures) -> EffectShaders;
 
-    /// The files of the main shader, and then of any other, that its settings can need.
-    fn shaders(&self) -> Vec<&'static str>;
+    fn draw(&self, frame: &OverlayFrame) -> Drawing;
 
-    /// Those that `Frame::textures` should hold.
+    /// The textures that have to be read before it is drawn.
     fn textures(&self) -> Vec<TextureUse> {
         Vec::new()
     }
@@ -32,8 +32,8 @@ pub trait Effect {
         false
     }
 
-    /// Whether it is there to hide the game. It then never fades out off screen, covers the callout too, and may
-    /// stop input and pause the game.
+    /// Whether it is there to hide the game. It then never fades out off screen, covers the callout too, and may stop
+    /// input and freeze the game.
     fn covers_screen(&self) -> bool {
         false
     }
@@ -43,65 +43,59 @@ pub trait Effect {
         false
     }
 
-    /// Whether it dims all but its targets, so that input may be kept to those.
-    fn lights_targets(&self) -> bool {
-        false
-    }
-
     /// Half the size of the light on a target, then its corner radius, in pixels. `None` if it has none.
-    fn light(&self, _target: &TrackedTarget, _frame: &Frame) -> Option<Vec3> {
+    fn light(&self, _target: &TrackedTarget, _frame: &OverlayFrame) -> Option<Vec3> {
         None
     }
 
     /// What a callout should stand beside, and what is drawn around that, in pixels.
-    fn extent(&self, target: &TrackedTarget, frame: &Frame) -> (Area, Area) {
+    fn extent(&self, target: &TrackedTarget, frame: &OverlayFrame) -> (Area, Area) {
         let area = frame.area_of(target);
         let light = self.light(target, frame).unwrap_or_default().truncate();
         (area, Area::centered(area.center(), area.size().max(light * 2.0)))
     }
 
     /// The intensity at which its hole has this radius, in the properties' lengths.
-    fn intensity_for_radius(&self, _radius: f32, _frame: &Frame) -> Option<f32> {
+    fn intensity_for_radius(&self, _radius: f32, _frame: &OverlayFrame) -> Option<f32> {
         None
     }
 
-    /// For the editor to show on the node.
-    fn warning(&self, _frame: &Frame) -> Option<&'static str> {
+    /// A warning that only the editor shows.
+    fn setup_warning(&self, _screen: &Screen) -> Option<String> {
         None
     }
 
-    /// Those of its settings that don't apply now, without their prefix.
-    fn hidden_settings(&self) -> Vec<&'static str> {
-        Vec::new()
+    /// Why one of its textures can't be used. It is logged, and shown in the editor.
+    fn texture_fault(&self, _textures: &Textures) -> Option<TextureFault> {
+        None
     }
 }
 
-pub struct Frame<'a> {
+pub struct TextureFault {
+    /// One message is logged for each topic.
+    pub topic: &'static str,
+    pub message: String,
+}
+
+/// What an effect is drawn from on one frame.
+pub struct OverlayFrame<'a> {
     pub subject: Subject,
     pub screen: &'a Screen,
-    pub checks: &'a Checks,
     pub textures: Ref<'a, Textures>,
     pub patterns: &'a PatternCache,
     /// Whether a shader of the user's stands in, which may read any uniform at any pixel.
     pub is_overridden: bool,
-    /// Whether the viewport's 2D is in linear light.
-    pub linear: bool,
 }
 
-impl Frame<'_> {
+impl OverlayFrame<'_> {
     /// In pixels.
     pub fn size(&self) -> Vec2 {
         self.subject.screen_size
     }
 
-    /// Pixels to one unit of the properties' lengths.
-    pub fn scale(&self) -> f32 {
-        self.size().min_element() / REFERENCE_SIDE
-    }
-
-    /// A property, checked and in pixels.
-    pub fn length(&self, name: &'static str, value: f32) -> f32 {
-        self.checks.number(name, value, 0.0..=LONGEST) * self.scale()
+    /// One of the properties' lengths, in pixels.
+    pub fn pixels(&self, length: f32) -> f32 {
+        length * (self.size().min_element() / REFERENCE_SIDE)
     }
 
     /// In pixels.
@@ -109,23 +103,19 @@ impl Frame<'_> {
         target.area().mapped(|uv| uv * self.size())
     }
 
-    /// The subject, and `linear`.
-    pub fn into_subject(self) -> (Subject, bool) {
-        (self.subject, self.linear)
+    pub fn into_subject(self) -> Subject {
+        self.subject
     }
 
     pub fn whole_screen(&self) -> Vec<Patch> {
         vec![[Vec2::ZERO, self.size()]]
     }
-
-    pub fn can_read_screen(&self) -> bool {
-        can_read_screen(pixel_size(&self.screen.viewport))
-    }
 }
 
 /// The warning of an effect that redraws the screen.
-pub fn opacity_warning(screen: &Screen) -> Option<&'static str> {
-    screen
-        .is_transparent()
-        .then_some("This effect makes a transparent viewport opaque. Move this node out of that viewport.")
+pub fn opacity_warning(screen: &Screen) -> Option<String> {
+    if !screen.is_transparent() {
+        return None;
+    }
+    Some("This effect makes a transparent viewport opaque. Move this node out of that viewport.".into())
 }

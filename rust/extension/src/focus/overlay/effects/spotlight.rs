@@ -1,15 +1,26 @@
 //! A shade over all but the targets.
 
 use glam::{Vec2, Vec3};
+use godot::classes::Viewport;
 use godot::prelude::*;
 use limelight_core::focus::{MAX_TARGETS, TrackedTarget};
 
-use super::effect::{Effect, Frame, opacity_warning};
-use crate::focus::overlay::drawing::{Drawing, Pass};
-use crate::render::Uniform;
+use super::effect::{OverlayEffect, OverlayFrame, opacity_warning};
+use crate::focus::overlay::drawing::{Drawing, EffectShaders};
+use crate::focus::overlay::textures::Textures;
+use crate::render::{Screen, Uniform, can_read_screen, is_linear, pixel_size};
 
 /// A box whose edge is too far inside out for any softness to reach a pixel.
 const NO_HOLE: Vec3 = Vec3::new(-1e6, -1e6, 0.0);
+
+/// Which of the targets get a light.
+#[derive(Clone, Copy)]
+pub enum LitTargets {
+    All,
+    /// Those that the player can see.
+    InView,
+    None,
+}
 
 #[derive(Clone)]
 pub struct Spotlight {
@@ -21,82 +32,54 @@ pub struct Spotlight {
     pub softness: f32,
     pub outline: f32,
     pub outline_color: Color,
+    pub lit_targets: LitTargets,
 }
 
-/// A tour's spotlight. It lights only those of its targets that the player can see.
-pub struct TourSpotlight {
-    pub spotlight: Spotlight,
-    pub lights_any: bool,
-}
-
-impl Effect for Spotlight {
-    fn shaders(&self) -> Vec<&'static str> {
-        vec![if self.desaturation > 0.0 { "focus_desaturate.gdshader" } else { "focus_spotlight.gdshader" }]
+impl OverlayEffect for Spotlight {
+    fn shaders(&self, viewport: &Gd<Viewport>, _: &Textures) -> EffectShaders {
+        let drains_color = self.desaturation > 0.0 && can_read_screen(pixel_size(viewport));
+        let file = if drains_color { "focus_desaturate.gdshader" } else { "focus_spotlight.gdshader" };
+        EffectShaders::new(file, is_linear(viewport))
     }
 
-    fn light(&self, target: &TrackedTarget, frame: &Frame) -> Option<Vec3> {
-        let padded: Vec2 = target.size * frame.size() / 2.0 + frame.length("spotlight_padding", self.padding);
-        let corner = frame.length("spotlight_corner_radius", self.corner_radius).min(padded.min_element());
-        let circle = Vec3::splat(frame.length("spotlight_radius", self.radius));
-        (target.shown > 0.01).then(|| circle.lerp(padded.extend(corner), target.boxiness) * target.shown)
+    fn light(&self, target: &TrackedTarget, frame: &OverlayFrame) -> Option<Vec3> {
+        let is_lit = match self.lit_targets {
+            LitTargets::All => true,
+            LitTargets::InView => target.is_present && target.on_screen,
+            LitTargets::None => false,
+        };
+        if !is_lit || target.shown <= 0.01 {
+            return None;
+        }
+        let padded: Vec2 = target.size * frame.size() / 2.0 + frame.pixels(self.padding);
+        let corner = frame.pixels(self.corner_radius).min(padded.min_element());
+        let circle = Vec3::splat(frame.pixels(self.radius));
+        Some(circle.lerp(padded.extend(corner), target.boxiness) * target.shown)
     }
 
-    fn draw(&self, frame: &Frame) -> Drawing {
-        self.draw_lights_of(self, frame)
+    fn draw(&self, frame: &OverlayFrame) -> Drawing {
+        let mut boxes: Vec<_> =
+            frame.subject.targets.iter().map(|target| self.light(target, frame).unwrap_or(NO_HOLE)).collect();
+        boxes.resize(MAX_TARGETS, Vec3::ZERO);
+        // A line thinner than a pixel would shimmer as it moves.
+        let outline = if self.outline > 0.0 { frame.pixels(self.outline).max(1.0) } else { 0.0 };
+        let mut uniforms = frame.subject.uniforms();
+        uniforms.extend([
+            ("boxes", Uniform::Vec3s(boxes)),
+            ("color", Uniform::Color(self.color)),
+            ("desaturation", Uniform::Float(self.desaturation)),
+            ("softness", Uniform::Float(frame.pixels(self.softness))),
+            ("outline", Uniform::Float(outline)),
+            ("outline_color", Uniform::Color(self.outline_color)),
+        ]);
+        Drawing::of_one_pass(uniforms, frame.whole_screen())
     }
 
     fn reads_screen(&self) -> bool {
         self.desaturation > 0.0
     }
 
-    fn lights_targets(&self) -> bool {
-        true
-    }
-
-    fn warning(&self, frame: &Frame) -> Option<&'static str> {
-        opacity_warning(frame.screen).filter(|_| self.desaturation > 0.0)
-    }
-}
-
-impl Effect for TourSpotlight {
-    fn shaders(&self) -> Vec<&'static str> {
-        self.spotlight.shaders()
-    }
-
-    fn light(&self, target: &TrackedTarget, frame: &Frame) -> Option<Vec3> {
-        if self.lights_any && target.is_present && target.on_screen {
-            self.spotlight.light(target, frame)
-        } else {
-            None
-        }
-    }
-
-    fn draw(&self, frame: &Frame) -> Drawing {
-        self.spotlight.draw_lights_of(self, frame)
-    }
-}
-
-impl Spotlight {
-    fn draw_lights_of(&self, effect: &dyn Effect, frame: &Frame) -> Drawing {
-        let mut boxes: Vec<_> =
-            frame.subject.targets.iter().map(|target| effect.light(target, frame).unwrap_or(NO_HOLE)).collect();
-        boxes.resize(MAX_TARGETS, Vec3::ZERO);
-        let desaturation = frame.checks.number("spotlight_desaturation", self.desaturation, 0.0..=1.0);
-        let mut uniforms = frame.subject.uniforms();
-        uniforms.extend([
-            ("boxes", Uniform::Vec3s(boxes)),
-            ("color", Uniform::Color(frame.checks.color("spotlight_color", self.color))),
-            ("desaturation", Uniform::Float(desaturation)),
-            ("softness", Uniform::Float(frame.length("spotlight_softness", self.softness))),
-            // A line thinner than a pixel would shimmer as it moves.
-            (
-                "outline",
-                Uniform::Float(frame.length("spotlight_outline", self.outline).max(f32::from(self.outline > 0.0))),
-            ),
-            ("outline_color", Uniform::Color(frame.checks.color("spotlight_outline_color", self.outline_color))),
-        ]);
-        let drains = desaturation > 0.0 && frame.can_read_screen();
-        let shader = if drains { "focus_desaturate.gdshader" } else { "focus_spotlight.gdshader" };
-        Drawing { main: Pass::new(shader, uniforms, frame.whole_screen()), backing: None, mixes: true }
+    fn setup_warning(&self, screen: &Screen) -> Option<String> {
+        if self.reads_screen() { opacity_warning(screen) } else { None }
     }
 }

@@ -9,9 +9,9 @@ use godot::classes::{
 use godot::obj::NewAlloc;
 use godot::prelude::*;
 
-use super::theme::{self, CARD, HOLD, NEXT, PROGRESS, SKIP, Sizes, TITLE};
+use super::theme::{self, CARD, CardSizes, HOLD, NEXT, PROGRESS, SKIP, TITLE};
 
-pub fn built_in(themes: &[Gd<Theme>], sizes: Sizes) -> Gd<Control> {
+pub fn built_in(themes: &[Gd<Theme>], sizes: CardSizes) -> Gd<Control> {
     let (mut card, em) = (PanelContainer::new_alloc(), sizes.em);
     card.set_name("Card");
     card.set_theme(&theme::filling_gaps(themes, sizes));

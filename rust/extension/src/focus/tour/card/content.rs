@@ -45,7 +45,9 @@ impl Card {
         if let Some(mut hint) = self.part::<Control>("Hint") {
             hint.set_self_modulate(if content.shows_hint { Color::WHITE } else { Color::TRANSPARENT_WHITE });
         }
-        if let Some(mut next) = self.part::<Button>("Next").filter(|_| self.is_built_in) {
+        if let Some(mut next) = self.part::<Button>("Next")
+            && self.is_built_in
+        {
             next.set_text(if is_last { "Done" } else { "Next" });
         }
         let has_back = content.index > 0;
@@ -65,7 +67,9 @@ impl Card {
                 part.set_visible(shows);
             }
         }
-        if let Some(mut row) = self.part::<Control>("Buttons").filter(|_| self.is_built_in) {
+        if let Some(mut row) = self.part::<Control>("Buttons")
+            && self.is_built_in
+        {
             row.set_visible(has_buttons);
         }
         self.announce(content);

@@ -1,4 +1,4 @@
-//! Sizes and places the card, and points it at its target.
+//! CardSizes and places the card, and points it at its target.
 
 use glam::Vec2;
 use godot::classes::RichTextLabel;
@@ -10,14 +10,14 @@ use super::nodes::Card;
 use super::theme;
 use crate::render::{vec2, vector2};
 
-/// These are in units of `Sizes::em`.
+/// These are in units of `CardSizes::em`.
 const WIDTH: f32 = 22.0;
 const LEAST_WIDTH: f32 = 12.0;
 const GAP: f32 = 1.0;
 const POINTER: f32 = 0.6;
 
-/// In the viewport's 2D units.
-pub struct Layout {
+/// What a card's place follows from. Lengths are in the viewport's 2D units.
+pub struct CardLayout {
     pub screen: Vector2,
     /// The target and the light around it.
     pub beside: Option<(Area, Area)>,
@@ -32,12 +32,12 @@ pub struct Layout {
     pub layer: i32,
     /// Where the screen is in the 2D editor.
     pub origin: Vector2,
-    /// For a card whose panel has no plain colour.
+    /// The pointer's colour on a card whose panel has no plain colour.
     pub pointer_color: Color,
 }
 
 impl Card {
-    pub fn place(&self, layout: &Layout) -> Option<()> {
+    pub fn place(&self, layout: &CardLayout) -> Option<()> {
         let mut layer = self.layer.get()?;
         if layer.get_layer() != layout.layer {
             layer.set_layer(layout.layer);
@@ -65,7 +65,7 @@ impl Card {
         if self.is_whole() { Some(self) } else { None }
     }
 
-    fn move_to_place(&self, layout: &Layout) {
+    fn move_to_place(&self, layout: &CardLayout) {
         let mut root = self.root.clone();
         // It keeps its side for as long as that has room.
         let wishes: Vec<Side> = layout.wish.into_iter().chain(self.side.get()).collect();
@@ -80,7 +80,7 @@ impl Card {
         };
         let place = space.place();
         let corner = place.corner.round();
-        self.side.set(place.side.filter(|_| layout.opacity > 0.0));
+        self.side.set(if layout.opacity > 0.0 { place.side } else { None });
         self.point(layout, Area::new(corner, corner + space.size), place.side);
         if root.get_position() != vector2(corner) {
             root.set_position(vector2(corner));
@@ -88,7 +88,7 @@ impl Card {
     }
 
     /// The screen; or the wider side of the light, for a card that is too tall to go above or below it.
-    fn room(&self, layout: &Layout) -> Vector2 {
+    fn room(&self, layout: &CardLayout) -> Vector2 {
         let gap = self.sizes.em * GAP;
         let mut room = layout.screen - Vector2::splat(gap);
         if let Some((_, halo)) = layout.beside {
@@ -114,7 +114,7 @@ impl Card {
         }
     }
 
-    fn point(&self, layout: &Layout, card: Area, side: Option<Side>) {
+    fn point(&self, layout: &CardLayout, card: Area, side: Option<Side>) {
         let mut polygon = PackedVector2Array::new();
         if let (Some(side), Some((target, _))) = (side, layout.beside)
             && !card.reaches_into(target)

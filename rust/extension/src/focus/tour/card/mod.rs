@@ -10,7 +10,7 @@ mod show;
 mod theme;
 
 pub use content::Content;
-pub use layout::Layout;
+pub use layout::CardLayout;
 pub use nodes::Card;
 pub use show::{CardShow, CardSlot, warm_up};
 pub use theme::theme_above;

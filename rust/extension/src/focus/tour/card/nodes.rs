@@ -9,10 +9,10 @@ use godot::prelude::*;
 use limelight_core::focus::Side;
 
 use super::built_in::built_in;
-use super::theme::Sizes;
+use super::theme::CardSizes;
 use crate::focus::input::LimelightShield;
 use crate::focus::tour::mouse::is_captured;
-use crate::node::{Helper, WeakNode, in_editor};
+use crate::runtime::{Helper, WeakNode, in_editor};
 
 pub struct Card {
     pub(super) layer: Helper<CanvasLayer>,
@@ -22,7 +22,7 @@ pub struct Card {
     pub(super) pointer: Gd<Polygon2D>,
     /// Marks the selected button while the game keeps the focus from it.
     pub(super) ring: Gd<Panel>,
-    pub(super) sizes: Sizes,
+    pub(super) sizes: CardSizes,
     pub(super) is_built_in: bool,
     pub(super) reach: Rc<Cell<Option<Rect2>>>,
     /// The side of the target that it has taken in this step.
@@ -34,7 +34,7 @@ pub struct Card {
 
 impl Card {
     /// `themes` are the game's, the nearest first. The buttons call the tour's methods.
-    pub fn new(own: Option<Gd<Control>>, themes: &[Gd<Theme>], sizes: Sizes, tour: &Gd<Node>) -> Self {
+    pub fn new(own: Option<Gd<Control>>, themes: &[Gd<Theme>], sizes: CardSizes, tour: &Gd<Node>) -> Self {
         let is_built_in = own.is_none();
         let mut root = own.unwrap_or_else(|| built_in(themes, sizes));
         if root.get_layout_direction() == LayoutDirection::INHERITED {
@@ -71,7 +71,9 @@ impl Card {
             unfocusable: RefCell::default(),
         };
         for (name, method) in [("Back", "back"), ("Next", "next"), ("Skip", "skip")] {
-            if let Some(mut button) = card.part::<BaseButton>(name).filter(|_| !in_editor()) {
+            if let Some(mut button) = card.part::<BaseButton>(name)
+                && !in_editor()
+            {
                 button.connect("pressed", &tour.callable(method));
             }
         }

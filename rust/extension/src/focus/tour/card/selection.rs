@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use super::nodes::Card;
 use crate::focus::input::{Move, can_take_focus};
-use crate::node::WeakNode;
+use crate::runtime::WeakNode;
 
 impl Card {
     /// It follows a click, and starts on Next, or else on Skip.

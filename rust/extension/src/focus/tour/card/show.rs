@@ -8,14 +8,15 @@ use godot::classes::{ArrayMesh, Control, StyleBoxFlat, Theme, Viewport};
 use godot::prelude::*;
 
 use super::content::Content;
-use super::layout::Layout;
+use super::layout::CardLayout;
 use super::nodes::Card;
-use super::theme::Sizes;
-use crate::node::{Checks, Helper};
+use super::theme::CardSizes;
+use crate::property::Checks;
 use crate::render::warm_up::{self, Geometry, RECTANGLE, ShaderChoice, TargetFormat};
 use crate::render::{LastValue, server};
+use crate::runtime::Helper;
 
-/// As a card's panel and its pointer are drawn.
+/// The kinds of geometry that a card's panel and its pointer are drawn with.
 const CARD_SHAPES: Geometry = Geometry("card", |item| {
     let (mut panel, corners) = (StyleBoxFlat::new_gd(), [Vector2::ZERO, Vector2::RIGHT * 8.0, Vector2::DOWN * 8.0]);
     // From Godot 4.6 a Polygon2D is a mesh.
@@ -44,8 +45,8 @@ pub fn warm_up(viewport: &Gd<Viewport>) {
 struct Recipe {
     scene: Option<InstanceId>,
     themes: Vec<InstanceId>,
-    /// Of the built-in card.
-    sizes: Option<Sizes>,
+    /// The built-in card's sizes.
+    sizes: Option<CardSizes>,
 }
 
 /// Where a card is kept, with what it was last made from and filled with.
@@ -59,7 +60,7 @@ pub struct CardSlot {
 /// One frame's work on the card.
 pub struct CardShow {
     pub content: Content,
-    pub layout: Layout,
+    pub layout: CardLayout,
     pub scene: Option<Gd<PackedScene>>,
     /// The game's, the nearest first.
     pub themes: Vec<Gd<Theme>>,
@@ -80,7 +81,7 @@ impl CardSlot {
 
     /// Runs users' code.
     pub fn show(&self, show: &CardShow) -> Option<()> {
-        let sizes = Sizes::of(&show.themes, show.layout.screen);
+        let sizes = CardSizes::of(&show.themes, show.layout.screen);
         let recipe = Recipe {
             scene: show.scene.as_ref().map(Gd::instance_id),
             themes: show.themes.iter().map(Gd::instance_id).collect(),
@@ -103,9 +104,12 @@ impl CardSlot {
 }
 
 impl CardShow {
-    fn make(&self, sizes: Sizes) -> Option<Card> {
+    fn make(&self, sizes: CardSizes) -> Option<Card> {
         let is_there = || self.tour.is_instance_valid() && self.tour.is_inside_tree();
-        let own = self.scene.as_ref().filter(|_| is_there()).and_then(|scene| self.instantiate(scene));
+        let own = match &self.scene {
+            Some(scene) if is_there() => self.instantiate(scene),
+            _ => None,
+        };
         if is_there() {
             return Some(Card::new(own, &self.themes, sizes, &self.tour));
         }

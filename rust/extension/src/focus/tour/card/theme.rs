@@ -20,7 +20,7 @@ const STATES: [&str; 3] = ["normal", "hover", "pressed"];
 
 /// What the card's lengths follow.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Sizes {
+pub struct CardSizes {
     pub font: f32,
     /// The unit of margins and gaps. It is the font size, unless that is large for the screen, as a pixel font's often is.
     pub em: f32,
@@ -28,7 +28,7 @@ pub struct Sizes {
     pub button: f32,
 }
 
-impl Sizes {
+impl CardSizes {
     /// `themes` are the game's, the nearest first.
     pub fn of(themes: &[Gd<Theme>], screen: Vector2) -> Self {
         let own = themes
@@ -43,7 +43,7 @@ impl Sizes {
     }
 }
 
-pub fn filling_gaps(themes: &[Gd<Theme>], Sizes { font, em, .. }: Sizes) -> Gd<Theme> {
+pub fn filling_gaps(themes: &[Gd<Theme>], CardSizes { font, em, .. }: CardSizes) -> Gd<Theme> {
     let style = |name: &str, kind: &str| {
         themes.iter().find(|theme| theme.has_stylebox(name, kind)).and_then(|theme| theme.get_stylebox(name, kind))
     };
@@ -101,10 +101,11 @@ pub fn filling_gaps(themes: &[Gd<Theme>], Sizes { font, em, .. }: Sizes) -> Gd<T
     // A variation would take a theme's default size, and not that of its buttons.
     if let Some(own) = themes.iter().find(|theme| theme.has_font_size("font_size", "Button")) {
         let size = own.get_font_size("font_size", "Button");
-        [NEXT, SKIP]
-            .into_iter()
-            .filter(|kind| is_free(kind))
-            .for_each(|kind| theme.set_font_size("font_size", kind, size));
+        for kind in [NEXT, SKIP] {
+            if is_free(kind) {
+                theme.set_font_size("font_size", kind, size);
+            }
+        }
     }
     let buttons = [
         ("Button", ink.with_alpha(0.08), ink),
@@ -135,8 +136,13 @@ pub fn filling_gaps(themes: &[Gd<Theme>], Sizes { font, em, .. }: Sizes) -> Gd<T
 /// The colour along a panel's edge, if it has a plain one.
 pub fn edge_color(panel: Gd<StyleBox>) -> Option<Color> {
     let panel = panel.try_cast::<StyleBoxFlat>().ok()?;
-    let border = (panel.get_border_width_min() > 0).then(|| panel.get_border_color());
-    border.or_else(|| panel.is_draw_center_enabled().then(|| panel.get_bg_color()))
+    if panel.get_border_width_min() > 0 {
+        Some(panel.get_border_color())
+    } else if panel.is_draw_center_enabled() {
+        Some(panel.get_bg_color())
+    } else {
+        None
+    }
 }
 
 fn flat(color: Color, radius: f32, padding: Vector2) -> Gd<StyleBoxFlat> {

@@ -8,8 +8,8 @@ use godot::classes::{Image, ImageTexture};
 use godot::prelude::*;
 use limelight_core::focus::{GradientField, GradientTiles, patterns};
 
-use crate::focus::overlay::textures::float_texture;
-use crate::node::class_enum;
+use super::textures::float_texture;
+use crate::property::class_enum;
 
 /// A picture is resampled to sides within these.
 const SIDES: (i32, i32) = (256, 1024);
@@ -64,8 +64,9 @@ pub struct PatternCache(RefCell<Option<(WipePattern, UVec2, Gradient)>>);
 
 impl PatternCache {
     pub fn with<T: Default>(&self, pattern: WipePattern, screen: Vec2, read: impl FnOnce(&Gradient) -> T) -> T {
-        let (mut cached, size) = (self.0.borrow_mut(), patterns::size_for(screen));
-        if cached.as_ref().is_none_or(|cached| (cached.0, cached.1) != (pattern, size)) {
+        let mut cached = self.0.borrow_mut();
+        let size = patterns::size_for(screen);
+        if cached.as_ref().is_none_or(|&(its_pattern, its_size, _)| (its_pattern, its_size) != (pattern, size)) {
             let level = match pattern {
                 WipePattern::Clouds => patterns::clouds,
                 WipePattern::Diamonds => patterns::diamonds,
@@ -76,6 +77,6 @@ impl PatternCache {
             };
             *cached = patterns::field(level, size).and_then(Gradient::new).map(|gradient| (pattern, size, gradient));
         }
-        cached.as_ref().map(|cached| read(&cached.2)).unwrap_or_default()
+        cached.as_ref().map(|(.., gradient)| read(gradient)).unwrap_or_default()
     }
 }

@@ -5,7 +5,7 @@ use godot::classes::{Image, ImageTexture};
 use godot::prelude::*;
 use limelight_core::focus::{HoleMask, HoleShape};
 
-use crate::focus::overlay::textures::float_texture;
+use super::textures::float_texture;
 
 pub struct Mask {
     hole: HoleMask,
@@ -22,11 +22,14 @@ impl Mask {
         let whole = image.get_size().to_vector2();
         let size = (whole * SIDE as f32 / whole.x.max(whole.y)).to_vector2i().coord_max(Vector2i::ONE);
         image.resize_ex(size.x, size.y).interpolation(Interpolation::TRILINEAR).done();
-        let (bytes, margin) = (image.get_data().to_vec(), (Vector2i::splat(SIDE) - size) / 2);
+        let bytes = image.get_data().to_vec();
+        let margin = (Vector2i::splat(SIDE) - size) / 2;
         let hole = HoleMask::new(|x, y| {
             let at = Vector2i::new(x as i32, y as i32) - margin;
-            let inside = Rect2i::new(Vector2i::ZERO, size).contains_point(at);
-            let byte = inside.then(|| bytes.get((at.y * size.x + at.x) as usize * 4 + channel)).flatten();
+            if !Rect2i::new(Vector2i::ZERO, size).contains_point(at) {
+                return 0.0;
+            }
+            let byte = bytes.get((at.y * size.x + at.x) as usize * 4 + channel);
             byte.map_or(0.0, |&byte| f32::from(byte) / 255.0)
         })?;
         Some(Self { field: float_texture(&hole.field, HoleMask::FIELD_SIZE)?, hole })
