@@ -405,7 +405,9 @@ impl FilmGrainRect {
             return None;
         };
         let state = FilmState::new(place, settings, textures);
-        film.renderer.get_or_insert_with(|| FilmRenderer::new(control.get_canvas_item())).draw(&state);
+        let renderer = film.renderer.get_or_insert_with(|| FilmRenderer::new(control.get_canvas_item()));
+        renderer.draw(&state);
+        renderer.list_bars(control.get_viewport()?.instance_id(), &state);
         Some(state)
     }
 

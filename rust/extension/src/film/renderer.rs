@@ -11,7 +11,7 @@ use super::picture_pass::PicturePass;
 use super::shaders::{BARS, DARK_MARKS, EVENTS, LIGHT_MARKS};
 use super::state::FilmState;
 use super::textures::DamageMask;
-use crate::render::{Item, LastValue, LazyPass};
+use crate::render::{BlackBars, Item, LastValue, LazyPass};
 
 /// The draw index of the first patch, which follows the marks and the whole picture's pass.
 const FIRST_PATCH_INDEX: i32 = 2 + PicturePass::INDICES;
@@ -30,6 +30,7 @@ pub struct FilmRenderer {
     hold: Option<FrameHold>,
     copy_after: Item,
     root: Item,
+    listed_bars: BlackBars,
     mask: Option<DamageMask>,
     shown: LastValue<FilmState>,
     frame: Option<FilmFrame>,
@@ -51,6 +52,7 @@ impl FilmRenderer {
             hold: None,
             copy_after: Item::screen_copy(root.rid(), 4, Rect2::default()),
             root,
+            listed_bars: BlackBars::default(),
             mask: None,
             shown: LastValue::default(),
             frame: None,
@@ -60,6 +62,12 @@ impl FilmRenderer {
     pub fn hide(&mut self) {
         self.root.show(false);
         self.hold = None;
+        self.listed_bars.hide();
+    }
+
+    /// Tells other nodes where the gate's bars are.
+    pub fn list_bars(&mut self, viewport: InstanceId, FilmState { area, picture, .. }: &FilmState) {
+        self.listed_bars.show(viewport, area.to_pixels * area.rect(), area.to_pixels * *picture);
     }
 
     pub fn draw(&mut self, state: &FilmState) {

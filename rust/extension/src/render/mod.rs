@@ -1,6 +1,7 @@
 //! The drawing layer. The nodes draw through the rendering server, so there is nothing of theirs to select, save or
 //! duplicate. Each wrapper here frees what it made when it is dropped, and passes on only what has changed.
 
+mod black_bars;
 mod camera;
 mod canvas;
 mod convert;
@@ -21,6 +22,7 @@ mod uniform;
 mod viewport;
 pub mod warm_up;
 
+pub use black_bars::BlackBars;
 pub use camera::Camera;
 pub use canvas::Canvas;
 pub use convert::{smoothstep_edges, vec2, vec3, vector2, vector3};

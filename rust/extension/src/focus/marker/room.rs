@@ -6,7 +6,7 @@ use godot::prelude::*;
 use limelight_core::focus::Area;
 use limelight_core::focus::markers::beside;
 
-use crate::render::{Screen, vec2};
+use crate::render::{BlackBars, Screen, vec2};
 
 /// Markers at the edge keep off the Controls in this group.
 const HUD_GROUP: &str = "limelight_hud";
@@ -31,6 +31,11 @@ pub fn room_in(screen: &Screen) -> Area {
             && let Some(rect) = rect_in_window(&control, viewport)
         {
             room = beside(room, from_window(rect));
+        }
+    }
+    for bar in BlackBars::all() {
+        if bar.viewport == viewport.instance_id() {
+            room = beside(room, Area::new(vec2(bar.rect.position), vec2(bar.rect.end())));
         }
     }
     room
