@@ -114,30 +114,6 @@ func test_the_card_holds_still_under_a_click_while_its_target_moves():
 	check_equal(ends, [true], "the ends")
 
 
-class PauseMenu:
-	extends CanvasLayer
-
-	var pauses
-	var resume = Button.new()
-
-	func _ready():
-		process_mode = PROCESS_MODE_ALWAYS
-		hide()
-		resume.position = Vector2(700, 400)
-		resume.size = Vector2(80, 40)
-		resume.pressed.connect(_set_open.bind(false))
-		add_child(resume)
-
-	func _unhandled_input(event):
-		if event.is_action_pressed("ui_cancel"):
-			_set_open(true)
-			resume.grab_focus()
-
-	func _set_open(is_open):
-		visible = is_open
-		get_tree().paused = is_open and pauses
-
-
 class TouchCounter:
 	extends Node2D
 

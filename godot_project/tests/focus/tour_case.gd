@@ -71,3 +71,27 @@ func start():
 
 func press(title):
 	await hand.click(middle(part(title)))
+
+
+class PauseMenu:
+	extends CanvasLayer
+
+	var pauses
+	var resume = Button.new()
+
+	func _ready():
+		process_mode = PROCESS_MODE_ALWAYS
+		hide()
+		resume.position = Vector2(700, 400)
+		resume.size = Vector2(80, 40)
+		resume.pressed.connect(_set_open.bind(false))
+		add_child(resume)
+
+	func _unhandled_input(event):
+		if event.is_action_pressed("ui_cancel"):
+			_set_open(true)
+			resume.grab_focus()
+
+	func _set_open(is_open):
+		visible = is_open
+		get_tree().paused = is_open and pauses

@@ -7,10 +7,10 @@ const KEYWORDS: [(&str, &str); 9] = [
     ("ProjectorLight2D", "cookie, gobo, video, animated light"),
     ("FilmGrainRect", "old movie, vintage, noise, scratches, sepia, flashback, post-processing, LUT"),
     ("FilmStock", "grain, vintage, color grading, LUT"),
-    ("ScreenFocusController", "spotlight, blur, crosshair, highlight, iris, wipe"),
+    ("ScreenFocusController", "spotlight, blur, crosshair, highlight"),
     ("ScreenFocusTransition", "scene change, wipe, fade, iris, loading screen"),
     ("ScreenFocusTour", "tutorial, onboarding, walkthrough, guide, coach marks"),
-    ("ScreenFocusStep", "tutorial, onboarding, hint"),
+    ("ScreenFocusStep", "hint, card"),
     ("ScreenFocusMarker", "waypoint, objective, quest, off-screen indicator, arrow"),
 ];
 

@@ -80,6 +80,8 @@ struct Running {
     index: usize,
     seconds: f32,
     has_shown_target: bool,
+    /// Whether the target showed on the last frame.
+    was_lit: bool,
     /// Whether the game's pause is part of the step: it came before the step did, or brought the target.
     expects_pause: Option<bool>,
 }
@@ -175,9 +177,10 @@ impl Tour {
         if !game.is_covered {
             running.seconds += seconds;
         }
-        if running.expects_pause.is_none() || !game.is_paused || (lights_target && !running.has_shown_target) {
+        if running.expects_pause.is_none() || !game.is_paused || (lights_target && !running.was_lit) {
             running.expects_pause = Some(game.is_paused);
         }
+        running.was_lit = lights_target;
         running.has_shown_target |= lights_target;
 
         let explains = !step.is_interactive && !step.waits;
@@ -210,7 +213,8 @@ impl Tour {
 
     fn go_to(&mut self, index: usize) {
         let Some(&id) = self.steps.get(index) else { return self.finish(true) };
-        self.running = Some(Running { id, index, seconds: 0.0, has_shown_target: false, expects_pause: None });
+        self.running =
+            Some(Running { id, index, seconds: 0.0, has_shown_target: false, was_lit: false, expects_pause: None });
         self.reports.push_back(TourReport::StepChanged(index));
     }
 

@@ -14,7 +14,7 @@ use crate::runtime::{Helper, run_deferred, scene_tree, shared};
 
 const AUDIO_PLAYERS: [&str; 3] = ["AudioStreamPlayer", "AudioStreamPlayer2D", "AudioStreamPlayer3D"];
 
-/// One wipe's hold on the game. It ends when it is dropped.
+/// One node's hold on the game. It ends when it is dropped.
 pub struct Freeze {
     /// With none, only the physics stands still.
     scene: Option<InstanceId>,

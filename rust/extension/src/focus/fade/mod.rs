@@ -21,5 +21,7 @@ mod swap;
 pub use cover::{CoverSettings, is_covered};
 pub use driver::{Driver, FadeHost, any_fade_finished};
 pub use fader::Fader;
+pub use freeze::Freeze;
 pub use order::{Destination, FadeSettings, Order, pace};
 pub use signals::SignalNames;
+pub use swap::current_scene;

@@ -70,3 +70,17 @@ pub fn can_take_focus(control: &Gd<Control>) -> bool {
         && control.is_visible_in_tree()
         && control.clone().call(getter, &[]) == FocusMode::ALL.to_variant()
 }
+
+/// The one of `choices` that an arrow key leads to.
+pub fn nearest_towards(from: &Gd<Control>, side: Side, choices: Vec<Gd<Control>>) -> Option<Gd<Control>> {
+    let way = match side {
+        Side::LEFT => Vector2::LEFT,
+        Side::RIGHT => Vector2::RIGHT,
+        Side::TOP => Vector2::UP,
+        Side::BOTTOM => Vector2::DOWN,
+    };
+    let offset = |choice: &Gd<Control>| choice.get_global_rect().center() - from.get_global_rect().center();
+    // One in the same row or column comes before one that is merely nearer.
+    let cost = |choice: &Gd<Control>| offset(choice).dot(way) + 4.0 * offset(choice).cross(way).abs();
+    choices.into_iter().filter(|choice| offset(choice).dot(way) > 1.0).min_by(|a, b| cost(a).total_cmp(&cost(b)))
+}

@@ -20,7 +20,8 @@ mod tap;
 mod viewports;
 
 pub use claim::Claim;
-pub use focus::{MOVES, Move, can_take_focus, focus_owner, is_exactly};
+pub use clicks::is_mouse_down;
+pub use focus::{MOVES, Move, can_take_focus, focus_owner, is_exactly, nearest_towards};
 pub use gate::with_hand;
 pub use listeners::push_past;
 pub use request::{Filter, InputRequest, Shut};

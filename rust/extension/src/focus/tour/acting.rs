@@ -7,7 +7,7 @@ use godot::classes::{Control, InputEvent, InputEventScreenDrag, Viewport};
 use godot::prelude::*;
 
 use super::rules::Rules;
-use crate::focus::input::{InputSource, push_past};
+use crate::focus::input::{InputSource, is_mouse_down, outermost, push_past};
 
 /// Where a press came down. Its drags and its release go the same way.
 #[derive(Clone, Copy, PartialEq)]
@@ -60,11 +60,27 @@ impl Pointers {
         true
     }
 
+    /// Whether a mouse button or a finger is down on the card.
+    pub fn is_on_card(&self) -> bool {
+        self.0.borrow().iter().any(|(_, landing)| *landing == Landing::Card)
+    }
+
     fn landing_of(&self, event: &Gd<InputEvent>, source: Option<&InputSource>) -> Option<Landing> {
         let dragged =
             event.clone().try_cast::<InputEventScreenDrag>().ok().map(|drag| InputSource::Finger(drag.get_index()));
         let source = source.or(dragged.as_ref())?;
         self.0.borrow().iter().find(|(other, _)| other == source).map(|(_, landing)| *landing)
+    }
+}
+
+/// The engine looks for the hovered Control only when the mouse moves. This has it look again if the shade has come over
+/// the one that the mouse rests on.
+pub fn end_dimmed_hover(rules: &Rules) {
+    let Some(viewport) = rules.viewport() else { return };
+    let Some(hovered) = viewport.gui_get_hovered_control() else { return };
+    let is_dimmed = rules.shields(viewport.get_mouse_position(), &viewport) && !rules.is_lit(&hovered);
+    if is_dimmed && !hovered.is_class("LimelightShield") && !is_mouse_down() {
+        outermost(viewport).call_deferred("update_mouse_cursor_state", &[]);
     }
 }
 

@@ -43,6 +43,11 @@ impl Advance {
         self.signal = Some((source.instance_id(), watch));
     }
 
+    /// Call in place of `count_actions` while the player presses the card, since a click may be one of the actions.
+    pub fn ignore_actions(&mut self) {
+        self.last_held = None;
+    }
+
     /// Call on each frame on which the game has the keys. `saw_press` is whether an event of an action has come.
     pub fn count_actions(&mut self, step: &StepSettings, saw_press: bool, seconds: f32) {
         let mut held = step.actions();

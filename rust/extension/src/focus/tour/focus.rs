@@ -9,7 +9,7 @@ use godot::prelude::*;
 
 use super::keys::Meaning;
 use super::rules::Rules;
-use crate::focus::input::{can_take_focus, focus_owner};
+use crate::focus::input::{Move, can_take_focus, focus_owner, nearest_towards};
 use crate::runtime::{TreeSearch, WeakNode};
 
 /// How often the focus is taken back from the game between two of the player's presses.
@@ -26,8 +26,8 @@ pub struct FocusKeeper {
     /// The one that the tour last gave it to, or that the player has moved it to within the light.
     given: Cell<WeakNode>,
     retakes: Cell<u32>,
-    /// When the player last pressed a key in this step, and whether that was one that moves the focus.
-    last_key: Cell<Option<(u64, bool)>>,
+    /// When the player last pressed a key in this step, and the move of the focus that it asked for.
+    last_key: Cell<Option<(u64, Option<Move>)>>,
     /// Whether the focus has been put into this step's light.
     has_entered_light: Cell<bool>,
     is_in_menu: Cell<bool>,
@@ -48,8 +48,8 @@ impl FocusKeeper {
 
     pub fn note_key(&self, meaning: Option<Meaning>) {
         self.retakes.set(0);
-        let moves = matches!(meaning, Some(Meaning::Move(_)));
-        self.last_key.set(Some((Time::singleton().get_ticks_msec(), moves)));
+        let asked = if let Some(Meaning::Move(asked)) = meaning { Some(asked) } else { None };
+        self.last_key.set(Some((Time::singleton().get_ticks_msec(), asked)));
     }
 
     /// Call once a frame while the card has the keys. Runs users' code.
@@ -87,8 +87,12 @@ impl FocusKeeper {
         let recent_key =
             self.last_key.get().filter(|(at, _)| Time::singleton().get_ticks_msec() < at + MENU_OPENING_MSEC);
         match recent_key {
-            Some((_, false)) if is_new => return self.is_in_menu.set(true),
-            Some((_, true)) => {}
+            Some((_, None)) if is_new => return self.is_in_menu.set(true),
+            Some((_, Some(asked))) => {
+                if let Some(next) = self.next_target(asked, rules) {
+                    return self.retake(next);
+                }
+            }
             _ => self.note_games(&owner),
         }
         if let Some(control) = self.given.get().get().filter(|control| rules.is_lit(control)) {
@@ -149,6 +153,19 @@ impl FocusKeeper {
             (None, Some(mut owner)) => owner.release_focus(),
             (None, None) => {}
         }
+    }
+
+    /// The lit target that a move leads to, past the dimmed Controls between.
+    fn next_target(&self, asked: Move, rules: &Rules) -> Option<Gd<Control>> {
+        let from = self.given.get().get::<Control>()?;
+        let mut choices: Vec<_> = rules.targets.iter().filter_map(first_to_take_focus).collect();
+        if let Some(side) = asked.side {
+            return nearest_towards(&from, side, choices);
+        }
+        if !asked.is_forwards {
+            choices.reverse();
+        }
+        choices.into_iter().skip_while(|choice| *choice != from).nth(1)
     }
 
     fn note_games(&self, owner: &Gd<Control>) {

@@ -10,7 +10,7 @@ use godot::classes::{BaseButton, Control, Input, InputEvent, Viewport, Window};
 use godot::prelude::*;
 use limelight_core::focus::tour::Access;
 
-use super::acting::Pointers;
+use super::acting::{Pointers, end_dimmed_hover};
 use super::card::{Card, CardSlot};
 use super::focus::FocusKeeper;
 use super::keys::{self, Meaning};
@@ -30,6 +30,8 @@ use crate::runtime::WeakNode;
 const ARROW_PAGES: f64 = 0.3;
 const STICK_PAGES: f64 = 1.5;
 
+const ENTRY_HINT: &str = "Press {key} to use these buttons";
+
 pub struct Guide {
     tour: WeakNode,
     /// `None` from the end of one step until the next is drawn.
@@ -37,9 +39,15 @@ pub struct Guide {
     pub slot: CardSlot,
     /// Whether the player has taken the keys from the game to the card.
     is_in_card: Cell<bool>,
+    /// Whether that has happened since the card was last filled. It may have gained a Next button since.
+    is_entering: Cell<bool>,
     /// False until a card that interrupts play has faded in, since the player may still be pressing jump.
     is_ready: Cell<bool>,
     has_seen_action: Cell<bool>,
+    /// Whether cancel has been the game's key in this run. The player may then press it to close a menu, so it skips
+    /// only when it is pressed twice.
+    has_played: Cell<bool>,
+    has_cancelled_once: Cell<bool>,
     presses: Presses,
     pointers: Pointers,
     focus: FocusKeeper,
@@ -53,8 +61,11 @@ impl Guide {
             rules: RefCell::default(),
             slot: CardSlot::default(),
             is_in_card: Cell::default(),
+            is_entering: Cell::default(),
             is_ready: Cell::default(),
             has_seen_action: Cell::default(),
+            has_played: Cell::default(),
+            has_cancelled_once: Cell::default(),
             presses: Presses::default(),
             pointers: Pointers::default(),
             focus: FocusKeeper::default(),
@@ -70,6 +81,9 @@ impl Guide {
         if rules.view.access == Access::Nothing || !rules.view.shows_card {
             self.is_in_card.set(false);
         }
+        if rules.view.access != Access::Nothing && rules.view.shows_card {
+            self.has_played.set(true);
+        }
         self.rules.replace(Some(Rc::new(rules)));
     }
 
@@ -77,6 +91,7 @@ impl Guide {
         self.rules.take();
         self.is_in_card.set(false);
         self.has_seen_action.set(false);
+        self.has_cancelled_once.set(false);
         self.presses.end_step();
         self.focus.end_step();
         if let Some(card) = self.card() {
@@ -96,22 +111,34 @@ impl Guide {
         self.presses.has_pointer()
     }
 
+    pub fn is_on_card(&self, control: &Gd<Control>) -> bool {
+        self.card().is_some_and(|card| card.holds(control))
+    }
+
+    pub fn has_pointer_on_card(&self) -> bool {
+        self.pointers.is_on_card()
+    }
+
     /// Whether one of the step's actions has been pressed since the last call.
     pub fn take_action(&self) -> bool {
         self.has_seen_action.take()
     }
 
-    /// The key or the button that takes the player to the card, or back to the game.
-    pub fn way_across(&self) -> Option<Gd<InputEvent>> {
-        let rules = self.rules().filter(|rules| rules.view.access != Access::Nothing)?;
+    /// The text, with `{key}` in it, that says how to get to the card, back to the game or out of the tour; and that key.
+    pub fn hint(&self) -> Option<(&'static str, Gd<InputEvent>)> {
+        let rules = self.rules()?;
         let (uses_pad, pad) = with_hand(|hand| (hand.uses_pad(), hand.last_pad()));
-        Some(if self.is_in_card.get() {
-            keys::cancel_binding(uses_pad)
+        if self.has_cancelled_once.get() {
+            Some(("Press {key} again to skip", keys::cancel_binding(uses_pad)))
+        } else if rules.view.access == Access::Nothing {
+            None
+        } else if self.is_in_card.get() {
+            Some(("Press {key} to play on", keys::cancel_binding(uses_pad)))
         } else if uses_pad {
-            keys::entry_button(pad.unwrap_or_default())
+            Some((ENTRY_HINT, keys::entry_button(pad.unwrap_or_default())))
         } else {
-            keys::entry_key(!self.is_tab_in_use(&rules))
-        })
+            Some((ENTRY_HINT, keys::entry_key(!self.is_tab_in_use(&rules))))
+        }
     }
 
     /// Call once a frame, after the card has been filled. Runs users' code.
@@ -120,6 +147,9 @@ impl Guide {
         let has_keys = self.has_keys(&rules);
         self.is_ready.set(has_keys && (self.is_ready.get() || card.is_opaque()));
         card.let_buttons_take_focus(has_keys);
+        if self.is_entering.take() {
+            card.forget_selection();
+        }
         if has_keys {
             if let Some(viewport) = rules.viewport() {
                 self.focus.keep_on(card.selected(), &viewport, |control| card.holds(control));
@@ -130,6 +160,7 @@ impl Guide {
             }
         } else if rules.view.access == Access::Target {
             self.focus.keep_in_light(&rules);
+            end_dimmed_hover(&rules);
         } else {
             self.focus.leave_to_game(&rules);
         }
@@ -198,6 +229,7 @@ impl Guide {
         };
         if enters {
             self.is_in_card.set(true);
+            self.is_entering.set(true);
             return;
         }
         // With Godot's default map, a pad couldn't press the lit button.
@@ -252,6 +284,9 @@ impl Guide {
 
     fn cancel(&self, rules: &Rules) {
         if self.is_in_card.replace(false) || !rules.is_skippable {
+            return;
+        }
+        if self.has_played.get() && !self.has_cancelled_once.replace(true) {
             return;
         }
         if let Some(mut tour) = self.tour.get::<Node>() {

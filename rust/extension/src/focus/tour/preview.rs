@@ -46,3 +46,10 @@ pub fn add_step(tour: &Gd<Node>, mut step: Gd<Node>) {
     }
     editor.edit_node(&step);
 }
+
+/// Shows a passing message in the editor's corner.
+pub fn tell(message: &str) {
+    if let Ok(mut toaster) = EditorInterface::singleton().call("get_editor_toaster", &[]).try_to::<Gd<Object>>() {
+        toaster.call("push_toast", vslice![message]);
+    }
+}

@@ -40,6 +40,7 @@ pub struct StepSettings {
     pub title: GString,
     pub text: GString,
     pub uses_bbcode: bool,
+    pub freezes_scene: bool,
     pub is_interactive: bool,
     pub advance_signal: StringName,
     /// The node whose signal that is.

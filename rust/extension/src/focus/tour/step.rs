@@ -47,6 +47,8 @@ properties! {
     var bbcode_enabled: bool = false;
     /// The side of the target that the card takes if there is room.
     var preferred_side: Choice<CalloutSide> = CalloutSide::Auto;
+    /// Freezes the current scene and the physics while the step explains, so that nothing can hurt a player who is reading. Sound plays on, and the tree is not paused.
+    var freeze_scene: bool = false;
 
     group "Going On";
     /// Lets the player use the target, and the game get keys. Next still goes on.
@@ -155,6 +157,7 @@ impl ScreenFocusStep {
             title: self.base().atr(&self.title()),
             text: self.base().atr(&self.text()),
             uses_bbcode: self.bbcode_enabled(),
+            freezes_scene: self.freeze_scene(),
             is_interactive: self.interactive(),
             advance_signal: self.advance_signal(),
             advance_actions: actions.filter(|action| !action.is_empty()).collect(),

@@ -1,7 +1,7 @@
-//! CardSizes and places the card, and points it at its target.
+//! Sizes and places the card, and points it at its target.
 
 use glam::Vec2;
-use godot::classes::RichTextLabel;
+use godot::classes::{BoxContainer, Control, RichTextLabel};
 use godot::prelude::*;
 use limelight_core::focus::tour::CardSpace;
 use limelight_core::focus::{Area, Side};
@@ -15,6 +15,9 @@ const WIDTH: f32 = 22.0;
 const LEAST_WIDTH: f32 = 12.0;
 const GAP: f32 = 1.0;
 const POINTER: f32 = 0.6;
+/// On a screen that is lower than this and wider, a card at the bottom would reach the player in the middle.
+const LOW_SCREEN: f32 = 30.0;
+const STRIP_WIDTH: f32 = 40.0;
 
 /// What a card's place follows from. Lengths are in the viewport's 2D units.
 pub struct CardLayout {
@@ -48,7 +51,9 @@ impl Card {
         layer.set_visible(layout.is_shown);
         self.whole()?.frame.clone().set_size(layout.screen);
         if self.is_built_in {
-            self.whole()?.fit(self.room(layout));
+            let is_strip = self.is_strip(layout);
+            self.whole()?.arrange(is_strip);
+            self.whole()?.fit(self.room(layout), is_strip);
         }
         if !layout.stays {
             self.whole()?.move_to_place(layout);
@@ -100,14 +105,39 @@ impl Card {
         room
     }
 
+    /// Whether the card should be a low strip, with its buttons beside its text.
+    fn is_strip(&self, layout: &CardLayout) -> bool {
+        let screen = layout.screen / self.sizes.em;
+        layout.beside.is_none() && layout.anchor.y == 1.0 && screen.y < LOW_SCREEN && screen.x >= LOW_SCREEN
+    }
+
+    fn arrange(&self, is_strip: bool) {
+        let (Some(mut body), Some(mut row)) = (self.part::<BoxContainer>("Body"), self.part::<Control>("Buttons"))
+        else {
+            return;
+        };
+        if body.is_vertical() == is_strip {
+            body.set_vertical(!is_strip);
+        }
+        // The row wraps its buttons unless it is given the room for them.
+        let mut width = 0.0;
+        if is_strip {
+            let gap = row.get_theme_constant("h_separation") as f32;
+            for button in self.shown::<Control>("BaseButton") {
+                width += button.get_combined_minimum_size().x + gap;
+            }
+        }
+        row.set_custom_minimum_size(Vector2::new(width, 0.0));
+    }
+
     /// Text that the screen has no room for scrolls.
-    fn fit(&self, room: Vector2) {
+    fn fit(&self, room: Vector2, is_strip: bool) {
         let (mut root, Some(mut text)) = (self.root.clone(), self.part::<RichTextLabel>("Text")) else { return };
         let rest = root.get_combined_minimum_size().y - text.get_custom_minimum_size().y;
         let height = (text.get_content_height() as f32).min(room.y - rest).max(self.sizes.font);
         text.set_custom_minimum_size(Vector2::new(0.0, height.floor()));
         // A font larger than `em` widens the card, but less than in proportion, so that it leaves room for the target.
-        let width = (self.sizes.font * self.sizes.em).sqrt() * WIDTH;
+        let width = (self.sizes.font * self.sizes.em).sqrt() * if is_strip { STRIP_WIDTH } else { WIDTH };
         let size = Vector2::new(width.min(room.x).floor(), 0.0).coord_max(root.get_combined_minimum_size());
         if root.get_size() != size {
             root.set_size(size);

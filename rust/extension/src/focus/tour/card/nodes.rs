@@ -102,7 +102,7 @@ impl Card {
     pub fn end_step(&self) {
         self.reach.set(None);
         self.side.set(None);
-        self.selected.take();
+        self.forget_selection();
     }
 
     /// Its nodes last until the end of the frame in which it is dropped.

@@ -1,28 +1,32 @@
 //! Which of the card's Controls the keyboard and the gamepad are on. The card keeps this itself, since a game may take
 //! the engine's focus.
 
-use godot::builtin::Side;
 use godot::classes::control::FocusMode;
 use godot::classes::{BaseButton, Control};
 use godot::prelude::*;
 
 use super::nodes::Card;
-use crate::focus::input::{Move, can_take_focus};
+use crate::focus::input::{Move, can_take_focus, nearest_towards};
 use crate::runtime::WeakNode;
 
 impl Card {
-    /// It follows a click, and starts on Next, or else on Skip.
+    /// The selected Control. It follows a click, and starts on Next if there is one. It never starts on Skip if there is
+    /// another, since one stray press would then end the tour.
     pub fn selected(&self) -> Option<Gd<Control>> {
         let choices = self.choices();
         let known = self.selected.get().get::<Control>().filter(|known| choices.contains(known));
         let clicked = choices.iter().find(|choice| known.is_some() && choice.has_focus()).cloned();
         let first = || {
-            let named = ["Next", "Skip"].into_iter().filter_map(|name| self.part::<Control>(name));
+            let named = ["Next", "Back"].into_iter().filter_map(|name| self.part::<Control>(name));
             named.chain(choices.iter().cloned()).find(|control| choices.contains(control))
         };
         let selected = clicked.or(known).or_else(first);
         self.selected.set(WeakNode::new(selected.as_ref()));
         selected
+    }
+
+    pub fn forget_selection(&self) {
+        self.selected.take();
     }
 
     /// Runs users' code.
@@ -90,17 +94,4 @@ impl Card {
         choices.retain(|control| can_take_focus(control) && !is_disabled(control));
         choices
     }
-}
-
-fn nearest_towards(from: &Gd<Control>, side: Side, choices: Vec<Gd<Control>>) -> Option<Gd<Control>> {
-    let way = match side {
-        Side::LEFT => Vector2::LEFT,
-        Side::RIGHT => Vector2::RIGHT,
-        Side::TOP => Vector2::UP,
-        Side::BOTTOM => Vector2::DOWN,
-    };
-    let offset = |choice: &Gd<Control>| choice.get_global_rect().center() - from.get_global_rect().center();
-    // One in the same row or column comes before one that is merely nearer.
-    let cost = |choice: &Gd<Control>| offset(choice).dot(way) + 4.0 * offset(choice).cross(way).abs();
-    choices.into_iter().filter(|choice| offset(choice).dot(way) > 1.0).min_by(|a, b| cost(a).total_cmp(&cost(b)))
 }

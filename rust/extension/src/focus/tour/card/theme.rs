@@ -36,7 +36,7 @@ impl CardSizes {
             .find(|theme| theme.has_font_size("font_size", "Label"))
             .map(|theme| theme.get_font_size("font_size", "Label"));
         let side = screen.x.min(screen.y);
-        let usual = if side < 300.0 { (side / 20.0).max(8.0) } else { (side / 42.0).max(16.0) }.round();
+        let usual = if side < 300.0 { (side / 22.5).max(8.0) } else { (side / 42.0).max(16.0) }.round();
         let font = own.map_or(usual, |size| size.max(1) as f32);
         let em = font.min((usual * 1.25).round());
         Self { font, em, button: (em.min(usual) * 2.75).min(side / 6.5).round() }

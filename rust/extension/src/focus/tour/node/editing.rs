@@ -23,6 +23,15 @@ impl ScreenFocusTour {
 
     pub(super) fn press_forget(&mut self) {
         self.forget();
+        if !in_editor() {
+            return;
+        }
+        let message = if self.remember_as().is_empty() {
+            "This tour has no Remember As, so it shows each time.".into()
+        } else {
+            format!("The tour \"{}\" will show again.", self.remember_as())
+        };
+        preview::tell(&message);
     }
 
     pub(super) fn follow_selection(&mut self) {

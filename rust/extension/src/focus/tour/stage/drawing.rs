@@ -127,7 +127,7 @@ impl Stage {
         let beside = extents.next().map(|(target, halo)| (in_units(target, screen), in_units(halo, screen)));
         let mut obstacles: Vec<Area> = extents.map(|(_, halo)| in_units(halo, screen)).collect();
         if view.access != Access::Nothing && !in_editor() {
-            obstacles.extend(open_menus(&screen.viewport, self.dialog_of(step), guide.is_in_menu()));
+            obstacles.extend(open_menus(&screen.viewport, self.dialog_of(step), view, guide));
         }
         Some(CardLayout {
             screen: screen.to_pixels.affine_inverse().basis_xform(screen.size).round(),
@@ -150,9 +150,8 @@ impl Stage {
         let progress = now.tour.progress_format.replace("{step}", &(view.index + 1).to_string());
         let mut hint = GString::new();
         if !in_editor()
-            && let Some(key) = guide.way_across()
+            && let Some((format, key)) = guide.hint()
         {
-            let format = if guide.is_in_card() { "Press {key} to play on" } else { "Press {key} to use these buttons" };
             hint = now.node.atr(format).replace("{key}", &prompts::name_of(&key));
         }
         Some(Content {
@@ -164,7 +163,8 @@ impl Stage {
             shows_hint: !with_hand(|hand| hand.uses_touch()),
             index: view.index,
             count: view.count,
-            has_next: view.has_next,
+            // What the step waits for may be more than a keyboard or a pad can do, as a drag often is.
+            has_next: view.has_next || (guide.is_in_card() && now.tour.is_skippable),
             is_skippable: now.tour.is_skippable,
             held: self.advance.held_share(step),
         })
@@ -183,8 +183,9 @@ fn in_units(area: Area, screen: &Screen) -> Area {
     area.mapped(|pixel| vec2(to_units * vector2(pixel) - origin))
 }
 
-/// What the player has opened, and the card has to keep off: dialogs, lists, and the menu that has the focus.
-fn open_menus(viewport: &Gd<Viewport>, targets_dialog: Option<Gd<Window>>, is_in_menu: bool) -> Vec<Area> {
+/// What the player has opened, and the card has to keep off: dialogs, lists, and the menu or the Control that has the
+/// focus.
+fn open_menus(viewport: &Gd<Viewport>, targets_dialog: Option<Gd<Window>>, view: StepView, guide: &Guide) -> Vec<Area> {
     let window = outermost(viewport.clone());
     let mut rects = Vec::new();
     for dialog in dialogs(&window) {
@@ -194,9 +195,13 @@ fn open_menus(viewport: &Gd<Viewport>, targets_dialog: Option<Gd<Window>>, is_in
         }
     }
     if let Some(owner) = focus_owner(viewport)
-        && is_in_menu
+        && !guide.is_on_card(&owner)
+        && (guide.is_in_menu() || view.access == Access::All)
     {
-        let menu = owner.get_parent_control().filter(|parent| parent.is_class("Container")).unwrap_or(owner);
+        let menu = match owner.get_parent_control() {
+            Some(parent) if guide.is_in_menu() && parent.is_class("Container") => parent,
+            _ => owner,
+        };
         rects.push(menu.get_global_transform_with_canvas() * Rect2::new(Vector2::ZERO, menu.get_size()));
     }
     rects.into_iter().map(|rect| Area::new(vec2(rect.position), vec2(rect.end()))).collect()

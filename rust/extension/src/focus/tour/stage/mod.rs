@@ -106,7 +106,7 @@ impl Stage {
     pub fn leave(&mut self) -> Leftovers {
         let mut run = self.run.take();
         if let Some(run) = &mut run {
-            run.open_input();
+            run.let_game_go();
         }
         self.view = None;
         self.card_opacity = 0.0;
@@ -123,7 +123,9 @@ impl Stage {
     pub fn count_actions(&mut self, step: &StepSettings, seconds: f32) {
         let (Some(run), Some(view)) = (&self.run, self.view) else { return };
         let saw_press = run.guide.take_action();
-        if view.access != Access::Nothing && !view.is_away && !run.guide.is_in_card() {
+        if run.guide.has_pointer_on_card() && !saw_press {
+            self.advance.ignore_actions();
+        } else if view.access != Access::Nothing && !view.is_away && !run.guide.is_in_card() {
             self.advance.count_actions(step, saw_press, seconds);
         }
     }
@@ -205,6 +207,7 @@ impl Stage {
         let scrolls_back = !view.lights_target && !view.is_away;
         self.scrolling.step(step.targets().first().copied(), true, scrolls_back, calls);
         run.claim_input(view, viewport, dialog);
+        run.freeze_scene(step.freezes_scene && view.access == Access::Nothing);
         run.place_shield(self.last_layer, &now.node, calls);
     }
 

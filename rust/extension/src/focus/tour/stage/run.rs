@@ -1,4 +1,4 @@
-//! What a tour holds of the game's input for as long as it runs.
+//! What a tour holds of the game for as long as it runs.
 
 use std::rc::Rc;
 
@@ -6,7 +6,7 @@ use godot::classes::{CanvasLayer, Viewport, Window};
 use godot::prelude::*;
 use limelight_core::focus::tour::{Access, StepView};
 
-use crate::focus::fade::is_covered;
+use crate::focus::fade::{Freeze, current_scene, is_covered};
 use crate::focus::input::{Claim, InputRequest, LimelightShield, Shut, outermost};
 use crate::focus::tour::guide::{DialogFilter, Guide};
 use crate::focus::tour::mouse::MouseLoan;
@@ -20,6 +20,7 @@ pub struct Run {
     /// Keeps the pointer from the Controls that the shade dims.
     shield: Option<Helper<CanvasLayer>>,
     pub mouse: MouseLoan,
+    freeze: Option<Freeze>,
 }
 
 impl Run {
@@ -30,13 +31,22 @@ impl Run {
             dialog_claim: None,
             shield: None,
             mouse: MouseLoan::default(),
+            freeze: None,
         }
     }
 
-    pub fn open_input(&mut self) {
+    pub fn let_game_go(&mut self) {
         self.guide.end_step();
         self.claim.set(None);
         self.dialog_claim = None;
+        self.freeze = None;
+    }
+
+    pub fn freeze_scene(&mut self, is_frozen: bool) {
+        let wanted = if is_frozen { Some(current_scene().map(|scene| scene.instance_id())) } else { None };
+        if self.freeze.as_ref().map(Freeze::scene) != wanted {
+            self.freeze = wanted.map(Freeze::new);
+        }
     }
 
     pub fn claim_input(&mut self, view: StepView, viewport: &Gd<Viewport>, dialog: Option<Gd<Window>>) {
