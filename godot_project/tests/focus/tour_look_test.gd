@@ -85,3 +85,16 @@ func test_no_trace_of_the_shade_is_left():
 	tour.skip()
 	var image = await settled_picture()
 	check(image.get_data() == clean.get_data(), "the screen is left at %s" % image.get_pixel(2, 2))
+
+
+func test_an_arrow_at_the_edge_points_to_a_target_off_screen_until_that_is_in_view():
+	add_backdrop(screen, Color.BLACK)
+	var target = add(Node2D.new(), {position = Vector2(900, -200)}, screen)
+	tour.add_step(target, "Title", "Text")
+	tour.start()
+	var corner = Rect2i(300, 0, 100, 60)
+	var arrow = bright_box((await settled_picture()).get_region(corner), 1)
+	check_near(arrow.get_center() + Vector2(corner.position), Vector2(382, 31), 8.0, "the arrow")
+	target.position = Vector2(40, 180)
+	var later = (await settled_picture()).get_pixelv(Vector2i(arrow.get_center()) + corner.position)
+	check(later.g < 0.1 or later.b > 0.5, "the arrow is still there")
