@@ -17,7 +17,7 @@ pub struct BlurPlan {
     pub max_level: f32,
     /// The share of the variance that the mipmaps supply, until they run out.
     pub mipmap_share: f32,
-    /// Each stands for a cross of four taps. Together the taps have a variance of 1 on each axis.
+    /// Each arm stands for a cross of four taps. Together the taps have a variance of 1 on each axis.
     pub arms: Vec<Vec2>,
 }
 
@@ -39,11 +39,12 @@ impl BlurPlan {
 
         let supplied = level_variance * (4.0_f32.powf(max_level) - 1.0);
         let spread_in_texels = (sigma * sigma - supplied).max(0.0).sqrt() / max_level.exp2();
-        let count = match spread_in_texels {
-            _ if renderer != Renderer::Compatibility => 1,
-            ..1.35 => 1,
-            ..2.2 => 3,
-            _ => 6,
+        let count = if renderer != Renderer::Compatibility || spread_in_texels < 1.35 {
+            1
+        } else if spread_in_texels < 2.2 {
+            3
+        } else {
+            6
         };
         Self { level_variance, max_level, mipmap_share, arms: arms(count) }
     }
@@ -60,7 +61,7 @@ impl BlurPlan {
     }
 }
 
-/// Each is turned against the last, at the radii of a Gaussian.
+/// The arms of this many crosses. Each is turned against the last, and their lengths are the radii of a Gaussian.
 fn arms(count: u8) -> Vec<Vec2> {
     let arm = |index: f32| {
         Vec2::from_angle(0.32 + index * 0.6) * (-2.0 * (1.0 - (index + 0.5) / f32::from(count)).ln()).sqrt()

@@ -59,33 +59,44 @@ impl ExportTarget {
         let system = &self.system;
         let name = format!("{system}-{processor}");
         let built: Vec<_> = BUILT.iter().filter_map(|built| built.strip_prefix(&format!("{system}-"))).collect();
-        let fix = match (built.contains(&processor), built.is_empty()) {
-            (true, _) => install(if system == "macos" { system } else { &name }),
-            (false, false) => format!("Limelight is built for {} there: export for that alone.", built.join(" and ")),
-            (false, true) => "Limelight is not built for this platform.".into(),
+        let fix = if built.contains(&processor) {
+            install(if system == "macos" { system } else { &name })
+        } else if built.is_empty() {
+            "Limelight is not built for this platform.".into()
+        } else {
+            format!("Limelight is built for {} there: export for that alone.", built.join(" and "))
         };
         Some(format!("There is no library for {name}, so the game will lack Limelight's classes. {fix}"))
     }
 
     fn web_faults(&self, web: &WebOptions, all: &[Library]) -> Vec<String> {
-        let has = |threads| all.iter().any(|library| self.loads(library, "wasm32", threads));
-        let (state, other) = if web.threads { ("on", "off") } else { ("off", "on") };
-        let library = match (has(web.threads), has(!web.threads)) {
-            (true, _) => None,
-            (false, true) => Some(format!(
+        let mut faults = Vec::new();
+        if !web.extensions {
+            faults.push(
+                "Variant > Extensions Support is off, so the game will lack Limelight's classes. Turn it on.".into(),
+            );
+        }
+        let has_library = |threads| all.iter().any(|library| self.loads(library, "wasm32", threads));
+        if has_library(web.threads) {
+            return faults;
+        }
+        if has_library(!web.threads) {
+            let (state, other) = if web.threads { ("on", "off") } else { ("off", "on") };
+            faults.push(format!(
                 "Variant > Thread Support is {state}, and the web library is for the other setting. Turn it {other}. {}",
                 install("web").replacen("Unpack", "Or unpack", 1)
-            )),
-            (false, false) => Some(format!(
+            ));
+        } else {
+            faults.push(format!(
                 "There is no library for the web, so the game will lack Limelight's classes. {}",
                 install("web")
-            )),
-        };
-        let extensions = "Variant > Extensions Support is off, so the game will lack Limelight's classes. Turn it on.";
-        (!web.extensions).then(|| extensions.into()).into_iter().chain(library).collect()
+            ));
+        }
+        faults
     }
 }
 
+/// Tells the user how to get the library for this target.
 fn install(target: &str) -> String {
     format!("Unpack a release's zip into the project, or run `cargo xtask install PROJECT --target {target}`.")
 }

@@ -3,12 +3,12 @@
 use glam::Vec2;
 use limelight_core::film::mask_layout::MaskLayout;
 use limelight_core::film::{
-    BUILT_IN_NAMES, Cue, DamageShape, Event, EventFrame, FilmFrame, Grade, Schedule, Stock, View,
+    BUILT_IN_NAMES, Cue, DamageShape, EventFrame, EventKind, FilmFrame, FilmView, Grade, Schedule, Stock,
 };
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-const VIEW: View = View {
+const VIEW: FilmView = FilmView {
     seed: 7,
     aspect: 4.0 / 3.0,
     pixel_height: 768.0,
@@ -19,7 +19,7 @@ const VIEW: View = View {
     steady: false,
 };
 
-fn frames(stock: &Stock, view: &View, first: i64, count: i64) -> Vec<FilmFrame> {
+fn frames(stock: &Stock, view: &FilmView, first: i64, count: i64) -> Vec<FilmFrame> {
     let mask = MaskLayout::built_in();
     (first..first + count).map(|number| FilmFrame::new(stock, view, &mask, number)).collect()
 }
@@ -71,7 +71,7 @@ fn one_parts_amount_leaves_the_others_alone() {
 
 #[test]
 fn damage_lands_evenly_across_a_wide_picture() {
-    let view = View { aspect: 2.4, ..VIEW };
+    let view = FilmView { aspect: 2.4, ..VIEW };
     let stock = Stock { scratch_rate: 4.0, blotch_chance: 1.0, dust_density: 1.0, ..Stock::default() };
     let frames = frames(&stock, &view, 0, 20_000);
     for shape in [DamageShape::Scratch, DamageShape::GreenBlotch, DamageShape::BlueBlotch, DamageShape::Speck] {
@@ -89,7 +89,7 @@ fn weave_never_shows_past_the_pictures_edge() {
     for aspect in [0.4, 1.0, 2.4] {
         let stock = Stock { weave_strength: 1.0, ..Stock::default() };
         let corner = Vec2::new(aspect, 1.0) / 2.0;
-        for frame in frames(&stock, &View { aspect, ..VIEW }, 0, 2000) {
+        for frame in frames(&stock, &FilmView { aspect, ..VIEW }, 0, 2000) {
             assert!(
                 (corner * frame.exposure.weave_scale + frame.exposure.weave_offset.abs()).cmple(corner + 1e-6).all()
             );
@@ -131,10 +131,10 @@ fn no_damage_comes_twice_in_an_hour() {
 fn under_event(event: &EventFrame, point: Vec2, value: f32) -> f32 {
     let heat = event.spread * 2.0 - point.distance(event.place) - 0.2;
     match event.event {
-        Event::Burn if event.spread == 1.0 => value + (1.0 - value) * event.opacity,
-        Event::Burn if heat > -0.2 => f32::from(heat > 0.0),
-        Event::CueMark if point.distance(event.place) < 0.05 => 0.0,
-        Event::Splice if (point.y - event.place.y).abs() < 0.05 => f32::from(point.y < event.place.y),
+        EventKind::Burn if event.spread == 1.0 => value + (1.0 - value) * event.opacity,
+        EventKind::Burn if heat > -0.2 => f32::from(heat > 0.0),
+        EventKind::CueMark if point.distance(event.place) < 0.05 => 0.0,
+        EventKind::Splice if (point.y - event.place.y).abs() < 0.05 => f32::from(point.y < event.place.y),
         _ if event.roll > 0.0 && (0.5..event.pitch - 0.5).contains(&(point.y + event.roll)) => 0.0,
         _ => value,
     }
@@ -199,8 +199,8 @@ const THRESHOLD: usize = COLUMNS * ROWS / 9 / 4;
 
 /// The most cells that flash more than three times a second: on one frame anywhere on the screen,
 /// or during one second within one field.
-fn flashing_cells(stock: &Stock, events: &[Event], limit_flashes: bool, random: &mut Pcg32) -> usize {
-    let view = View { seed: random.random(), limit_flashes, ..VIEW };
+fn flashing_cells(stock: &Stock, events: &[EventKind], limit_flashes: bool, random: &mut Pcg32) -> usize {
+    let view = FilmView { seed: random.random(), limit_flashes, ..VIEW };
     let second = stock.frame_rate.ceil() as usize;
     let first = random.random_range(0..1_000_000);
     let start = first as f64 / stock.frame_rate;
@@ -208,7 +208,7 @@ fn flashing_cells(stock: &Stock, events: &[Event], limit_flashes: bool, random: 
     let schedule = Schedule::new(cues, stock.frame_rate, 0.5, limit_flashes);
     let mask = MaskLayout::built_in();
     let frame =
-        |number| FilmFrame::new(stock, &View { recent_event: schedule.is_recent(number), ..view }, &mask, number);
+        |number| FilmFrame::new(stock, &FilmView { recent_event: schedule.is_recent(number), ..view }, &mask, number);
     let frames: Vec<_> = (first..).take(second * 3).map(frame).collect();
     let events: Vec<_> = (first..).take(frames.len()).map(|number| schedule.frame(number, &view)).collect();
     let mut worst = 0;
@@ -265,7 +265,7 @@ fn the_same_count_catches_harsh_flicker_and_harsh_blotches_with_the_limit_off() 
     }
 }
 
-const EVENTS: [Event; 4] = [Event::Splice, Event::Slip, Event::CueMark, Event::Burn];
+const EVENTS: [EventKind; 4] = [EventKind::Splice, EventKind::Slip, EventKind::CueMark, EventKind::Burn];
 
 #[test]
 fn no_stock_passes_the_flash_threshold_under_a_hail_of_events() {
@@ -279,7 +279,7 @@ fn no_stock_passes_the_flash_threshold_under_a_hail_of_events() {
         assert!(cells <= THRESHOLD, "{cells} cells flash with {kinds} kinds and {stock:?}");
     }
     let fast = Stock { frame_rate: 24.0, ..Stock::default() };
-    assert!(flashing_cells(&fast, &[Event::Splice; 60], false, &mut random) > THRESHOLD);
+    assert!(flashing_cells(&fast, &[EventKind::Splice; 60], false, &mut random) > THRESHOLD);
 }
 
 #[test]
@@ -291,12 +291,12 @@ fn every_cued_burn_is_followed_by_a_white_frame() {
             .map(|_| Cue { event: EVENTS[random.random_range(0..4)], time: random.random_range(0.0..12.0) })
             .collect();
         let schedule = Schedule::new(cues.iter().copied(), frame_rate, duration, random.random());
-        for cue in cues.iter().filter(|cue| cue.event == Event::Burn) {
+        for cue in cues.iter().filter(|cue| cue.event == EventKind::Burn) {
             let (white, _) = schedule.burn_through(cue.time, 1000.0).unwrap();
             assert!(white - cue.time < duration + 0.85 + 3.0 / frame_rate + 1e-6, "{cues:?}");
             let number = Stock { frame_rate, ..Stock::default() }.frame_at(white);
-            let frame = schedule.frame(number, &View { intensity: 0.3, ..VIEW }).unwrap();
-            assert_eq!((frame.event, frame.spread, frame.opacity), (Event::Burn, 1.0, 1.0));
+            let frame = schedule.frame(number, &FilmView { intensity: 0.3, ..VIEW }).unwrap();
+            assert_eq!((frame.event, frame.spread, frame.opacity), (EventKind::Burn, 1.0, 1.0));
         }
     }
 }

@@ -22,86 +22,130 @@ pub struct Cube {
     table: Option<Table>,
 }
 
-#[derive(Default)]
-struct Header {
-    /// Of the 1D table and of the 3D one.
-    sizes: [Option<usize>; 2],
-    ranges: [Option<[f32; 2]>; 2],
-    domain: [Option<Vec3>; 2],
+/// What the header says of one table.
+#[derive(Clone, Copy, Default)]
+struct TableHeader {
+    size: Option<usize>,
+    range: Option<[f32; 2]>,
 }
 
-impl Header {
-    fn rows(&self) -> usize {
-        self.sizes[0].unwrap_or(0) + self.sizes[1].unwrap_or(0).pow(3)
+/// The colours that the file's input runs between.
+#[derive(Clone, Copy)]
+struct Domain {
+    min: Vec3,
+    max: Vec3,
+}
+
+impl Default for Domain {
+    fn default() -> Self {
+        Self { min: Vec3::ZERO, max: Vec3::ONE }
+    }
+}
+
+impl TableHeader {
+    /// `None` if the file has no such table. The table's own range, if it has one, outranks `domain`.
+    fn table(self, mut domain: Domain, rows: Vec<Vec3>) -> Result<Option<Table>, String> {
+        let Some(size) = self.size else { return Ok(None) };
+        if let Some([min, max]) = self.range {
+            domain = Domain { min: Vec3::splat(min), max: Vec3::splat(max) };
+        }
+        let Domain { min, max } = domain;
+        if !min.cmplt(max).all() || !(max - min).is_finite() {
+            return Err("the domain's minimum is not below its maximum. Correct one of them.".into());
+        }
+        Ok(Some(Table { size, min, max, rows }))
+    }
+}
+
+/// A file as far as it has been read.
+#[derive(Default)]
+struct CubeReader {
+    shaper: TableHeader,
+    table: TableHeader,
+    domain: Domain,
+    rows: Vec<Vec3>,
+    line_number: usize,
+    /// The number of the last line that had a keyword.
+    last_keyword: usize,
+}
+
+impl CubeReader {
+    fn wanted_rows(&self) -> usize {
+        self.shaper.size.unwrap_or(0) + self.table.size.unwrap_or(0).pow(3)
     }
 
-    fn read(&mut self, keyword: &str, values: &str) -> Result<(), String> {
-        let size = |largest: usize| {
-            let size = values.trim().parse().ok().filter(|size| (2..=largest).contains(size));
-            size.ok_or_else(|| {
-                format!("the size is \"{}\". Export the LUT with a size from 2 to {largest}.", quoted(values))
-            })
-        };
+    fn read_line(&mut self, line: &str) -> Result<(), String> {
+        self.line_number += 1;
+        let line = line.split('#').next().unwrap_or_default().trim();
+        if line.is_empty() {
+            return Ok(());
+        }
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let is_keyword = word.starts_with(char::is_alphabetic) && word.parse::<f32>().is_err();
+        if is_keyword && self.rows.is_empty() {
+            self.last_keyword = self.line_number;
+            self.read_keyword(word, rest)
+        } else {
+            self.read_row(line)
+        }
+    }
+
+    fn read_keyword(&mut self, keyword: &str, values: &str) -> Result<(), String> {
         match keyword.to_ascii_uppercase().as_str() {
-            "LUT_1D_SIZE" => self.sizes[0] = Some(size(LARGEST_1D)?),
-            "LUT_3D_SIZE" => self.sizes[1] = Some(size(LARGEST_3D)?),
-            "LUT_1D_INPUT_RANGE" => self.ranges[0] = Some(numbers(values)?),
-            "LUT_3D_INPUT_RANGE" => self.ranges[1] = Some(numbers(values)?),
-            "DOMAIN_MIN" => self.domain[0] = Some(numbers(values)?.into()),
-            "DOMAIN_MAX" => self.domain[1] = Some(numbers(values)?.into()),
-            // TITLE, and what programs add of their own.
+            "LUT_1D_SIZE" => self.shaper.size = Some(size(values, LARGEST_1D)?),
+            "LUT_3D_SIZE" => self.table.size = Some(size(values, LARGEST_3D)?),
+            "LUT_1D_INPUT_RANGE" => self.shaper.range = Some(numbers(values)?),
+            "LUT_3D_INPUT_RANGE" => self.table.range = Some(numbers(values)?),
+            "DOMAIN_MIN" => self.domain.min = numbers(values)?.into(),
+            "DOMAIN_MAX" => self.domain.max = numbers(values)?.into(),
+            // TITLE is ignored, and so is what programs add of their own.
             _ => {}
         }
         Ok(())
     }
 
-    fn table(&self, index: usize, rows: Vec<Vec3>) -> Result<Option<Table>, String> {
-        let Some(size) = self.sizes[index] else { return Ok(None) };
-        // The domain is of the file's input, and so of its first table.
-        let domain = if index == 0 || self.sizes[0].is_none() { self.domain } else { [None; 2] };
-        let [min, max] = self.ranges[index]
-            .map_or([domain[0].unwrap_or(Vec3::ZERO), domain[1].unwrap_or(Vec3::ONE)], |range| range.map(Vec3::splat));
-        let is_valid = min.cmplt(max).all() && (max - min).is_finite();
-        is_valid
-            .then_some(Some(Table { size, min, max, rows }))
-            .ok_or("the domain's minimum is not below its maximum. Correct one of them.".into())
+    fn read_row(&mut self, line: &str) -> Result<(), String> {
+        let wanted = self.wanted_rows();
+        if wanted == 0 {
+            return Err("no LUT_3D_SIZE or LUT_1D_SIZE has come before it. Export the LUT as a .cube file.".into());
+        }
+        if self.rows.len() == wanted {
+            return Err(format!("it is more than the {wanted} rows that the size asks for. Export the LUT again."));
+        }
+        self.rows.push(numbers(line)?.into());
+        Ok(())
+    }
+
+    fn finish(mut self) -> Result<Cube, String> {
+        let wanted = self.wanted_rows();
+        if wanted == 0 || self.rows.len() < wanted {
+            let missing =
+                if wanted == 0 { "any table".into() } else { format!("row {} of {wanted}", self.rows.len() + 1) };
+            let last_line = self.line_number.max(1);
+            return Err(format!("line {last_line}: the file ends before {missing}. Export or copy it again."));
+        }
+        let table_rows = self.rows.split_off(self.shaper.size.unwrap_or(0));
+        // The domain is that of the file's input, and so of its first table.
+        let table_domain = if self.shaper.size.is_some() { Domain::default() } else { self.domain };
+        let in_header = |cause| format!("line {}: {cause}", self.last_keyword);
+        Ok(Cube {
+            shaper: self.shaper.table(self.domain, self.rows).map_err(in_header)?,
+            table: self.table.table(table_domain, table_rows).map_err(in_header)?,
+        })
     }
 }
 
 impl Cube {
     /// The error names the line, the cause and the fix.
     pub fn read(text: &str) -> Result<Self, String> {
-        let (mut header, mut rows, mut number, mut last_keyword) = (Header::default(), Vec::new(), 0, 1);
-        for line in text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.trim_end_matches('\r').split('\r'))
-        {
-            number += 1;
-            let line = line.split('#').next().unwrap_or_default().trim();
-            let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-            let outcome = if line.is_empty() {
-                Ok(())
-            } else if rows.is_empty() && word.starts_with(char::is_alphabetic) && word.parse::<f32>().is_err() {
-                last_keyword = number;
-                header.read(word, rest)
-            } else if header.rows() == 0 {
-                Err("no LUT_3D_SIZE or LUT_1D_SIZE has come before it. Export the LUT as a .cube file.".into())
-            } else if rows.len() == header.rows() {
-                Err(format!("it is more than the {} rows that the size asks for. Export the LUT again.", rows.len()))
-            } else {
-                numbers(line).map(|row| rows.push(Vec3::from(row)))
-            };
-            outcome.map_err(|cause| format!("line {number}: {cause}"))?;
+        let mut reader = CubeReader::default();
+        // A line may end in a carriage return alone, as on old Macs.
+        let lines =
+            text.trim_start_matches('\u{feff}').lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
+        for line in lines {
+            reader.read_line(line).map_err(|cause| format!("line {}: {cause}", reader.line_number))?;
         }
-        if rows.len() < header.rows().max(1) {
-            let wanted = if header.rows() == 0 {
-                "any table".into()
-            } else {
-                format!("row {} of {}", rows.len() + 1, header.rows())
-            };
-            return Err(format!("line {}: the file ends before {wanted}. Export or copy it again.", number.max(1)));
-        }
-        let rows_3d = rows.split_off(header.sizes[0].unwrap_or(0));
-        let table = |index, rows| header.table(index, rows).map_err(|cause| format!("line {last_keyword}: {cause}"));
-        Ok(Self { shaper: table(0, rows)?, table: table(1, rows_3d)? })
+        reader.finish()
     }
 
     /// The side of its 3D table, or 2.
@@ -109,7 +153,7 @@ impl Cube {
         self.table.as_ref().map_or(2, |table| table.size)
     }
 
-    /// Interpolates in tetrahedra, as grading programs do. The result is from 0 to 1.
+    /// The graded colour. It interpolates in tetrahedra, as grading programs do. The result is from 0 to 1.
     pub fn grade(&self, mut color: Vec3) -> Vec3 {
         if let Some(shaper) = &self.shaper {
             let (cell, within) = shaper.locate(color);
@@ -120,7 +164,8 @@ impl Cube {
             color = Vec3::new(channel(0), channel(1), channel(2));
         }
         if let Some(table) = &self.table {
-            let ((cell, within), strides) = (table.locate(color), [1, table.size, table.size * table.size]);
+            let (cell, within) = table.locate(color);
+            let strides = [1, table.size, table.size * table.size];
             let mut axes = [0, 1, 2];
             axes.sort_unstable_by(|&one, &other| within[other].total_cmp(&within[one]));
             let mut index = (0..3).map(|axis| cell[axis] as usize * strides[axis]).sum::<usize>();
@@ -143,18 +188,24 @@ impl Table {
     }
 }
 
-/// What is no number becomes 0.
+/// Clamps the colour from 0 to 1. What is no number becomes 0.
 fn unit(color: Vec3) -> Vec3 {
     color.map(|part| if part > 0.0 { part.min(1.0) } else { 0.0 })
 }
 
+fn size(text: &str, largest: usize) -> Result<usize, String> {
+    match text.trim().parse() {
+        Ok(size) if (2..=largest).contains(&size) => Ok(size),
+        _ => Err(format!("the size is \"{}\". Export the LUT with a size from 2 to {largest}.", quoted(text))),
+    }
+}
+
 fn numbers<const COUNT: usize>(text: &str) -> Result<[f32; COUNT], String> {
-    let numbers: Option<Vec<f32>> =
-        text.split_whitespace().map(|word| word.parse().ok().filter(|it: &f32| it.is_finite())).collect();
-    let fault = || {
+    let finite = |word: &str| word.parse::<f32>().ok().filter(|number| number.is_finite());
+    let numbers: Option<Vec<f32>> = text.split_whitespace().map(finite).collect();
+    numbers.and_then(|numbers| numbers.try_into().ok()).ok_or_else(|| {
         format!("\"{}\" is not {COUNT} numbers. Write them with a point, and with spaces between them.", quoted(text))
-    };
-    numbers.and_then(|numbers| numbers.try_into().ok()).ok_or_else(fault)
+    })
 }
 
 fn quoted(text: &str) -> String {

@@ -7,7 +7,7 @@ use glam::{Mat2, Vec2};
 use super::stock::REFERENCE_HEIGHT;
 use super::timeline::RandomStream;
 
-/// The numbers are the marks shader's.
+/// The marks' shader knows each shape by its number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DamageShape {
     Scratch = 0,
@@ -15,7 +15,7 @@ pub enum DamageShape {
     BlueBlotch = 2,
     Speck = 3,
     Hair = 4,
-    // Debris.
+    // The rest are kinds of debris.
     Dust = 5,
     Dirt = 6,
     ShortHair = 7,
@@ -30,7 +30,7 @@ pub struct DamageMark {
     /// Whether it is white rather than black.
     pub light: bool,
     pub center: Vec2,
-    /// Negative on an axis that is mirrored.
+    /// The size is negative on an axis that is mirrored.
     pub size: Vec2,
     pub angle: f32,
     pub opacity: f32,
@@ -39,7 +39,7 @@ pub struct DamageMark {
 }
 
 impl DamageMark {
-    /// Anywhere on the picture, any way round. `width` is in pixels of the reference height.
+    /// A mark anywhere on the picture, any way round. `width` is in pixels of the reference height.
     pub(super) fn scattered(
         shape: DamageShape,
         width: f32,
@@ -64,7 +64,7 @@ impl DamageMark {
         Mat2::from_scale_angle(self.size / 2.0, self.angle)
     }
 
-    /// Of the quad to draw. On pixel art it is grown, so that it cuts through none of the mark's pixels.
+    /// The corners of the quad to draw. On pixel art it is grown, so that it cuts through none of the mark's pixels.
     pub fn corners(&self, art_pixel: Option<f32>) -> [Vec2; 4] {
         let reach = Vec2::ONE + 2.0 * art_pixel.unwrap_or(0.0) / self.size.abs();
         [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
@@ -76,7 +76,8 @@ impl DamageMark {
         let corner = Vec2::new(aspect, 1.0) / 2.0;
         let center = (((self.center + corner) / pixel).floor() + 0.5) * pixel - corner;
         if self.shape == DamageShape::Scratch {
-            (self.center.x, self.angle) = (center.x, 0.0);
+            self.center.x = center.x;
+            self.angle = 0.0;
         } else {
             self.center = center;
             self.size = self.size.abs().max(Vec2::splat(1.5 * pixel)).copysign(self.size);

@@ -23,25 +23,32 @@ pub(super) fn marks(stock: &Stock, timeline: &Timeline, aspect: f32) -> Vec<Dama
     // Some lengths of a reel are dirtier than others.
     let density = stock.debris_density * f64::from(0.25 + 1.5 * timeline.glide(Part::DirtyStretch, 0.9));
     let mut random = timeline.stream(Part::Debris, timeline.frame);
-    let marks = (0..MAX_MARKS).filter_map(|_| {
-        // Every mark is rolled, shown or not, so more density only adds marks.
-        let shown = random.chance(density / MAX_MARKS as f64);
+    let mut marks = Vec::new();
+    for _ in 0..MAX_MARKS {
+        // Every mark takes its random numbers, shown or not, so more density only adds marks.
+        let is_shown = random.chance(density / MAX_MARKS as f64);
         let (shape, least, greatest) = kind(random.unit());
         let width = (least + (greatest - least) * random.unit().powi(3)) * stock.debris_size as f32;
         let mut mark = DamageMark::scattered(shape, width, stock.debris_strength, aspect, &mut random);
         let flatness = random.between(0.5, 1.0);
         mark.size.y *= if shape == DamageShape::ShortScratch { 0.08 } else { flatness };
         mark.light = random.chance(stock.debris_light_share);
-        shown.then_some(mark)
-    });
-    marks.collect()
+        if is_shown {
+            marks.push(mark);
+        }
+    }
+    marks
 }
 
+/// The shape, and its least and greatest width, for a random number from 0 to 1.
 fn kind(mut roll: f32) -> (DamageShape, f32, f32) {
-    let found = KINDS.into_iter().find(|(_, share, ..)| {
+    for (shape, share, least, greatest) in KINDS {
         roll -= share;
-        roll < 0.0
-    });
-    let (shape, _, least, greatest) = found.unwrap_or(KINDS[0]);
+        if roll < 0.0 {
+            return (shape, least, greatest);
+        }
+    }
+    // Rounding can leave the shares' sum a little under 1.
+    let (shape, _, least, greatest) = KINDS[0];
     (shape, least, greatest)
 }

@@ -15,7 +15,7 @@ const LEAK_PERIOD: f64 = 6.0;
 /// Lengths are in picture heights, from the picture's centre.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Exposure {
-    /// Multiplies sRGB values; never above 1.
+    /// It multiplies sRGB values, and is never above 1.
     pub gain: f32,
     pub grain_seed: i32,
     /// The point `p` shows the picture at `p * weave_scale + weave_offset`.
@@ -54,7 +54,7 @@ impl Exposure {
         }
     }
 
-    /// Whole pixels of this side, and no enlarging.
+    /// Makes the weave move by whole pixels of this side, and stops it from enlarging the picture.
     pub(super) fn snap_weave(&mut self, pixel: f32) {
         self.weave_offset = (self.weave_offset / pixel).round() * pixel;
         self.weave_scale = 1.0;

@@ -28,7 +28,7 @@ const WIDE_GRAIN_STRENGTH: f64 = 0.02;
 /// One degree of view, over which grain is averaged to find what remains of it.
 const DEGREE: f64 = 45.0;
 
-/// Shares of the screen. A passing mark changes its pixels twice, coming and going, so these
+/// These are shares of the screen. A passing mark changes its pixels twice, coming and going, so these
 /// add up to 0.012 + 2 * (0.0055 + 0.001 + 2 * 0.0006) = 0.0274, under the threshold's 0.0277.
 const SCRATCH_AREA: f32 = 0.012;
 const BLOTCH_AREA: f32 = 0.0055;
@@ -53,37 +53,51 @@ pub(super) fn make_room_for_event(stock: &mut Stock) {
     stock.blotch_strength = 0.0;
 }
 
-/// `art_pixel` is 0 unless marks fill whole pixels of that side.
+/// Leaves out the marks that would cover too much, and shrinks a blotch. `art_pixel` is 0 unless
+/// marks fill whole pixels of that side.
 pub(super) fn limit_marks(marks: &mut Vec<DamageMark>, mask: &MaskLayout, aspect: f32, art_pixel: f32) {
     let screen = aspect.min(4.0 / 3.0);
     // Each part has its own room, so that more of one never pushes out another.
-    let [mut scratch_room, mut hair_room] = [SCRATCH_AREA * screen, HAIR_AREA * screen];
-    let mut dust_room = [DUST_AREA * screen; 2];
-    // Debris comes last, and has what hairs and dust left.
+    let mut scratch_room = Room(SCRATCH_AREA * screen);
+    let mut hair_room = Room(HAIR_AREA * screen);
+    let mut dark_dust_room = Room(DUST_AREA * screen);
+    let mut light_dust_room = Room(DUST_AREA * screen);
+    // Debris comes last in the list, and has what hairs and dust have left.
     let mut debris_room = None;
-    let fits = |room: &mut f32, area: f32| {
-        let fits = area <= *room;
+    let line_area = |length: f32| length.abs() * (5.0 / REFERENCE_HEIGHT).max(1.5 * art_pixel);
+    marks.retain_mut(|mark| {
+        let quad_area = mark.size.element_product().abs();
+        let round_area = quad_area * FRAC_PI_4;
+        let left_over = Room(hair_room.0 + dark_dust_room.0 + light_dust_room.0);
+        match mark.shape {
+            DamageShape::Scratch => scratch_room.take((quad_area * mask.scratch_coverage).max(art_pixel)),
+            DamageShape::GreenBlotch | DamageShape::BlueBlotch => {
+                mark.size *= (BLOTCH_AREA * screen / round_area).sqrt().min(1.0);
+                true
+            }
+            DamageShape::Speck if mark.light => light_dust_room.take(round_area),
+            DamageShape::Speck => dark_dust_room.take(round_area),
+            DamageShape::Hair => hair_room.take(line_area(mark.size.y)),
+            DamageShape::Dust | DamageShape::Dirt => debris_room.get_or_insert(left_over).take(round_area),
+            DamageShape::ShortHair | DamageShape::LongHair | DamageShape::ShortScratch => {
+                debris_room.get_or_insert(left_over).take(line_area(mark.size.x))
+            }
+        }
+    });
+}
+
+/// The area that marks of one kind may still cover.
+struct Room(f32);
+
+impl Room {
+    /// Takes this much of it, if that is left, and returns whether it was.
+    fn take(&mut self, area: f32) -> bool {
+        let fits = area <= self.0;
         if fits {
-            *room -= area;
+            self.0 -= area;
         }
         fits
-    };
-    let line = |length: f32, width: f32| length.abs() * (width / REFERENCE_HEIGHT).max(1.5 * art_pixel);
-    marks.retain_mut(|mark| {
-        let quad = mark.size.element_product().abs();
-        let debris = match mark.shape {
-            DamageShape::Scratch => return fits(&mut scratch_room, (quad * mask.scratch_coverage).max(art_pixel)),
-            DamageShape::GreenBlotch | DamageShape::BlueBlotch => {
-                mark.size *= (BLOTCH_AREA * screen / (quad * FRAC_PI_4)).sqrt().min(1.0);
-                return true;
-            }
-            DamageShape::Speck => return fits(&mut dust_room[usize::from(mark.light)], quad * FRAC_PI_4),
-            DamageShape::Hair => return fits(&mut hair_room, line(mark.size.y, 5.0)),
-            DamageShape::Dust | DamageShape::Dirt => quad * FRAC_PI_4,
-            DamageShape::ShortHair | DamageShape::LongHair | DamageShape::ShortScratch => line(mark.size.x, 5.0),
-        };
-        fits(debris_room.get_or_insert(hair_room + dust_room[0] + dust_room[1]), debris)
-    });
+    }
 }
 
 #[cfg(test)]

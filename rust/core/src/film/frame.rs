@@ -7,12 +7,12 @@ use super::stock::{REFERENCE_HEIGHT, Stock};
 use super::timeline::Timeline;
 use super::{damage, debris, flash_limit};
 
-/// The size of the marks shader's arrays.
+/// The marks' shader has arrays of this size.
 const _: () = assert!(damage::MAX_MARKS + debris::MAX_MARKS <= 128);
 
 /// How a stock is being shown.
 #[derive(Clone, Debug, PartialEq)]
-pub struct View {
+pub struct FilmView {
     pub seed: i64,
     /// Width over height.
     pub aspect: f32,
@@ -22,9 +22,9 @@ pub struct View {
     pub art_pixel: Option<f32>,
     pub intensity: f32,
     pub limit_flashes: bool,
-    /// An event has used up some of this second's flashes.
+    /// Whether an event has used up some of this second's flashes.
     pub recent_event: bool,
-    /// No flicker, drift or weave.
+    /// Whether flicker, drift and weave are off.
     pub steady: bool,
 }
 
@@ -38,7 +38,7 @@ pub struct FilmFrame {
 }
 
 impl FilmFrame {
-    pub fn new(stock: &Stock, view: &View, mask: &MaskLayout, number: i64) -> Self {
+    pub fn new(stock: &Stock, view: &FilmView, mask: &MaskLayout, number: i64) -> Self {
         let mut stock = stock.clone();
         if view.limit_flashes {
             flash_limit::limit_stock(&mut stock, view.art_pixel.map_or(view.pixel_height, f32::recip));
@@ -47,11 +47,15 @@ impl FilmFrame {
             }
         }
         if view.steady {
-            (stock.flicker_strength, stock.drift_strength, stock.weave_strength) = (0.0, 0.0, 0.0);
+            stock.flicker_strength = 0.0;
+            stock.drift_strength = 0.0;
+            stock.weave_strength = 0.0;
         }
         if view.art_pixel.is_some() {
             // These mix neighbouring pixels.
-            (stock.softness_strength, stock.halation_strength, stock.fringe_strength) = (0.0, 0.0, 0.0);
+            stock.softness_strength = 0.0;
+            stock.halation_strength = 0.0;
+            stock.fringe_strength = 0.0;
         }
         stock.weaken(f64::from(view.intensity));
 
@@ -61,7 +65,9 @@ impl FilmFrame {
         marks.extend(debris::marks(&stock, &timeline, view.aspect));
         if let Some(pixel) = view.art_pixel {
             exposure.snap_weave(pixel);
-            marks.iter_mut().for_each(|mark| mark.snap(pixel, view.aspect));
+            for mark in &mut marks {
+                mark.snap(pixel, view.aspect);
+            }
         }
         if view.limit_flashes {
             flash_limit::limit_marks(&mut marks, mask, view.aspect, view.art_pixel.unwrap_or(0.0));
@@ -69,7 +75,7 @@ impl FilmFrame {
         Self { stock, exposure, marks }
     }
 
-    /// In picture heights, and no more than fits.
+    /// The radius of the gate's corners, in picture heights. It is no more than fits.
     pub fn gate_radius(&self, aspect: f32) -> f32 {
         (self.stock.gate_radius as f32 / REFERENCE_HEIGHT).min(0.47 * aspect.min(1.0))
     }

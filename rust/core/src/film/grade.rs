@@ -5,7 +5,7 @@ use glam::{Mat3, Vec3};
 use super::stock::Stock;
 
 const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
-/// Blind to red and keenest in blue. The negative share takes out what a screen's reds hold of green.
+/// This film is blind to red, and keenest in blue. The negative share takes out what a screen's reds hold of green.
 const ORTHOCHROMATIC: Vec3 = Vec3::new(-0.1, 0.38, 0.72);
 
 #[derive(Clone, Debug, PartialEq)]
@@ -14,15 +14,15 @@ pub struct Grade {
     /// Whether a pure colour may leave the matrix with a negative channel.
     pub can_go_below_black: bool,
     pub lift: Vec3,
-    /// Added to midtones. Dyes and toners colour those most, and leave clear film nearly white.
+    /// It is added to midtones. Dyes and toners colour those most, and leave clear film nearly white.
     pub bend: Vec3,
     /// Dyes subtract light, so on film a deeper colour is also darker, by this much.
     pub dye_density: f32,
-    /// Added to highlights and taken from shadows.
+    /// It is added to highlights and taken from shadows.
     pub crossover: Vec3,
     /// The tint alone, which is all that multiplying can do.
     pub filter: Vec3,
-    /// Halation is silver-coloured on a print with no dyes.
+    /// The colour of halation, which is silver-coloured on a print with no dyes.
     pub halation_color: Vec3,
 }
 

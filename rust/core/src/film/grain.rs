@@ -11,13 +11,13 @@ const ANGLES: Vec3 = Vec3::new(0.29, 0.71, 0.12);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grain {
-    /// For each scale, from picture heights to a grid of equilateral triangles, two to a unit square.
+    /// For each scale, the map from picture heights to a grid of equilateral triangles, two to a unit square.
     pub grids: [Mat2; 3],
     /// The weights of the scales, which together have a deviation of 1.
     pub scale_mix: Vec3,
     /// The weights of shared and per-channel noise, which together have a deviation of 1.
     pub mix: Vec2,
-    /// Shadows, midtones, highlights.
+    /// How strong the grain is in shadows, midtones and highlights.
     pub response: Vec3,
 }
 

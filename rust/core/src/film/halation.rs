@@ -8,7 +8,7 @@ use crate::blur::BlurPlan;
 #[derive(Clone, Debug, PartialEq)]
 pub struct HalationTaps {
     pub level: f32,
-    /// In pixels of the render target. Each stands for a pair of opposite reads; the second may be zero, for none.
+    /// The arms are in pixels of the render target. Each stands for a pair of opposite reads; the second may be zero, for none.
     pub arms: [Vec2; 2],
 }
 
@@ -19,7 +19,7 @@ impl HalationTaps {
         let missing = (variance - plan.level_variance * (4.0_f32.powf(level) - 1.0)).max(0.0).sqrt();
         let texel = level.exp2();
         if missing < 0.35 * texel {
-            // Half a texel apart on both axes, which hides the texels' corners.
+            // The two reads are half a texel apart on both axes, which hides the texels' corners.
             return Self { level, arms: [Vec2::splat(0.25 * texel), Vec2::ZERO] };
         }
         let arm = Vec2::from_angle(0.32) * missing * 2.0_f32.sqrt();

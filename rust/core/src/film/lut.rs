@@ -5,7 +5,7 @@ use rand::{Rng, SeedableRng};
 
 use super::cube::{Cube, LARGEST_3D};
 
-/// In levels of 255. Rounding the table to 8 bits adds half a level.
+/// How far a table may be from its cube, in levels of 255. Rounding the table to 8 bits adds half a level.
 const TOLERANCE: f32 = 1.2;
 const LARGEST_MULTIPLE: usize = 129;
 
@@ -24,42 +24,60 @@ pub fn bake(cube: &Cube) -> (usize, Vec<u8>) {
     (side, bytes)
 }
 
-/// Tries every grey, and colours at random, many of them dark, where curves are steepest.
+/// Whether a table of this side is within the tolerance. It tries every grey, and colours at random. Half of those are
+/// dark, where curves are steepest.
 fn is_fine_enough(cube: &Cube, side: usize) -> bool {
-    let (mut random, steps) = (rand_pcg::Pcg32::seed_from_u64(1), (side - 1) as f32);
-    let colors =
-        (0..4096).map(|index| Vec3::from(random.random::<[f32; 3]>()).powf(if index % 2 == 0 { 1.0 } else { 3.0 }));
-    (0..256).map(|level| Vec3::splat(level as f32 / 255.0)).chain(colors).all(|color| {
+    let mut random = rand_pcg::Pcg32::seed_from_u64(1);
+    let greys = (0..256).map(|level| Vec3::splat(level as f32 / 255.0));
+    let colors = (0..4096).map(|index| {
+        let darkening = if index % 2 == 0 { 1.0 } else { 3.0 };
+        Vec3::from(random.random::<[f32; 3]>()).powf(darkening)
+    });
+    greys.chain(colors).all(|color| {
         let color = (color * 255.0).round() / 255.0;
-        let cell = (color * steps).floor().min(Vec3::splat(steps - 1.0));
-        let corner = |index: u8| {
-            let offset = Vec3::from([index & 1, index >> 1 & 1, index >> 2].map(f32::from));
-            cube.grade((cell + offset) / steps) * (1.0 - (color * steps - cell - offset).abs()).element_product()
-        };
-        ((0..8).map(corner).sum::<Vec3>() - cube.grade(color)).abs().max_element() * 255.0 <= TOLERANCE
+        (as_shader_grades(cube, side, color) - cube.grade(color)).abs().max_element() * 255.0 <= TOLERANCE
     })
+}
+
+/// The colour as a table of this side would grade it, between its eight nearest points.
+fn as_shader_grades(cube: &Cube, side: usize, color: Vec3) -> Vec3 {
+    let steps = (side - 1) as f32;
+    let cell = (color * steps).floor().min(Vec3::splat(steps - 1.0));
+    let mut graded = Vec3::ZERO;
+    for corner in 0..8_u8 {
+        let offset = Vec3::from([corner & 1, corner >> 1 & 1, corner >> 2].map(f32::from));
+        let weight = (1.0 - (color * steps - cell - offset).abs()).element_product();
+        graded += cube.grade((cell + offset) / steps) * weight;
+    }
+    graded
 }
 
 /// Whether a square RGBA8 image of `side`³ pixels is a Hald image, which lists the table row by row, and not a grid of its
 /// slices. Nothing but the colours tells them apart: read the right way, neighbours in the table are alike.
 pub fn is_hald(bytes: &[u8], side: usize) -> bool {
-    let (across, width) = (side.isqrt(), side * side.isqrt());
+    let across = side.isqrt();
     if across * across != side || bytes.len() != side.pow(3) * 4 {
         return false;
     }
-    let roughness = |pixel: &dyn Fn([usize; 3]) -> usize| -> u64 {
-        let points = (0..(side - 1).pow(3))
-            .step_by(1 + side.pow(3) / 4099)
-            .map(|index| [0, 1, 2].map(|axis| index / (side - 1).pow(axis) % (side - 1)));
-        let steps = points.flat_map(|[r, g, b]| {
-            [[r + 1, g, b], [r, g + 1, b], [r, g, b + 1]].map(|next| (pixel([r, g, b]), pixel(next)))
-        });
-        steps
-            .flat_map(|(one, other)| {
-                (0..3).map(move |part| u64::from(bytes[one * 4 + part].abs_diff(bytes[other * 4 + part])).pow(2))
-            })
-            .sum()
-    };
-    roughness(&|[r, g, b]| (b * side + g) * side + r)
-        < roughness(&|[r, g, b]| (b / across * side + g) * width + b % across * side + r)
+    let width = side * across;
+    let in_hald = |[r, g, b]: [usize; 3]| (b * side + g) * side + r;
+    let in_grid = |[r, g, b]: [usize; 3]| (b / across * side + g) * width + b % across * side + r;
+    roughness(bytes, side, in_hald) < roughness(bytes, side, in_grid)
+}
+
+/// How much neighbours in the table differ, at some thousands of its points. `pixel_of` finds a point in the image.
+fn roughness(bytes: &[u8], side: usize, pixel_of: impl Fn([usize; 3]) -> usize) -> u64 {
+    let cells = side - 1;
+    let mut sum = 0;
+    for index in (0..cells.pow(3)).step_by(1 + side.pow(3) / 4099) {
+        let [r, g, b] = [0, 1, 2].map(|axis| index / cells.pow(axis) % cells);
+        let own = pixel_of([r, g, b]) * 4;
+        for neighbour in [[r + 1, g, b], [r, g + 1, b], [r, g, b + 1]] {
+            let other = pixel_of(neighbour) * 4;
+            for channel in 0..3 {
+                sum += u64::from(bytes[own + channel].abs_diff(bytes[other + channel])).pow(2);
+            }
+        }
+    }
+    sum
 }

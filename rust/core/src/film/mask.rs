@@ -28,6 +28,7 @@ pub fn paint(bytes: &mut [u8]) {
     }
 }
 
+/// A channel's value under this much ink, from 0 to 1.
 fn level(ink: f32) -> u8 {
     (255.5 - ink * 255.0) as u8
 }
@@ -35,7 +36,10 @@ fn level(ink: f32) -> u8 {
 fn paint_scratches(pixels: &mut [[u8; 4]], noise: &Noise, random: &mut RandomStream) {
     const LANE: usize = SIZE / SCRATCHES;
     let scratches = [(); SCRATCHES].map(|()| {
-        (1.0 / random.between(0.9, 1.45), random.between(0.05, 0.42), (random.unit() * NOISE_SIZE as f32) as usize)
+        let sharpness = 1.0 / random.between(0.9, 1.45);
+        let broken = random.between(0.05, 0.42);
+        let track = (random.unit() * NOISE_SIZE as f32) as usize;
+        (sharpness, broken, track)
     });
     for (y, row) in pixels.chunks_mut(SIZE).enumerate() {
         for (lane, (sharpness, broken, track)) in row.chunks_mut(LANE).zip(scratches) {
@@ -59,7 +63,10 @@ fn paint_blotches(pixels: &mut [[u8; 4]], cell: usize, radii: &[f32], noise: &No
     let wetness = random.between(0.25, 0.7);
     for (y, radii) in radii.chunks(CELL).enumerate() {
         let row = &mut pixels[(top + y) * SIZE + left..][..CELL];
-        for (x, (pixel, &radius)) in row.iter_mut().zip(radii).enumerate().filter(|(_, (_, radius))| **radius < 0.95) {
+        for (x, (pixel, &radius)) in row.iter_mut().zip(radii).enumerate() {
+            if radius >= 0.95 {
+                continue;
+            }
             let mottle = noise.at(c + 2 * x, d + 2 * y);
             let border = || ramp(0.95 - radius, 0.15);
             let in_stain = stain_reach - radius + noise.at(a + x, b + y) * 0.7;

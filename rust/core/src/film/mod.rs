@@ -22,9 +22,9 @@ mod timeline;
 
 pub use built_in::BUILT_IN_NAMES;
 pub use damage_mark::{DamageMark, DamageShape};
-pub use events::{Cue, Event, EventFrame, Schedule};
+pub use events::{Cue, EventFrame, EventKind, Schedule};
 pub use exposure::{Exposure, Leak};
-pub use frame::{FilmFrame, View};
+pub use frame::{FilmFrame, FilmView};
 pub use grade::Grade;
 pub use grain::Grain;
 pub use halation::HalationTaps;

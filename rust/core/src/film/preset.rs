@@ -55,8 +55,10 @@ fn explain(error: &json::Error, text: &str) -> String {
     // The parser's own messages repeat a value, however long.
     let message = error.to_string();
     let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
-    let found = text.lines().nth(line.saturating_sub(1)).map(str::trim).filter(|_| error.is_syntax());
-    let found = found.map_or(String::new(), |found| format!(", in `{found:.QUOTED$}`"));
+    let found = match text.lines().nth(line.saturating_sub(1)) {
+        Some(source) if error.is_syntax() => format!(", in `{:.QUOTED$}`", source.trim()),
+        _ => String::new(),
+    };
     format!("{cause:.200} at line {line} column {}{found}. Fix that and load the preset again.", error.column())
 }
 
@@ -69,7 +71,8 @@ fn decimal_comma(text: &str, line: usize, column: usize) -> Option<&str> {
     line.get(whole.trim_end_matches(digits).len()..line.len() - after.trim_start_matches(digits).len())
 }
 
-/// Other languages' tools write `grain_size` as `GrainSize` or `grain-size`.
+/// Whether the key is the name in another style. Other languages' tools write
+/// `grain_size` as `GrainSize` or `grain-size`.
 fn is_spelling_of(name: &str, key: &str) -> bool {
     let letters = |text: &str| text.replace(['_', '-', ' '], "").to_ascii_lowercase();
     key.len() <= QUOTED && letters(name) == letters(key)
@@ -93,7 +96,9 @@ impl<'de> Visitor<'de> for PresetVisitor {
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Preset, A::Error> {
         let mut stock = Stock::default();
-        let (mut given, mut repeated, mut unknown) = (Vec::new(), Vec::new(), Vec::new());
+        let mut given = Vec::new();
+        let mut repeated = Vec::new();
+        let mut unknown = Vec::new();
         while let Some(key) = map.next_key::<String>()? {
             let name = if is_spelling_of("version", &key) {
                 check_version(number("version", &mut map)?).map_err(de::Error::custom)?;
@@ -107,19 +112,23 @@ impl<'de> Visitor<'de> for PresetVisitor {
                 unknown.push(format!("{key:.QUOTED$}"));
                 continue;
             };
-            let list = if given.contains(&name) { &mut repeated } else { &mut given };
-            if !list.contains(&name) {
-                list.push(name);
+            if !given.contains(&name) {
+                given.push(name);
+            } else if !repeated.contains(&name) {
+                repeated.push(name);
             }
         }
         // Such a file is something else, and reading it would only reset the stock.
-        if let (None, Some(key)) = (given.first(), unknown.first()) {
+        if given.is_empty()
+            && let Some(key) = unknown.first()
+        {
             return Err(de::Error::custom(format!("none of its keys, such as {key:?}, is a FilmStock property")));
         }
 
         let mut warnings: Vec<String> = stock.repair().into_iter().map(|(_, message)| message).collect();
-        warnings
-            .extend(repeated.iter().map(|name| format!("{name} is given twice, and the last is used. Remove one.")));
+        for name in repeated {
+            warnings.push(format!("{name} is given twice, and the last is used. Remove one."));
+        }
         if !unknown.is_empty() {
             let more = if unknown.len() > 20 { " and more" } else { "" };
             unknown.truncate(20);
@@ -138,14 +147,16 @@ fn number<'de, A: MapAccess<'de>>(name: &str, map: &mut A) -> Result<f64, A::Err
     })
 }
 
-/// A float, because Godot's own JSON class writes 1 back as 1.0.
+/// The version is read as a float, because Godot's own JSON class writes 1 back as 1.0.
 fn check_version(version: f64) -> Result<(), String> {
-    match version {
-        _ if version == f64::from(VERSION) => Ok(()),
-        _ if version > f64::from(VERSION) => Err(format!(
+    if version == f64::from(VERSION) {
+        Ok(())
+    } else if version > f64::from(VERSION) {
+        Err(format!(
             "a newer Limelight is needed, as this one reads version {VERSION} and the preset is version {version}"
-        )),
-        _ => Err(format!("version should be {VERSION}, not {version}")),
+        ))
+    } else {
+        Err(format!("version should be {VERSION}, not {version}"))
     }
 }
 

@@ -157,7 +157,7 @@ enum Kind {
     /// How much of a part there is; intensity scales it.
     Amount,
     Shape,
-    /// Has no good values between two others. Any change to a rate deals new events.
+    /// It has no good values between two others. Any change to a rate deals new events.
     Stepped,
 }
 
@@ -248,7 +248,7 @@ impl Stock {
         repairs
     }
 
-    /// Stepped values switch at the halfway point: gliding a rate would deal new damage on every game frame.
+    /// A stock between the two. Stepped values switch at the halfway point: gliding a rate would deal new damage on every game frame.
     pub fn blend(mut self, mut other: Self, weight: f64) -> Self {
         for ((parameter, value), (_, goal)) in self.parameters().zip(other.parameters()) {
             let weight = if parameter.kind == Kind::Stepped { weight.round() } else { weight };

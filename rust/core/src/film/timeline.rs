@@ -1,9 +1,11 @@
-//! Randomness addressed by (seed, part, slot): seeking is free and parts never disturb each other.
+//! Random numbers that depend only on a seed, a part of the film and a slot of time. So seeking is free, and the parts
+//! never disturb each other.
 
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg32;
 
-/// The numbers decide what a seed looks like, so they never change.
+/// The parts of a film that each have random numbers of their own. Their values decide what a seed looks like, so they
+/// never change.
 #[derive(Clone, Copy)]
 pub enum Part {
     Grain = 1,
@@ -60,6 +62,14 @@ pub struct Timeline {
     pub time: f64,
 }
 
+/// Something that began earlier, and may still show.
+pub struct RecentEvent {
+    pub slot: i64,
+    /// In seconds.
+    pub age: f32,
+    pub random: RandomStream,
+}
+
 /// How many whole periods of `rate` have passed. The margin keeps `n / rate` in period `n`.
 pub fn slot_at(time: f64, rate: f64) -> i64 {
     (time * rate + 1e-6).floor() as i64
@@ -83,24 +93,28 @@ impl Timeline {
     /// The slot of the last event so far, or 0 if there has been none for very long.
     pub fn last_event(&self, part: Part, rate: f64, chance: f64) -> i64 {
         const MEMORY: i64 = 2000;
+        if chance <= 0.0 {
+            return 0;
+        }
         let now = slot_at(self.time, rate);
-        let happened = |slot: &i64| self.stream(part, *slot).chance(chance);
-        if chance > 0.0 { (now.saturating_sub(MEMORY)..=now).rev().find(happened).unwrap_or(0) } else { 0 }
+        let mut newest_first = (now.saturating_sub(MEMORY)..=now).rev();
+        newest_first.find(|&slot| self.stream(part, slot).chance(chance)).unwrap_or(0)
     }
 
-    /// Events that may begin `rate` times a second and began within the last `lifetime`
-    /// seconds, oldest first, each with its slot and age.
-    pub fn recent_events(&self, part: Part, rate: f64, chance: f64, lifetime: f64) -> Vec<(i64, f32, RandomStream)> {
+    /// Of events that may begin `rate` times a second, those that began within the last `lifetime` seconds, oldest first.
+    pub fn recent_events(&self, part: Part, rate: f64, chance: f64, lifetime: f64) -> Vec<RecentEvent> {
+        let mut events = Vec::new();
         if rate <= 0.0 {
-            return Vec::new();
+            return events;
         }
-        (slot_at(self.time - lifetime, rate)..=slot_at(self.time, rate))
-            .filter_map(|slot| {
-                let mut random = self.stream(part, slot);
+        for slot in slot_at(self.time - lifetime, rate)..=slot_at(self.time, rate) {
+            let mut random = self.stream(part, slot);
+            if random.chance(chance) {
                 let age = (self.time - slot as f64 / rate).max(0.0) as f32;
-                random.chance(chance).then_some((slot, age, random))
-            })
-            .collect()
+                events.push(RecentEvent { slot, age, random });
+            }
+        }
+        events
     }
 
     /// Glides between random values from 0 to 1, reaching a new one `rate` times a second.

@@ -55,9 +55,9 @@ impl Area {
     /// Whether any of it is inside `limits`. Touching them counts only along an axis on which it has no size.
     pub fn reaches_into(self, limits: Self) -> bool {
         let held = self.held_to(limits);
-        (0..2).all(|axis| match self.size()[axis] > 0.0 {
-            true => held.size()[axis] > 1e-6,
-            false => held.near[axis] == self.near[axis],
+        (0..2).all(|axis| {
+            let has_size = self.size()[axis] > 0.0;
+            if has_size { held.size()[axis] > 1e-6 } else { held.near[axis] == self.near[axis] }
         })
     }
 }

@@ -39,8 +39,10 @@ pub fn around(center: Vec2, corners: &[Vec2], screen: Vec2) -> Vec<Patch> {
 /// Cuts `patches` along the box that reaches `reach` beyond all of `centers`: the parts inside it, and the rest of
 /// the screen.
 pub fn split(patches: &[Patch], centers: &[Vec2], reach: f32, screen: Vec2) -> (Vec<Patch>, Vec<Patch>) {
-    let near = (centers.iter().fold(screen, |near, center| near.min(*center - reach))).floor().max(Vec2::ZERO);
-    let far = (centers.iter().fold(near, |far, center| far.max(*center + reach))).ceil().min(screen).max(near);
+    let near = centers.iter().map(|center| center - reach).fold(screen, Vec2::min);
+    let near = near.floor().max(Vec2::ZERO);
+    let far = centers.iter().map(|center| center + reach).fold(near, Vec2::max);
+    let far = far.ceil().min(screen).max(near);
     let inside = patches.iter().map(|patch| patch.map(|corner| corner.max(near).min(far))).collect();
     (inside, around((near + far) / 2.0, &[(far - near) / 2.0], screen))
 }
@@ -64,7 +66,7 @@ pub enum Coverage {
 }
 
 impl Coverage {
-    /// The state of a tile whose points lie from `least` to `most` behind a wipe's front.
+    /// The coverage of a tile whose points lie from `least` to `most` behind a wipe's front.
     pub fn between(least: f32, most: f32, edge_width: f32) -> Self {
         if most < 0.0 {
             Self::Clear
@@ -109,6 +111,7 @@ impl Tiling {
     }
 }
 
+/// The stretches from 0 to `length` that are within `reach` of any of `middles`, in order.
 fn bands(middles: impl Iterator<Item = f32>, reach: f32, length: f32) -> Vec<(f32, f32)> {
     let mut middles: Vec<f32> = middles.collect();
     middles.sort_by(f32::total_cmp);

@@ -36,8 +36,11 @@ impl GradientField {
         for &level in &levels {
             counts[bin(level)] += 1;
         }
-        let mut passed: Vec<u32> =
-            counts.iter().scan(0, |total, count| Some(std::mem::replace(total, *total + count))).collect();
+        // For each bin, the number of texels that are covered before its next one.
+        let mut passed = vec![0; BINS];
+        for bin in 1..BINS {
+            passed[bin] = passed[bin - 1] + counts[bin - 1];
+        }
 
         let (total, width) = (levels.len() as f32, size.x as usize);
         for column in 0..width {
@@ -71,7 +74,11 @@ impl GradientField {
             let row = |y: u32| &self.levels[(y * self.size.x + near.x) as usize..(y * self.size.x + far.x) as usize];
             range((near.y..far.y).flat_map(row).copied())
         };
-        GradientTiles((0..TILES.y).flat_map(|y| (0..TILES.x).map(move |x| UVec2::new(x, y))).map(tile_range).collect())
+        let mut ranges = Vec::new();
+        for y in 0..TILES.y {
+            ranges.extend((0..TILES.x).map(|x| tile_range(UVec2::new(x, y))));
+        }
+        GradientTiles(ranges)
     }
 }
 

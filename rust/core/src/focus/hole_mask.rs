@@ -10,7 +10,7 @@ const DIRECTIONS: usize = 512;
 
 /// Lengths are in radii: the picture's longer side is 2 long.
 pub struct HoleMask {
-    /// `FIELD_SIZE` squared distances to the hole's edge, negative inside.
+    /// The distance to the hole's edge, negative inside, for each texel of a square whose side is `FIELD_SIZE`.
     pub field: Vec<f32>,
     /// How far the hole is open from its centre, by direction.
     clearance: Vec<f32>,
@@ -29,31 +29,29 @@ impl HoleMask {
     /// is shut, since such a hole never uncovers its target.
     pub fn new(openness: impl Fn(usize, usize) -> f32) -> Option<Self> {
         let side = Self::FIELD_SIZE;
-        let picture = PADDING..PADDING + Self::PICTURE_SIZE;
-        let levels: Vec<f32> = (0..side * side)
-            .map(|index| (index % side, index / side))
-            .map(|(x, y)| {
-                if picture.contains(&x) && picture.contains(&y) {
-                    openness(x - PADDING, y - PADDING) - 0.5
-                } else {
-                    -0.5
-                }
-            })
-            .collect();
+        // A level is above 0 where the hole is open.
+        let mut levels = vec![-0.5; side * side];
+        for y in 0..Self::PICTURE_SIZE {
+            for x in 0..Self::PICTURE_SIZE {
+                levels[(y + PADDING) * side + x + PADDING] = openness(x, y) - 0.5;
+            }
+        }
         let levels = soften(&soften(&levels, 1), side);
 
         let open_at = |point: Vec2| {
             let texel = (point / Self::TEXEL + side as f32 / 2.0).as_uvec2();
             (texel.max_element() as usize) < side && levels[texel.y as usize * side + texel.x as usize] > 0.0
         };
-        let clearance: Vec<f32> = (0..DIRECTIONS)
-            .map(|index| {
-                let step = Vec2::from_angle(index as f32 / DIRECTIONS as f32 * TAU) * Self::TEXEL / 2.0;
-                ((0..).take_while(|&count| open_at(step * count as f32)).count() as f32 - 2.0) * Self::TEXEL / 2.0
-            })
-            .collect();
-        let is_open = clearance.iter().all(|&length| length > 0.0);
-        if is_open { Some(Self { field: distance_field(&levels), clearance }) } else { None }
+        let mut clearance = Vec::with_capacity(DIRECTIONS);
+        for index in 0..DIRECTIONS {
+            let step = Vec2::from_angle(index as f32 / DIRECTIONS as f32 * TAU) * Self::TEXEL / 2.0;
+            let open_steps = (0..).take_while(|&count| open_at(step * count as f32)).count();
+            if open_steps <= 2 {
+                return None;
+            }
+            clearance.push((open_steps - 2) as f32 * Self::TEXEL / 2.0);
+        }
+        Some(Self { field: distance_field(&levels), clearance })
     }
 
     pub(super) fn radius_to(&self, offset: Vec2) -> f32 {
@@ -62,7 +60,7 @@ impl HoleMask {
     }
 }
 
-/// Along the axis whose neighbours are `stride` apart. A sharp edge would be traced in steps.
+/// Blurs the levels along the axis whose neighbours are `stride` apart. A sharp edge would be traced in steps.
 fn soften(levels: &[f32], stride: usize) -> Vec<f32> {
     let weighted = |index: usize| {
         let neighbour = |step: usize| levels.get((index + step * stride).wrapping_sub(2 * stride)).unwrap_or(&-0.5);
@@ -71,23 +69,30 @@ fn soften(levels: &[f32], stride: usize) -> Vec<f32> {
     (0..levels.len()).map(weighted).collect()
 }
 
+fn point((x, y): (usize, usize)) -> Vec2 {
+    Vec2::new(x as f32, y as f32)
+}
+
+/// Where the hole's edge crosses the sides of the square of four texels whose top left is at `x` and `y`.
+fn crossings(levels: &[f32], x: usize, y: usize) -> Vec<Vec2> {
+    let mut crossings = Vec::new();
+    for ends in [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1), (x, y)].windows(2) {
+        let [from, to] = [ends[0], ends[1]].map(|(x, y)| levels[y * HoleMask::FIELD_SIZE + x]);
+        if (from > 0.0) != (to > 0.0) {
+            crossings.push(point(ends[0]).lerp(point(ends[1]), from / (from - to)));
+        }
+    }
+    crossings
+}
+
 /// Traces the edge through each square of four texels, and measures to it from the texels near by.
 fn distance_field(levels: &[f32]) -> Vec<f32> {
     let side = HoleMask::FIELD_SIZE;
     let reach = PADDING - 2;
     let mut squared = vec![(reach * reach) as f32; side * side];
-    let point = |(x, y): (usize, usize)| Vec2::new(x as f32, y as f32);
     for y in reach..side - reach - 1 {
         for x in reach..side - reach - 1 {
-            let ring = [(x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1), (x, y)];
-            let mut crossings = Vec::new();
-            for pair in ring.windows(2) {
-                let [from, to] = [pair[0], pair[1]].map(|(x, y)| levels[y * side + x]);
-                if (from > 0.0) != (to > 0.0) {
-                    crossings.push(point(pair[0]).lerp(point(pair[1]), from / (from - to)));
-                }
-            }
-            for ends in crossings.chunks_exact(2) {
+            for ends in crossings(levels, x, y).chunks_exact(2) {
                 let line = ends[1] - ends[0];
                 for near_y in y - reach..=y + reach {
                     for near_x in x - reach..=x + reach {

@@ -6,7 +6,7 @@ use glam::{Vec2, Vec4};
 
 use super::area::Area;
 
-/// In units of the merging distance. The gap between the two keeps a pair from merging and parting by turns.
+/// These are in units of the merging distance. The gap between the two keeps a pair from merging and parting by turns.
 const LEADERS_MERGE_WITHIN: f32 = 0.8;
 const FOLLOWERS_PART_BEYOND: f32 = 1.4;
 /// The share of its last slide by which a marker keeps its place in the order.
@@ -19,10 +19,11 @@ const BEHIND: f32 = 1e3;
 pub fn screen_point(clip: Vec4, is_in_front: bool, screen: Vec2) -> Vec2 {
     let side = Vec2::new(clip.x, -clip.y);
     let is_near = is_in_front && side.abs().max_element() < clip.w * BEHIND;
-    screen / 2.0 * (1.0 + if is_near { side / clip.w } else { side.normalize_or(Vec2::Y) * BEHIND })
+    let from_middle = if is_near { side / clip.w } else { side.normalize_or(Vec2::Y) * BEHIND };
+    screen / 2.0 * (1.0 + from_middle)
 }
 
-/// From 0 outside the range to 1 well inside it. A limit of 0 is none, and `margin` is the share of each that fades.
+/// A marker's alpha, from 0 outside the range to 1 well inside it. A limit of 0 is none, and `margin` is the share of each that fades.
 pub fn range_fade(distance: f32, nearest: f32, farthest: f32, margin: f32) -> f32 {
     let ramp =
         |inside: f32, limit: f32| if limit > 0.0 { (inside / (limit * margin).max(1e-6)).clamp(0.0, 1.0) } else { 1.0 };
@@ -39,9 +40,10 @@ pub fn beside(area: Area, obstacle: Area) -> Area {
         Area { near, far: far.with_x(obstacle.near.x) },
     ];
     let room = |part: &Area| part.size().max(Vec2::ZERO).element_product();
-    let best = parts.into_iter().max_by(|a, b| room(a).total_cmp(&room(b)));
-    // One that leaves so little is no bar along an edge.
-    best.filter(|best| obstacle.reaches_into(area) && room(best) > room(&area) / 4.0).unwrap_or(area)
+    let best = parts.into_iter().max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or(area);
+    // An obstacle that leaves less than this is no bar along an edge, and is ignored.
+    let leaves_room = room(&best) > room(&area) / 4.0;
+    if obstacle.reaches_into(area) && leaves_room { best } else { area }
 }
 
 /// The rectangle on whose outline the markers of off-screen things stand.
@@ -78,6 +80,7 @@ impl Edge {
     /// the top or the bottom.
     pub fn along(&self, point: Vec2) -> (f32, bool) {
         let (at, size) = (point - self.area.near, self.area.size());
+        // For the top, right, bottom and left side: how far the point is from it, and how far round that would be.
         let sides = [
             (at.y, at.x),
             (size.x - at.x, size.x + at.y),
@@ -88,6 +91,7 @@ impl Edge {
         (sides[nearest].1, nearest % 2 == 0)
     }
 
+    /// The point that is this far round the outline.
     pub fn point(&self, along: f32) -> Vec2 {
         let (size, along) = (self.area.size(), along.rem_euclid(self.length()));
         let out = Vec2::new(along, along - size.x).clamp(Vec2::ZERO, size);
@@ -123,23 +127,30 @@ pub fn arrange(markers: &mut [EdgeMarker], edge_length: f32, reach: f32) -> Vec<
         let gap = (a.along - b.along).abs();
         a.kind == b.kind && gap.min(edge_length - gap) < reach * share
     };
+    // Those that led on the last frame go on leading, unless they have come too near an earlier leader.
     let mut leaders: Vec<usize> = Vec::new();
-    for (index, marker) in markers.iter().enumerate().filter(|(_, marker)| marker.state.leader == Some(marker.id)) {
-        if !leaders.iter().any(|&leader| is_within(&markers[leader], marker, LEADERS_MERGE_WITHIN)) {
+    for (index, marker) in markers.iter().enumerate() {
+        let has_led = marker.state.leader == Some(marker.id);
+        if has_led && !leaders.iter().any(|&leader| is_within(&markers[leader], marker, LEADERS_MERGE_WITHIN)) {
             leaders.push(index);
         }
     }
-    let by_id: BTreeMap<u64, usize> = leaders.iter().map(|&index| (markers[index].id, index)).collect();
-    let choose = |(index, marker): (usize, &EdgeMarker)| {
-        let last = marker.state.leader.and_then(|id| by_id.get(&id).copied());
-        let kept = last.filter(|&leader| leader == index || is_within(&markers[leader], marker, FOLLOWERS_PART_BEYOND));
-        kept.or_else(|| leaders.iter().copied().find(|&leader| is_within(&markers[leader], marker, 1.0)))
-            .unwrap_or_else(|| {
-                leaders.push(index);
-                index
-            })
-    };
-    let chosen: Vec<_> = markers.iter().enumerate().map(choose).collect();
+    let leaders_by_id: BTreeMap<u64, usize> = leaders.iter().map(|&index| (markers[index].id, index)).collect();
+
+    // Each keeps its leader if it can. Otherwise it follows any that is near, or else becomes one.
+    let mut chosen = Vec::with_capacity(markers.len());
+    for (index, marker) in markers.iter().enumerate() {
+        if let Some(&last) = marker.state.leader.and_then(|id| leaders_by_id.get(&id))
+            && (last == index || is_within(&markers[last], marker, FOLLOWERS_PART_BEYOND))
+        {
+            chosen.push(last);
+        } else if let Some(&near) = leaders.iter().find(|&&leader| is_within(&markers[leader], marker, 1.0)) {
+            chosen.push(near);
+        } else {
+            leaders.push(index);
+            chosen.push(index);
+        }
+    }
     for (index, &leader) in chosen.iter().enumerate() {
         let slide = if leader == index { markers[index].state.slide } else { 0.0 };
         markers[index].state = EdgeState { leader: Some(markers[leader].id), slide };
@@ -148,43 +159,69 @@ pub fn arrange(markers: &mut [EdgeMarker], edge_length: f32, reach: f32) -> Vec<
     chosen
 }
 
-/// Moves them as little as it can, in the least-squares sense: overlapping neighbours pool into a row.
+/// Moves the markers with these indices as little as it can, in the least-squares sense, until none overlaps another.
 fn slide_apart(markers: &mut [EdgeMarker], mut order: Vec<usize>, edge_length: f32) {
-    let key =
-        |index: usize| (markers[index].along + markers[index].state.slide * ORDER_STICKINESS).rem_euclid(edge_length);
-    order.sort_by(|&a, &b| key(a).total_cmp(&key(b)).then(markers[a].id.cmp(&markers[b].id)));
-    // The outline is cut open at its widest gap.
-    let last_gap =
-        order.first().zip(order.last()).map_or(0.0, |(&first, &last)| edge_length - (key(last) - key(first)));
-    let widest = (1..order.len())
-        .map(|place| (place, key(order[place]) - key(order[place - 1])))
-        .fold((0, last_gap), |best, one| if one.1 > best.1 { one } else { best });
-    let Some(&first) = order.get(widest.0) else { return };
-    let start = key(first) - widest.1 / 2.0;
-    order.rotate_left(widest.0);
+    let Some(start) = cut_open(markers, &mut order, edge_length) else { return };
+    let total_length: f32 = order.iter().map(|&index| markers[index].length).sum();
+    let squeeze = (edge_length / total_length).min(1.0);
 
-    let squeeze = (edge_length / order.iter().map(|&index| markers[index].length).sum::<f32>()).min(1.0);
+    // If all stood in one tight row, each would wish that row to begin at a place of its own.
+    let mut wishes = Vec::with_capacity(order.len());
     let mut taken = 0.0;
-    // Where the row would have to begin for each to stand where it wants.
-    let wishes: Vec<f32> = (order.iter().map(|&index| &markers[index]))
-        .map(|marker| {
-            taken += marker.length * squeeze;
-            (marker.along - start).rem_euclid(edge_length) - (taken - marker.length * squeeze / 2.0)
-        })
-        .collect();
-    let mut rows: Vec<(f32, usize)> = Vec::new();
-    for &wish in &wishes {
-        let mut row = (wish, 1);
-        while let Some((begin, count)) = rows.pop_if(|(begin, _)| *begin > row.0) {
-            row = ((begin * count as f32 + row.0 * row.1 as f32) / (count + row.1) as f32, count + row.1);
+    for &index in &order {
+        let length = markers[index].length * squeeze;
+        taken += length;
+        let middle_in_row = taken - length / 2.0;
+        wishes.push((markers[index].along - start).rem_euclid(edge_length) - middle_in_row);
+    }
+    let mut place = 0;
+    for row in pooled(&wishes) {
+        let begin = row.begin.min(edge_length - taken).max(0.0);
+        for _ in 0..row.count {
+            markers[order[place]].state.slide = begin - wishes[place];
+            place += 1;
+        }
+    }
+}
+
+/// Sorts the indices round the outline, beginning after its widest gap, and returns the middle of that gap. `None` if
+/// there are none.
+fn cut_open(markers: &[EdgeMarker], order: &mut [usize], edge_length: f32) -> Option<f32> {
+    let along =
+        |index: usize| (markers[index].along + markers[index].state.slide * ORDER_STICKINESS).rem_euclid(edge_length);
+    order.sort_by(|&a, &b| along(a).total_cmp(&along(b)).then(markers[a].id.cmp(&markers[b].id)));
+    let mut widest_gap = edge_length - (along(*order.last()?) - along(order[0]));
+    let mut first = 0;
+    for place in 1..order.len() {
+        let gap = along(order[place]) - along(order[place - 1]);
+        if gap > widest_gap {
+            widest_gap = gap;
+            first = place;
+        }
+    }
+    order.rotate_left(first);
+    Some(along(order[0]) - widest_gap / 2.0)
+}
+
+/// Neighbours that stand tight together, at the mean of their wishes.
+struct Row {
+    begin: f32,
+    count: usize,
+}
+
+/// Joins neighbours into rows wherever one wishes to begin before the one ahead of it does.
+fn pooled(wishes: &[f32]) -> Vec<Row> {
+    let mut rows: Vec<Row> = Vec::new();
+    for &wish in wishes {
+        let mut row = Row { begin: wish, count: 1 };
+        while let Some(ahead) = rows.pop_if(|ahead| ahead.begin > row.begin) {
+            let count = ahead.count + row.count;
+            row =
+                Row { begin: (ahead.begin * ahead.count as f32 + row.begin * row.count as f32) / count as f32, count };
         }
         rows.push(row);
     }
-    let begins =
-        rows.into_iter().flat_map(|(begin, count)| std::iter::repeat_n(begin.min(edge_length - taken).max(0.0), count));
-    for ((index, wish), begin) in order.into_iter().zip(wishes).zip(begins) {
-        markers[index].state.slide = begin - wish;
-    }
+    rows
 }
 
 #[cfg(test)]

@@ -18,7 +18,11 @@ pub fn size_for(screen: Vec2) -> UVec2 {
 
 pub fn field(level: fn(Vec2) -> f32, size: UVec2) -> Option<GradientField> {
     let point = |x, y| (UVec2::new(x, y).as_vec2() + 0.5 - size.as_vec2() / 2.0) / size.min_element() as f32;
-    GradientField::new((0..size.y).flat_map(|y| (0..size.x).map(move |x| level(point(x, y)))).collect(), size)
+    let mut levels = Vec::new();
+    for y in 0..size.y {
+        levels.extend((0..size.x).map(|x| level(point(x, y))));
+    }
+    GradientField::new(levels, size)
 }
 
 pub fn clouds(point: Vec2) -> f32 {
@@ -48,7 +52,7 @@ pub fn drips(point: Vec2) -> f32 {
     let across = point.x * 11.0 + noise(Vec2::new(point.x * 6.0, 0.5));
     let length = 0.08 + 0.3 * hash(IVec2::new(across.floor() as i32, 7)).powi(2);
     let finger = (0.5 - 0.5 * (across * TAU).cos()).powi(2);
-    // Steep sides and a round tip.
+    // This gives each drip steep sides and a round tip.
     point.y - length * finger / (finger + 0.2) - 0.15 * noise(Vec2::new(point.x * 2.5, 3.5))
 }
 
@@ -64,7 +68,7 @@ fn from_nearest_speck(point: Vec2) -> f32 {
     cells.map(|cell| speck(cell).distance_squared(point)).fold(f32::MAX, f32::min)
 }
 
-/// Smooth, around 0.5.
+/// Smooth noise, whose values lie around 0.5.
 fn noise(point: Vec2) -> f32 {
     let (cell, within) = (point.floor().as_ivec2(), point - point.floor());
     let slope = |x, y| {

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec4};
 
 const CENTER: Vec2 = Vec2::splat(0.5);
-/// Far enough to be off any screen, near enough for a shader's floats.
+/// A place is at most this many screens away. That is off any screen, and near enough for a shader's floats.
 const FARTHEST: f32 = 100.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -39,7 +39,8 @@ impl Placement {
     pub fn projected(clip: Vec4, in_front: bool) -> Option<Self> {
         let side = Vec2::new(clip.x, -clip.y);
         let extent = side.abs().max_element();
-        let edge = CENTER + if extent > 1e-6 { side / extent } else { Vec2::Y } * 0.5;
+        let direction = if extent > 1e-6 { side / extent } else { Vec2::Y };
+        let edge = CENTER + direction * 0.5;
         if !in_front || clip.w <= 1e-6 {
             if !clip.is_finite() {
                 return None;

@@ -14,9 +14,9 @@ pub struct TrackedTarget {
     pub size: Vec2,
     /// Its shape, from 0 for a point to 1 for a rectangle.
     pub boxiness: f32,
-    /// Falls to 0 for a Control that is hidden or clipped away.
+    /// It falls to 0 for a Control that is hidden or clipped away.
     pub shown: f32,
-    /// Falls to 0 off screen, if the effect fades there.
+    /// It falls to 0 off screen, if the effect fades there.
     pub weight: f32,
     pub on_screen: bool,
     /// Whether it is still in the game and not hidden, on screen or off.
@@ -74,7 +74,7 @@ pub struct Motion {
     /// The time to close all but 1/e of the gap.
     pub smoothing: f32,
     pub glide_duration: f32,
-    /// Since the last step.
+    /// The time since the last step.
     pub seconds: f32,
 }
 
@@ -107,22 +107,25 @@ impl Pursuit {
                 self.glide = None;
             }
         }
-        self.target = Some(self.target.map_or(goal, |last| {
+        if let Some(last) = self.target {
             let share = if motion.smoothing > 0.0 { 1.0 - (-motion.seconds / motion.smoothing).exp() } else { 1.0 };
             let fade = if motion.fades { motion.seconds / OFF_SCREEN_FADE_SECONDS } else { 1.0 };
             let weight = goal.weight.max(last.weight - fade).min(last.weight + fade);
-            TrackedTarget { weight, ..goal.blended_from(last, share) }
-        }));
+            goal = TrackedTarget { weight, ..goal.blended_from(last, share) };
+        }
+        self.target = Some(goal);
     }
 }
 
 fn goal(sighting: &Sighting, motion: &Motion) -> TrackedTarget {
     let (placement, on_screen) = (sighting.placement, sighting.is_on_screen());
     let part = sighting.area().held_to(Area::SCREEN);
-    let (center, size) = match (motion.clamps, sighting.is_box) {
-        (true, true) if part != sighting.area() => (part.center(), part.size()),
-        (true, _) => (placement.clamped, sighting.size),
-        (false, _) => (placement.uv, sighting.size),
+    let (center, size) = if !motion.clamps {
+        (placement.uv, sighting.size)
+    } else if sighting.is_box && part != sighting.area() {
+        (part.center(), part.size())
+    } else {
+        (placement.clamped, sighting.size)
     };
     TrackedTarget {
         center,

@@ -36,18 +36,8 @@ impl Sighting {
 
     /// The rectangle around boxes of eight corners each, given in a camera's clip space. `None` if all are behind it.
     pub fn of_boxes(corners: &[Vec4]) -> Option<Self> {
-        let past_near_plane = |corner: Vec4| corner.z + corner.w;
-        let mut points = Vec::new();
-        for corners in corners.chunks_exact(8) {
-            for (index, &from) in corners.iter().enumerate().filter(|(_, corner)| past_near_plane(**corner) > 0.0) {
-                points.push(from);
-                // An edge that passes the camera ends on the near plane.
-                let behind =
-                    [1, 2, 4].map(|bit| corners[index ^ bit]).into_iter().filter(|to| past_near_plane(*to) < 0.0);
-                points.extend(behind.map(|to| from.lerp(to, past_near_plane(from) / past_near_plane(from - to))));
-            }
-        }
-        let area = Area::around(points.into_iter().map(|point| Vec2::new(point.x, -point.y) / point.w * 0.5 + 0.5))?;
+        let points = corners.chunks_exact(8).flat_map(cut_at_near_plane);
+        let area = Area::around(points.map(|point| Vec2::new(point.x, -point.y) / point.w * 0.5 + 0.5))?;
         let limits = Area::centered(Vec2::splat(0.5), Vec2::splat(100.0));
         if area.reaches_into(Area::SCREEN) {
             return Self::sized(Placement::flat(area.held_to(limits).center())?, area.held_to(limits).size());
@@ -84,6 +74,29 @@ impl Sighting {
     }
 
     pub fn is_on_screen(self) -> bool {
-        self.shows && if self.is_box { self.area().reaches_into(Area::SCREEN) } else { self.placement.on_screen }
+        let is_inside = if self.is_box { self.area().reaches_into(Area::SCREEN) } else { self.placement.on_screen };
+        self.shows && is_inside
     }
+}
+
+/// Above 0 for a point in clip space that is beyond the near plane.
+fn past_near_plane(point: Vec4) -> f32 {
+    point.z + point.w
+}
+
+/// A box's corners beyond the near plane, and the points at which its edges cross that.
+fn cut_at_near_plane(corners: &[Vec4]) -> Vec<Vec4> {
+    let mut points = Vec::new();
+    for (index, &from) in corners.iter().enumerate() {
+        if past_near_plane(from) > 0.0 {
+            points.push(from);
+            // The indices of a corner's three neighbours differ from its own in one bit.
+            for to in [1, 2, 4].map(|bit| corners[index ^ bit]) {
+                if past_near_plane(to) < 0.0 {
+                    points.push(from.lerp(to, past_near_plane(from) / past_near_plane(from - to)));
+                }
+            }
+        }
+    }
+    points
 }

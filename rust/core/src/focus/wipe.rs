@@ -70,10 +70,13 @@ impl HoleSpan {
             |point: Vec2| centers.iter().map(|&center| shape.radius_to(point - center)).fold(f32::MAX, f32::min);
         // One convex hole uncovers a corner last. Otherwise the last point can be anywhere.
         let steps = if centers.len() == 1 && !matches!(shape, HoleShape::Mask(_)) { 1 } else { 32 };
-        let open = (0..=steps)
-            .flat_map(|y| (0..=steps).map(move |x| Vec2::new(x as f32, y as f32) / steps as f32))
-            .map(|uv| radius_at(uv * screen))
-            .fold(0.0, f32::max);
+        let mut open: f32 = 0.0;
+        for y in 0..=steps {
+            for x in 0..=steps {
+                let uv = Vec2::new(x as f32, y as f32) / steps as f32;
+                open = open.max(radius_at(uv * screen));
+            }
+        }
         // A hole off the screen shuts where its outer edge stops touching the screen.
         let gap = centers.iter().map(|center| radius_at(center.clamp(Vec2::ZERO, screen))).fold(open, f32::min);
         Self { open, shut: (gap - edge_width).max(gap / (1.0 + shape.widest_edge())) }

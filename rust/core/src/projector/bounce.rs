@@ -2,23 +2,24 @@
 
 use glam::Vec3;
 
-/// In the projector's space.
+/// Its place and direction are in the projector's space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct BounceLamp {
-    /// Linear, for a projector whose energy is 1.
+    /// Its linear colour, for a projector whose energy is 1.
     pub color: Vec3,
     pub place: Vec3,
     pub direction: Vec3,
     pub range: f32,
-    /// Of a disc as large as the lit surface.
+    /// The radius of a disc as large as the lit surface.
     pub radius: f32,
 }
 
 impl BounceLamp {
-    /// From RGBA8 texels. `None` if they have not been drawn.
+    /// Reads it from RGBA8 texels. `None` if they have not been drawn.
     pub fn decode(bytes: &[u8]) -> Option<Self> {
         let number = |texel: &[u8]| {
-            ((f32::from(u16::from_be_bytes([texel[0], texel[1]])) / 65536.0 - 0.5) * 32.0).sinh() / 1024.0
+            let code = f32::from(u16::from_be_bytes([texel[0], texel[1]])) / 65536.0;
+            ((code - 0.5) * 32.0).sinh() / 1024.0
         };
         let numbers: Vec<f32> = bytes.get(..44)?.chunks(4).map(number).collect();
         let [color, place, direction] = [0, 3, 6].map(|start| Vec3::from_slice(&numbers[start..]));

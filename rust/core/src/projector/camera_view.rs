@@ -4,7 +4,9 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec4Swizzles};
 
-/// Pixels round the pyramid, so that a pixel on its outline has all its neighbours.
+use crate::focus::Area;
+
+/// A crop has this many pixels around the pyramid, so that a pixel on its outline has all its neighbours.
 const MARGIN: f32 = 2.0;
 const SIZE_STEP: f32 = 32.0;
 
@@ -34,7 +36,7 @@ impl CameraView {
         !(0..3).any(|axis| is_outside(row(3) + row(axis)) || is_outside(row(3) - row(axis)))
     }
 
-    /// Pixels a metre at the nearest far corner of a pyramid whose tip comes first. No slice of a pyramid that is
+    /// The pixels that a metre takes at the nearest far corner of a pyramid whose tip comes first. No slice of a pyramid that is
     /// wholly in front of the camera looks larger than its base does there.
     pub fn magnification(&self, pyramid: &[Vec3; 5]) -> f32 {
         let depths = pyramid.map(|point| self.projection.row(3).dot(point.extend(1.0)));
@@ -52,22 +54,32 @@ impl CameraView {
         Crop { start: Vec2::ZERO, size: self.size }
     }
 
-    /// What the pyramid covers, if anything. Its apex comes first.
+    /// The part of the view that the pyramid covers, if any. Its apex comes first.
     pub fn crop(&self, pyramid: &[Vec3; 5]) -> Option<Crop> {
+        if pyramid.iter().all(|point| -point.z >= self.far) {
+            return None;
+        }
+        let pixels = self.cut_at_near_plane(pyramid).into_iter().map(|point| self.pixel_of(point));
+        let area = Area::around(pixels)?;
+        let start = (area.near - MARGIN).floor().max(Vec2::ZERO);
+        let size = (area.far + MARGIN).ceil().min(self.size) - start;
+        size.cmpgt(Vec2::ZERO).all().then_some(Crop { start, size })
+    }
+
+    /// The pyramid's corners beyond the near plane, and the points at which its edges cross that.
+    fn cut_at_near_plane(&self, pyramid: &[Vec3; 5]) -> Vec<Vec3> {
         let depth = |point: Vec3| -point.z - self.near;
-        let edges = (1..5).flat_map(|index| [0, index % 4 + 1].map(|other| (pyramid[index], pyramid[other])));
-        let crossings = edges
-            .filter(|&(from, to)| (depth(from) < 0.0) != (depth(to) < 0.0))
-            .map(|(from, to)| from.lerp(to, depth(from) / (depth(from) - depth(to))).with_z(-self.near));
-        let pixels = pyramid.iter().copied().filter(|&point| depth(point) >= 0.0).chain(crossings).map(|point| {
-            let pixel = self.pixel_of(point);
-            (pixel, pixel)
-        });
-        let (least, most) = pixels.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
-        let start = (least - MARGIN).floor().max(Vec2::ZERO);
-        let size = (most + MARGIN).ceil().min(self.size) - start;
-        (size.cmpgt(Vec2::ZERO).all() && pyramid.iter().any(|point| -point.z < self.far))
-            .then_some(Crop { start, size })
+        let mut points: Vec<_> = pyramid.iter().copied().filter(|&point| depth(point) >= 0.0).collect();
+        for corner in 1..5 {
+            // Each far corner has an edge to the apex, and one to the next corner.
+            for other in [0, corner % 4 + 1] {
+                let (from, to) = (pyramid[corner], pyramid[other]);
+                if (depth(from) < 0.0) != (depth(to) < 0.0) {
+                    points.push(from.lerp(to, depth(from) / (depth(from) - depth(to))).with_z(-self.near));
+                }
+            }
+        }
+        points
     }
 
     /// A crop that holds `needed`. It keeps the `current` size while that is near, since each change makes new buffers.
@@ -89,7 +101,7 @@ impl CameraView {
         farthest(pyramid).min(self.depth_short_of_anchors()).max(self.near * 1.01)
     }
 
-    /// The same for every pyramid, and short of the `anchors` of all.
+    /// A far plane that is the same for every pyramid, and just short of the `anchors`.
     pub fn depth_short_of_anchors(&self) -> f32 {
         self.near + (self.anchor_depth() - self.near) * 0.99
     }

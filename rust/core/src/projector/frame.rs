@@ -5,13 +5,13 @@
 
 use glam::{Mat3, Vec2, Vec3};
 
-/// Keeps the corners off the rim, where the engine fades a spot light out.
+/// The frame fills this share of the cone. That keeps its corners off the rim, where the engine fades a spot light out.
 const CONE_SHARE: f32 = 0.985;
 const MAX_EDGE_GAIN: f32 = 4.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct FrameSettings {
-    /// From the axis to the cone's rim, in degrees.
+    /// The angle from the axis to the cone's rim, in degrees.
     pub half_angle: f32,
     pub aspect: f32,
     pub round: bool,
@@ -24,9 +24,9 @@ pub struct FrameSettings {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
     pub lens_to_picture: Mat3,
-    /// On the lens plane, clockwise from the top left.
+    /// Its corners on the lens plane, clockwise from the top left.
     pub corners: [Vec2; 4],
-    /// Half the size of the box round the frame, on the lens plane.
+    /// Half the size of the box around the frame, on the lens plane.
     pub extent: Vec2,
     /// The cone's radius on the lens plane.
     pub cone_radius: f32,
@@ -90,7 +90,7 @@ impl Frame {
         EdgeGain { power, limit: (1.0 + self.cone_radius * self.cone_radius).powf(power).min(MAX_EDGE_GAIN) }
     }
 
-    /// The box round the frame's pyramid, `range` long, in the light's space: the apex, then the
+    /// The box around the frame's pyramid, `range` long, in the light's space: the apex, then the
     /// far corners.
     pub fn pyramid(&self, range: f32) -> [Vec3; 5] {
         let corner = |x: f32, y: f32| (self.extent * Vec2::new(x, y)).extend(-1.0) * range;

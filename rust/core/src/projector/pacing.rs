@@ -3,7 +3,7 @@
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Refresh {
     EveryFrame,
-    /// Refreshes a second.
+    /// This many refreshes a second.
     FixedRate(f64),
     Manual,
 }
@@ -38,18 +38,19 @@ impl Pacer {
         refresh == Refresh::EveryFrame || self.drawn != Some(Self::period(refresh, clock))
     }
 
-    /// Call once a frame. A redraw that falls due while nobody sees the light stays owed.
+    /// Whether to redraw now. Call it once a frame. A redraw that falls due while nobody sees the light stays owed.
     pub fn redraws(&mut self, refresh: Refresh, clock: f64, seen: bool) -> bool {
         let due = self.is_due(refresh, clock);
         if due && seen {
-            *self = Self { drawn: Some(Self::period(refresh, clock)), frames_overdue: 0 };
+            self.drawn = Some(Self::period(refresh, clock));
+            self.frames_overdue = 0;
         } else if due {
             self.frames_overdue = self.frames_overdue.saturating_add(1);
         }
         due && seen
     }
 
-    /// The last picture is too old to show. A light that blinks for a frame keeps its picture.
+    /// Whether the last picture is too old to show. A light that blinks for a frame keeps its picture.
     pub fn is_stale(&self) -> bool {
         self.frames_overdue > 1
     }

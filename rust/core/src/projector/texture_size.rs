@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-/// Transparent texels round a 2D light's picture: one for the atlas's mark, and one that keeps filtering off that.
+/// A 2D light's picture has two transparent texels around it: one for the atlas's mark, and one that keeps filtering off that.
 const BORDER: f32 = 2.0;
 /// A 2D light counts against every item that its texture touches, so that may be only this much larger than its picture.
 const MOST_PADDING: f32 = 1.04;
@@ -33,9 +33,11 @@ pub fn enlargement(picture: Vec2, sharpness: f32) -> f32 {
     let mut factor = 1.0;
     loop {
         let size = picture * factor;
-        let is_loose = size.to_array().into_iter().any(|side| padded_side(side) > side * MOST_PADDING);
-        let limit = if factor < sharpness { LARGEST_FOR_SHARPNESS } else { LARGEST_FOR_PADDING };
-        if !(is_loose || factor < sharpness) || size.max_element() * 2.0 > limit {
+        let is_too_coarse = factor < sharpness;
+        let has_too_much_padding = size.to_array().into_iter().any(|side| padded_side(side) > side * MOST_PADDING);
+        let limit = if is_too_coarse { LARGEST_FOR_SHARPNESS } else { LARGEST_FOR_PADDING };
+        let is_good = !is_too_coarse && !has_too_much_padding;
+        if is_good || size.max_element() * 2.0 > limit {
             return factor;
         }
         factor *= 2.0;

@@ -3,7 +3,7 @@
 //! Compatibility tonemaps each draw before blending it. To add light there, the direct back end
 //! has to undo the curve on what is already drawn.
 
-/// `x (a x + b) / (x (c x + d) + e)`.
+/// The curve `x (a x + b) / (x (c x + d) + e)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ToneCurve {
     pub numerator: [f32; 2],
@@ -12,9 +12,9 @@ pub struct ToneCurve {
 
 impl ToneCurve {
     pub const LINEAR: Self = Self { numerator: [0.0, 1.0], denominator: [0.0, 0.0, 1.0] };
-    /// Fitted to the engine's default contrast.
+    /// This is fitted to the engine's default contrast.
     pub const AGX: Self = Self { numerator: [1.0, 0.06], denominator: [1.0, 0.7, 0.085] };
-    /// Fitted to the curve of Godot 4.4 and 4.5.
+    /// This is fitted to the curve of Godot 4.4 and 4.5.
     pub const OLD_AGX: Self = Self { numerator: [0.956, 0.0073], denominator: [1.0, 0.691, 0.024] };
 
     pub fn reinhard(white: f32) -> Self {

@@ -6,7 +6,7 @@ use godot::classes::notify::ControlNotification;
 use godot::classes::{Control, IControl, Shader};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use limelight_core::film::{Cue, Event, Schedule};
+use limelight_core::film::{Cue, EventKind, Schedule};
 
 use super::clock::FilmClock;
 use super::renderer::FilmRenderer;
@@ -348,10 +348,10 @@ impl FilmGrainRect {
     /// The events that are listed in the properties, and those that have been cued.
     fn schedule(&self) -> Schedule {
         let lists = [
-            (Event::Splice, self.splice_times()),
-            (Event::Slip, self.slip_times()),
-            (Event::CueMark, self.cue_mark_times()),
-            (Event::Burn, self.burn_times()),
+            (EventKind::Splice, self.splice_times()),
+            (EventKind::Slip, self.slip_times()),
+            (EventKind::CueMark, self.cue_mark_times()),
+            (EventKind::Burn, self.burn_times()),
         ];
         let mut cues = Vec::new();
         for (event, times) in lists {

@@ -1,7 +1,7 @@
 //! The node's properties, checked, as plain values.
 
 use godot::classes::Shader;
-use limelight_core::film::{Event, Schedule, Stock};
+use limelight_core::film::{EventKind, Schedule, Stock};
 
 use crate::property::class_enum;
 use crate::runtime::Held;
@@ -28,7 +28,7 @@ class_enum! {
     }
 }
 
-impl From<FilmEvent> for Event {
+impl From<FilmEvent> for EventKind {
     fn from(event: FilmEvent) -> Self {
         match event {
             FilmEvent::Splice => Self::Splice,

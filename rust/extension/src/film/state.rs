@@ -2,7 +2,7 @@
 
 use godot::classes::{Control, Shader};
 use godot::prelude::*;
-use limelight_core::film::{EventFrame, Stock, View, gate};
+use limelight_core::film::{EventFrame, FilmView, Stock, gate};
 
 use super::placement::{FilmArea, is_grouped};
 use super::settings::{Blend, FilmSettings};
@@ -15,7 +15,7 @@ use crate::runtime::Held;
 pub struct FilmState {
     pub stock: Stock,
     pub textures: StockTextures,
-    pub view: View,
+    pub view: FilmView,
     pub frame: i64,
     pub event: Option<EventFrame>,
     pub multiply: bool,
@@ -76,7 +76,7 @@ impl FilmState {
         let step = art_pixel.unwrap_or(screen_pixel);
         let bars = vector2(gate::bars(vec2(area.size), stock.gate_aspect as f32, settings.intensity, step));
         let picture = Rect2::new(bars, area.size - bars * 2.0);
-        let view = View {
+        let view = FilmView {
             seed: settings.seed,
             aspect: picture.size.aspect().clamp(0.01, 100.0),
             pixel_height: (pixels_per_unit * picture.size.y).round(),

@@ -2,6 +2,7 @@
 //! thread, and may hold engine objects.
 
 #![allow(clippy::disallowed_macros, reason = "this is the one thread-local")]
+#![expect(clippy::disallowed_macros, reason = "the one thread-local that the lint points everyone to")]
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};

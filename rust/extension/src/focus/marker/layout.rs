@@ -12,7 +12,7 @@ use super::label::TextStyle;
 use super::painter::{Painter, ShownMarker};
 use super::room::room_in;
 use super::sheet::{Sheet, Stacking};
-use super::sizes::{ARROW_SIZE, Sizes};
+use super::sizes::{ARROW_SIZE, MarkerSizes};
 use super::state::{Marked, Marker, SharedMarker};
 use super::styles::Styles;
 use super::view::{MarkedPoint, MarkerView};
@@ -39,19 +39,19 @@ pub struct LayoutInputs<'a> {
 
 /// What a view keeps from frame to frame.
 #[derive(Default)]
-pub struct Layout {
+pub struct MarkerLayout {
     sheets: BTreeMap<Stacking, Sheet>,
     edge: Option<Edge>,
 }
 
-impl Layout {
+impl MarkerLayout {
     pub fn draw(&mut self, view: &MarkerView, inputs: &LayoutInputs) {
         let LayoutInputs { markers, styles, icons, .. } = *inputs;
         if !view.shows_a_marked_world() && !styles.homes.contains(&view.id()) {
             *self = Self::default();
             return;
         }
-        let sizes = Sizes::of(&view.screen);
+        let sizes = MarkerSizes::of(&view.screen);
         let room = room_in(&view.screen);
         let mut largest_icon = sizes.usual;
         for &(icon, size) in &styles.edge_looks {
@@ -99,12 +99,12 @@ pub struct Location {
 }
 
 /// `layout` is the view's, if that has been drawn.
-pub fn locate(view: &MarkerView, marker: &Marker, probes: &Probes, layout: Option<&Layout>) -> Option<Location> {
+pub fn locate(view: &MarkerView, marker: &Marker, probes: &Probes, layout: Option<&MarkerLayout>) -> Option<Location> {
     let point = view.marked_point(marker, probes)?.pixel;
     let mut icon = point;
     if marker.settings.shows_off_screen {
         let edge = layout.and_then(|layout| layout.edge).unwrap_or_else(|| {
-            let sizes = Sizes::of(&view.screen);
+            let sizes = MarkerSizes::of(&view.screen);
             edge_of(view, room_in(&view.screen), sizes.usual, &sizes)
         });
         let in_view = marker.in_views.iter().find(|in_view| in_view.viewport == view.id());
@@ -117,7 +117,7 @@ pub fn locate(view: &MarkerView, marker: &Marker, probes: &Probes, layout: Optio
 }
 
 /// The line on which the middles of the icons at the edge stand.
-fn edge_of(view: &MarkerView, room: Area, largest_icon: f32, sizes: &Sizes) -> Edge {
+fn edge_of(view: &MarkerView, room: Area, largest_icon: f32, sizes: &MarkerSizes) -> Edge {
     Edge::new(room, largest_icon / 2.0 + sizes.usual * (ARROW_SIZE + EDGE_MARGIN), view.size())
 }
 
@@ -133,7 +133,13 @@ fn stacking_of(marker: &Marker) -> Stacking {
 }
 
 /// Places the marker with this index as if it were alone. `None` if it doesn't show.
-fn place(index: usize, view: &MarkerView, edge: &Edge, sizes: &Sizes, inputs: &LayoutInputs) -> Option<ShownMarker> {
+fn place(
+    index: usize,
+    view: &MarkerView,
+    edge: &Edge,
+    sizes: &MarkerSizes,
+    inputs: &LayoutInputs,
+) -> Option<ShownMarker> {
     let marker = &mut *inputs.markers[index].borrow_mut();
     let is_visible = marker.settings.is_visible && view.shows(marker) && marker.marked.is_visible();
     let point = if is_visible { view.marked_point(marker, inputs.probes) } else { None };

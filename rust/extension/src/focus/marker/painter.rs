@@ -8,7 +8,7 @@ use limelight_core::focus::Area;
 use super::icons::Icons;
 use super::label::{MarkerLabel, TextStyle};
 use super::sheet::Sheet;
-use super::sizes::{ARROW_SIZE, Sizes};
+use super::sizes::{ARROW_SIZE, MarkerSizes};
 use super::state::{Marker, MarkerSettings};
 
 /// A marker that shows, on one frame. Places are in pixels.
@@ -30,7 +30,7 @@ pub struct ShownMarker {
 }
 
 pub struct Painter<'a> {
-    pub sizes: Sizes,
+    pub sizes: MarkerSizes,
     pub room: Area,
     pub icons: &'a Icons,
     pub kinds_share_text: bool,

@@ -7,7 +7,7 @@ use std::rc::{Rc, Weak};
 use godot::prelude::*;
 
 use super::icons::Icons;
-use super::layout::{Layout, LayoutInputs, Location, locate};
+use super::layout::{LayoutInputs, Location, MarkerLayout, locate};
 use super::state::{Marker, MarkerSettings, SharedMarker};
 use super::styles::Styles;
 use super::view::MarkerView;
@@ -69,7 +69,7 @@ struct Registry {
     icons: Icons,
     probes: Probes,
     /// One for each viewport that shows markers.
-    layouts: BTreeMap<InstanceId, Layout>,
+    layouts: BTreeMap<InstanceId, MarkerLayout>,
     /// The time by which slides and fades have yet to advance.
     seconds: f32,
     next_ray: usize,

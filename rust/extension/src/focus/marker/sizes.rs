@@ -15,7 +15,7 @@ const READABLE_MARK: f32 = 26.0;
 /// The size of an arrow, in usual marks.
 pub const ARROW_SIZE: f32 = 0.62;
 
-pub struct Sizes {
+pub struct MarkerSizes {
     /// The number of pixels in a 2D unit.
     pub scale: f32,
     /// The size of a mark whose `size` is 0, in pixels.
@@ -23,7 +23,7 @@ pub struct Sizes {
     pub is_pixel_art: bool,
 }
 
-impl Sizes {
+impl MarkerSizes {
     pub fn of(screen: &Screen) -> Self {
         let scale = screen.to_pixels.b.length();
         let side = vec2(screen.size).min_element();
