@@ -17,63 +17,83 @@ const FILM_PROPERTIES: [&str; 6] = ["stock", "intensity", "blend", "limit_flashe
 const CAMERA_PROPERTIES: [&str; 8] =
     ["global_transform", "projection", "fov", "size", "near", "far", "cull_mask", "environment"];
 
+/// A node of the preview that follows one of the edited scene.
+struct NodeCopy {
+    original: InstanceId,
+    copy: Gd<Node>,
+    properties: &'static [&'static str],
+}
+
+impl NodeCopy {
+    fn update(&mut self) {
+        let Ok(original) = Gd::<Node>::try_from_instance_id(self.original) else { return };
+        if !original.is_inside_tree() {
+            return;
+        }
+        for &property in self.properties {
+            let value = original.get(property);
+            if self.copy.get(property) != value {
+                self.copy.set(property, &value);
+            }
+        }
+    }
+}
+
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = SubViewportContainer)]
 pub struct LimelightFilmPreview {
-    /// Each is an original, our copy of it, and what is copied.
-    copies: Vec<(InstanceId, Gd<Node>, &'static [&'static str])>,
+    copies: Vec<NodeCopy>,
     base: Base<SubViewportContainer>,
 }
 
 #[godot_api]
 impl ISubViewportContainer for LimelightFilmPreview {
     fn process(&mut self, _delta: f64) {
-        for (original, copy, properties) in &mut self.copies {
-            let Some(original) = Gd::<Node>::try_from_instance_id(*original).ok().filter(|it| it.is_inside_tree())
-            else {
-                continue;
-            };
-            for &property in *properties {
-                if copy.get(property) != original.get(property) {
-                    copy.set(property, &original.get(property));
-                }
-            }
+        for copy in &mut self.copies {
+            copy.update();
         }
     }
 }
 
 impl LimelightFilmPreview {
-    /// Of a FilmGrainRect, or of a FilmStock.
+    /// Makes the preview of a FilmGrainRect or of a FilmStock.
     pub fn of(edited: &Gd<Object>) -> Gd<Self> {
-        let (mut this, mut viewport, mut film) =
-            (Self::new_alloc(), SubViewport::new_alloc(), FilmGrainRect::new_alloc().upcast::<Node>());
-        this.set_stretch(true);
-        this.set_custom_minimum_size(Vector2::new(0.0, HEIGHT * EditorInterface::singleton().get_editor_scale()));
-        this.add_child(&viewport);
+        let mut copies = Vec::new();
+        let mut viewport = SubViewport::new_alloc();
         if let Some(original) = scene_camera() {
-            let camera = Camera3D::new_alloc();
+            let camera = Camera3D::new_alloc().upcast::<Node>();
             viewport.set_world_3d(original.get_world_3d().as_ref());
             viewport.add_child(&camera);
-            this.bind_mut().copies.push((original.instance_id(), camera.upcast(), &CAMERA_PROPERTIES));
+            copies.push(NodeCopy { original: original.instance_id(), copy: camera, properties: &CAMERA_PROPERTIES });
         } else {
             viewport.set_disable_3d(true);
             viewport.add_child(&sample_picture());
         }
+
+        let mut film = FilmGrainRect::new_alloc().upcast::<Node>();
         viewport.add_child(&film);
         if edited.is_class("FilmStock") {
             film.set("stock", &edited.to_variant());
         } else {
-            this.bind_mut().copies.push((edited.instance_id(), film, &FILM_PROPERTIES));
+            copies.push(NodeCopy { original: edited.instance_id(), copy: film, properties: &FILM_PROPERTIES });
         }
-        this
+
+        let mut preview = Gd::from_init_fn(|base| Self { copies, base });
+        preview.set_stretch(true);
+        preview.set_custom_minimum_size(Vector2::new(0.0, HEIGHT * EditorInterface::singleton().get_editor_scale()));
+        preview.add_child(&viewport);
+        preview
     }
 }
 
-/// The first one in the scene's own world.
+/// The edited scene's first camera, leaving out those in viewports of their own.
 fn scene_camera() -> Option<Gd<Camera3D>> {
-    let (scene, mut camera) = (EditorInterface::singleton().get_edited_scene_root()?, None);
+    let scene = EditorInterface::singleton().get_edited_scene_root()?;
+    let mut camera = None;
     TreeSearch::under(&scene).advance(NODES_TO_SEARCH, |node| {
-        camera = camera.take().or_else(|| node.clone().try_cast().ok());
+        if camera.is_none() {
+            camera = node.clone().try_cast().ok();
+        }
         !node.is_class("Viewport")
     });
     camera

@@ -27,23 +27,27 @@ impl IEditorNode3DGizmoPlugin for LimelightProjectorGizmos {
     fn redraw(&mut self, gizmo: Option<Gd<EditorNode3DGizmo>>) {
         let Some(mut gizmo) = gizmo else { return };
         gizmo.clear();
-        if !std::mem::replace(&mut self.has_material, true) {
+        if !self.has_material {
+            self.has_material = true;
             self.base_mut().create_material(MATERIAL, Color::from_rgb(0.75, 1.0, 0.35));
         }
-        let projector = gizmo.get_node_3d().and_then(|node| node.try_cast::<ProjectorSpotLight>().ok());
-        let material = self.base_mut().get_material_ex(MATERIAL).gizmo(&gizmo).done();
-        if let Some((projector, material)) = projector.zip(material) {
-            let lines = PackedVector3Array::from(projector.bind().outline());
-            gizmo.add_lines(&lines, &material);
-        }
+        let Some(node) = gizmo.get_node_3d() else { return };
+        let Ok(projector) = node.try_cast::<ProjectorSpotLight>() else { return };
+        let Some(material) = self.base_mut().get_material_ex(MATERIAL).gizmo(&gizmo).done() else { return };
+        let lines = PackedVector3Array::from(projector.bind().outline());
+        gizmo.add_lines(&lines, &material);
     }
 }
 
-/// A hot reload takes our gizmo away, and a node asks for gizmos only while it has none.
+/// Gives the open scene's projectors their gizmos again. A hot reload takes ours away, and a node asks for gizmos only
+/// while it has none.
 pub fn renew_in_open_scene() {
     let Some(scene) = EditorInterface::singleton().get_edited_scene_root() else { return };
-    let descendants = scene.find_children_ex("*").type_("ProjectorSpotLight").done();
-    for node in descendants.iter_shared().chain([scene]).filter(|node| node.is_class("ProjectorSpotLight")) {
+    let mut projectors = scene.find_children_ex("*").type_("ProjectorSpotLight").done();
+    if scene.is_class("ProjectorSpotLight") {
+        projectors.push(&scene);
+    }
+    for node in projectors.iter_shared() {
         let mut projector = node.cast::<Node3D>();
         projector.clear_gizmos();
         projector.update_gizmos();

@@ -1,16 +1,17 @@
 //! The inspector of a ProjectorSpotLight: a menu that sets it up for one job.
 
 use godot::classes::{EditorInspectorPlugin, EditorInterface, IEditorInspectorPlugin};
+use godot::global::type_convert;
 use godot::prelude::*;
 
-use super::menu_button;
+use super::inspector_menu::menu_button;
 use crate::film::FilmStock;
 
 const NAMES: [&str; 4] = ["Cinema", "Slide", "Torch", "Monitor"];
 const STOCKS: [Option<&str>; 4] = [Some("35mm"), None, None, None];
 const COLORS: [Color; 4] =
     [Color::WHITE, Color::from_rgb(1.0, 0.95, 0.86), Color::from_rgb(1.0, 0.96, 0.9), Color::from_rgb(0.88, 0.95, 1.0)];
-/// Every preset sets every one, so that none leaves anything of another.
+/// Each property, with its value in each preset. Every preset sets them all, so that none leaves anything of another.
 const NUMBERS: [(&str, [f64; 4]); 16] = [
     ("light_energy", [5.0, 4.0, 5.0, 2.5]),
     ("spot_range", [24.0, 12.0, 18.0, 6.0]),
@@ -45,12 +46,8 @@ impl IEditorInspectorPlugin for LimelightProjectorInspector {
     fn parse_begin(&mut self, object: Option<Gd<Object>>) {
         let on_chosen = self.base().callable("_on_preset_chosen").bind(vslice![object]);
         let tooltip = "Sets the light, its frame, its beam and its spill for one job. Its source stays.";
-        self.base_mut().add_custom_control(&menu_button(
-            "Use Preset...",
-            tooltip,
-            NAMES.map(GString::from),
-            &on_chosen,
-        ));
+        let menu = menu_button("Use Preset...", tooltip, &NAMES.map(GString::from), &on_chosen);
+        self.base_mut().add_custom_control(&menu);
     }
 }
 
@@ -59,23 +56,26 @@ impl LimelightProjectorInspector {
     #[func]
     fn _on_preset_chosen(index: u8, light: Gd<Object>) {
         let index = usize::from(index);
-        let Some((name, mut history)) = NAMES.get(index).zip(EditorInterface::singleton().get_editor_undo_redo())
-        else {
-            return;
-        };
-        let numbers = NUMBERS.map(|(property, values)| (property, values[index].to_variant()));
-        let stock = STOCKS[index].map(|name| FilmStock::built_in(name.into()));
+        let Some(name) = NAMES.get(index) else { return };
+        let Some(mut history) = EditorInterface::singleton().get_editor_undo_redo() else { return };
         history.create_action_ex(&format!("Use Projector Preset {name}")).custom_context(&light).done();
-        for (property, value) in
-            numbers.into_iter().chain([("light_color", COLORS[index].to_variant()), ("film_stock", stock.to_variant())])
-        {
-            let old = light.get(property);
-            let is_number = value.get_type() == VariantType::FLOAT;
-            let value =
-                if is_number { godot::global::type_convert(&value, old.get_type().ord().into()) } else { value };
+        for (property, value) in preset_values(index, &light) {
             history.add_do_property(&light, property, &value);
-            history.add_undo_property(&light, property, &old);
+            history.add_undo_property(&light, property, &light.get(property));
         }
         history.commit_action();
     }
+}
+
+/// The properties that a preset sets, with values of the types that the light has for them.
+fn preset_values(index: usize, light: &Gd<Object>) -> Vec<(&'static str, Variant)> {
+    let mut values = Vec::new();
+    for (property, numbers) in NUMBERS {
+        let property_type = light.get(property).get_type();
+        values.push((property, type_convert(&numbers[index].to_variant(), property_type.ord().into())));
+    }
+    values.push(("light_color", COLORS[index].to_variant()));
+    let stock = STOCKS[index].map(|name| FilmStock::built_in(name.into()));
+    values.push(("film_stock", stock.to_variant()));
+    values
 }

@@ -1,12 +1,16 @@
-//! A film's preview, a menu of the built-in stocks wherever a node takes one, and only the stock's fields that a film's blend shows.
+//! The inspector of films and stocks. It adds a preview and a menu of the built-in stocks, and hides the stock's fields
+//! that the film's blend can't show.
 
 use godot::classes::{EditorInspectorPlugin, EditorInterface, IEditorInspectorPlugin, MenuButton};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
 use limelight_core::film::{BUILT_IN_NAMES, Stock};
 
-use super::menu_button;
+use super::film_preview::LimelightFilmPreview;
+use super::inspector_menu::menu_button;
 use crate::film::{FilmGrainRect, FilmStock};
+
+const HANDLED_CLASSES: [&str; 4] = ["FilmGrainRect", "FilmStock", "ProjectorSpotLight", "ProjectorLight2D"];
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorInspectorPlugin)]
@@ -17,23 +21,20 @@ pub struct LimelightFilmInspector {
 #[godot_api]
 impl IEditorInspectorPlugin for LimelightFilmInspector {
     fn can_handle(&self, object: Option<Gd<Object>>) -> bool {
-        object.is_some_and(|object| {
-            ["FilmGrainRect", "FilmStock", "ProjectorSpotLight", "ProjectorLight2D"]
-                .into_iter()
-                .any(|class| object.is_class(class))
-        })
+        let Some(object) = object else { return false };
+        HANDLED_CLASSES.iter().any(|&class| object.is_class(class))
     }
 
     fn parse_begin(&mut self, object: Option<Gd<Object>>) {
-        // A stock that is open inside a node's inspector needs no second one.
-        let edited = EditorInterface::singleton().get_inspector().and_then(|dock| dock.get_edited_object());
-        if let Some(film) =
-            object.filter(|it| it.is_class("FilmGrainRect") || it.is_class("FilmStock") && Some(it) == edited.as_ref())
-        {
-            self.base_mut().add_custom_control(&super::film_preview::LimelightFilmPreview::of(&film));
+        let Some(object) = object else { return };
+        // A stock that is open inside a node's inspector needs no second preview.
+        let is_stock_alone = object.is_class("FilmStock") && edited_object().as_ref() == Some(&object);
+        if object.is_class("FilmGrainRect") || is_stock_alone {
+            self.base_mut().add_custom_control(&LimelightFilmPreview::of(&object));
         }
     }
 
+    /// Returns whether to hide the property.
     fn parse_property(
         &mut self,
         object: Option<Gd<Object>>,
@@ -44,19 +45,13 @@ impl IEditorInspectorPlugin for LimelightFilmInspector {
         _usage: PropertyUsageFlags,
         _wide: bool,
     ) -> bool {
-        match object {
-            Some(node) if name == "stock" || name == "film_stock" => {
-                let menu = self.stock_menu(&node, &name);
-                self.base_mut().add_custom_control(&menu);
-                false
-            }
-            Some(stock) if stock.is_class("FilmStock") => {
-                let edited = EditorInterface::singleton().get_inspector().and_then(|dock| dock.get_edited_object());
-                let film = edited.and_then(|edited| edited.try_cast::<FilmGrainRect>().ok());
-                film.is_some_and(|film| film.bind().multiplies()) && needs_full_blend(&name.to_string())
-            }
-            _ => false,
+        let Some(object) = object else { return false };
+        if name == "stock" || name == "film_stock" {
+            let menu = self.stock_menu(&object, &name);
+            self.base_mut().add_custom_control(&menu);
+            return false;
         }
+        object.is_class("FilmStock") && edited_film_multiplies() && needs_full_blend(&name.to_string())
     }
 }
 
@@ -64,8 +59,9 @@ impl IEditorInspectorPlugin for LimelightFilmInspector {
 impl LimelightFilmInspector {
     #[func]
     fn _on_stock_chosen(index: i32, film: Gd<Object>, property: StringName) {
-        let name = usize::try_from(index).ok().and_then(|index| BUILT_IN_NAMES.get(index));
-        let Some((name, mut history)) = name.zip(EditorInterface::singleton().get_editor_undo_redo()) else { return };
+        let Ok(index) = usize::try_from(index) else { return };
+        let Some(name) = BUILT_IN_NAMES.get(index) else { return };
+        let Some(mut history) = EditorInterface::singleton().get_editor_undo_redo() else { return };
         history.create_action_ex(&format!("Use Film Stock {}", title(name))).custom_context(&film).done();
         history.add_do_property(&film, &property, &FilmStock::built_in((*name).into()).to_variant());
         history.add_undo_property(&film, &property, &film.get(&property));
@@ -75,8 +71,19 @@ impl LimelightFilmInspector {
     fn stock_menu(&self, film: &Gd<Object>, property: &GString) -> Gd<MenuButton> {
         let on_chosen = self.base().callable("_on_stock_chosen").bind(vslice![*film, *property]);
         let tooltip = "Replaces the stock with an editable copy of a built-in one.";
-        menu_button("Use Built-in Stock...", tooltip, BUILT_IN_NAMES.map(title), &on_chosen)
+        menu_button("Use Built-in Stock...", tooltip, &BUILT_IN_NAMES.map(title), &on_chosen)
     }
+}
+
+fn edited_object() -> Option<Gd<Object>> {
+    EditorInterface::singleton().get_inspector()?.get_edited_object()
+}
+
+/// Whether the inspector is on a film that multiplies the picture, and so can't show every part of its stock.
+fn edited_film_multiplies() -> bool {
+    let Some(edited) = edited_object() else { return false };
+    let Ok(film) = edited.try_cast::<FilmGrainRect>() else { return false };
+    film.bind().multiplies()
 }
 
 fn needs_full_blend(property: &str) -> bool {
