@@ -2,12 +2,17 @@ extends SceneTree
 ## Runs the tests that fit this process: headless, drawn, editor or physical_units.
 ## Usage: godot -s tests/run.gd -- [FILTER] [--key=value]
 ## A test runs if its name holds FILTER and the value of `--only`. `--except=A,B` leaves tests out.
+## `--time-limit=SECONDS` is for each test, and 0 lifts it.
 
 const Log = preload("res://tests/support/log.gd")
+const TimeLimit = preload("res://tests/support/time_limit.gd")
+## The slowest test takes about 20 seconds on a software renderer.
+const SECONDS_FOR_A_TEST = 90
 ## Without it, an engine whose text server knows no right-to-left language would mirror nothing.
 const FORCE_RTL = "internationalization/rendering/force_right_to_left_layout_direction"
 
 var _log = Log.new()
+var _time_limit
 var _filter = ""
 var _options = {}
 var _passed = 0
@@ -29,8 +34,10 @@ func _run():
 	if Engine.is_editor_hint():
 		await _editor_settled()
 	_log.start(_options.get("log", ""))
+	_time_limit = TimeLimit.new(float(_options.get("time-limit", SECONDS_FOR_A_TEST)))
 	for path in _test_files("res://tests"):
 		await _run_file(path)
+	_time_limit.stop()
 	_log.stop()
 	print("%d passed, %d failed, %d skipped" % [_passed, _failed, _skipped])
 	# Godot can hang at exit while shaders are queued to compile, so this waits behind them.
@@ -106,10 +113,10 @@ func _run_test(script, method, test_name, is_right_to_left = false):
 	test.engine_log = _log
 	test.options = _options
 	root.add_child(test)
-	await test.before()
-	if not test.skipped:
-		await test.call(method)
-	await test.after()
+	if not await _time_limit.run(test_name, _call_test.bind(test, method)):
+		test.failures.append(_time_limit.fault())
+		# It may have changed settings that the next test needs.
+		test.after()
 	if is_right_to_left:
 		# A trimmed engine's windows say so, and are mirrored all the same.
 		test.excuse_logged("Right-to-left layout is not supported by this text server")
@@ -131,6 +138,13 @@ func _run_test(script, method, test_name, is_right_to_left = false):
 	else:
 		_report(test_name, faults, Time.get_ticks_msec() - start)
 	return runs_again
+
+
+func _call_test(test, method):
+	await test.before()
+	if not test.skipped:
+		await test.call(method)
+	await test.after()
 
 
 func _report(test_name, faults, milliseconds):

@@ -22,7 +22,12 @@ pub fn open(workspace: &Workspace, editor: bool) -> Result<()> {
         println!("This Godot draws in software. For your graphics card, set GODOT to one from godotengine.org.");
     }
     // The sample is silent, so a machine with no sound card need not complain.
-    run(godot.command().args(["--audio-driver", "Dummy", "--path"]).arg(project).args(editor.then_some("--editor")))
+    let mut command = godot.command();
+    command.args(["--audio-driver", "Dummy", "--path"]).arg(project);
+    if editor {
+        command.arg("--editor");
+    }
+    run(&mut command)
 }
 
 pub fn picture(workspace: &Workspace, scene: &str, renderer: &str, seconds: f32) -> Result<()> {

@@ -37,20 +37,30 @@ pub fn under(folder: &str, files: Files) -> Files {
 }
 
 pub fn write(folder: &Path, files: &Files) -> Result<()> {
-    files.iter().try_for_each(|(path, content)| write_one(&folder.join(path), content))
+    for (path, content) in files {
+        write_one(&folder.join(path), content)?;
+    }
+    Ok(())
 }
 
 /// Replaces the file rather than writing into it, which would crash an editor that has the library loaded.
 pub fn write_one(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let draft = path.with_added_extension("part");
-    path.parent()
-        .map_or(Ok(()), fs::create_dir_all)
-        .and_then(|()| fs::write(&draft, content))
-        .and_then(|()| fs::rename(&draft, path).or_else(|_| replace_loaded(&draft, path)))
-        .with_context(|| format!("cannot write {}", path.display()))
+    replace(path, content.as_ref()).with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// Windows can't replace a library that a running game has loaded, but can rename it.
+fn replace(path: &Path, content: &[u8]) -> io::Result<()> {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    let draft = path.with_added_extension("part");
+    fs::write(&draft, content)?;
+    if fs::rename(&draft, path).is_err() {
+        replace_loaded(&draft, path)?;
+    }
+    Ok(())
+}
+
+/// Moves the file at `path` aside first. Windows can't replace a library that a running game has loaded, but can rename it.
 fn replace_loaded(draft: &Path, path: &Path) -> io::Result<()> {
     // Godot ignores a name that starts with a dot.
     let aside = path.with_file_name(format!(".{}.old", path.file_name().unwrap_or_default().display()));
@@ -63,7 +73,7 @@ fn replace_loaded(draft: &Path, path: &Path) -> io::Result<()> {
     Ok(())
 }
 
-/// Keeps the times of change, by which Cargo tells what it has built.
+/// Copies a folder. It keeps the times of change, by which Cargo tells what it has built.
 pub fn copy(from: &Path, to: &Path) -> Result<()> {
     for entry in WalkDir::new(from) {
         let entry = entry?;
@@ -78,7 +88,7 @@ pub fn copy(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Keeps the file's permissions.
+/// Copies a file with its permissions.
 pub fn copy_one(from: &Path, to: &Path) -> Result<()> {
     write_one(to, fs::read(from).with_context(|| format!("cannot read {}", from.display()))?)?;
     Ok(fs::set_permissions(to, fs::metadata(from)?.permissions())?)

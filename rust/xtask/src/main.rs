@@ -97,10 +97,13 @@ enum Task {
 }
 
 fn main() -> ExitCode {
-    perform(Task::parse()).unwrap_or_else(|error| {
-        eprintln!("error: {error:#}");
-        ExitCode::FAILURE
-    })
+    match perform(Task::parse()) {
+        Ok(code) => code,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
 }
 
 fn perform(task: Task) -> Result<ExitCode> {
@@ -108,7 +111,8 @@ fn perform(task: Task) -> Result<ExitCode> {
     match task {
         Task::Demo { editor, web: false, .. } => demo::open(workspace, editor)?,
         Task::Demo { out, libraries, .. } => {
-            web::demo(workspace, libraries.as_deref().map(library::from_folder).transpose()?, out.as_deref())?;
+            let libraries = libraries.as_deref().map(library::from_folder).transpose()?;
+            web::demo(workspace, libraries, out.as_deref())?;
         }
         Task::Picture { scene, renderer, seconds } => demo::picture(workspace, &scene, &renderer, seconds)?,
         Task::Test(options) => return Ok(test::test(workspace, &options)),
@@ -122,7 +126,9 @@ fn perform(task: Task) -> Result<ExitCode> {
             };
             let on_conflict = if force { OnConflict::BackUp } else { OnConflict::Refuse };
             let installed = install::install(&addon::stage(workspace, &libraries)?, &project, on_conflict)?;
-            installed.notes.iter().for_each(|note| println!("{note}"));
+            for note in &installed.notes {
+                println!("{note}");
+            }
             println!("Limelight {VERSION} is in {}. There is no plugin to enable.", installed.folder.display());
         }
         Task::Package { target, libraries } => {

@@ -23,7 +23,7 @@ pub enum Tool {
     Xvfb,
 }
 
-/// On Windows, `python3` and `python` may be stubs that only open the store.
+/// A Python that runs. On Windows, `python3` and `python` may be stubs that only open the store.
 fn python() -> Option<Command> {
     let works = |name: &&str| output(Command::new(name).args(["-c", "import ensurepip"])).is_ok();
     ["python3", "python", "py"].into_iter().find(works).map(Command::new)

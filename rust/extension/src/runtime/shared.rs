@@ -1,9 +1,6 @@
 //! The state that nodes share: one value of each type. Unless a function says otherwise, it belongs to the main
 //! thread, and may hold engine objects.
 
-#![allow(clippy::disallowed_macros, reason = "this is the one thread-local")]
-#![expect(clippy::disallowed_macros, reason = "the one thread-local that the lint points everyone to")]
-
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;

@@ -10,7 +10,7 @@ use super::record::checksum;
 use crate::files;
 use crate::workspace::Workspace;
 
-/// gdext's own code names these.
+/// The classes that gdext's own code names.
 const USED_BY_GDEXT: &str = "ClassDB EditorPlugin Engine FileAccess MultiplayerAPI MultiplayerPeer Node OS PackedScene \
     ResourceLoader ResourceSaver SceneTree Script ScriptExtension ScriptLanguage";
 
@@ -34,7 +34,7 @@ pub fn use_pruned(workspace: &Workspace, cargo: &mut Command, threads: &str) -> 
 /// What the code may mean as a class or a method.
 #[derive(Default)]
 struct Words {
-    /// In lower case, since gdext writes `RDUniform` as `RdUniform`.
+    /// The words that start with a capital. They are kept in lower case, since gdext writes `RDUniform` as `RdUniform`.
     capitalized: BTreeSet<String>,
     called: BTreeSet<String>,
 }
@@ -59,12 +59,14 @@ fn prune(api: &mut Value, words: &Words) -> Result<()> {
     let mut dropped: BTreeSet<String> = classes.iter().map(|class| name(class).into()).collect();
     dropped.retain(|class| !words.capitalized.contains(&class.to_lowercase()));
     loop {
-        let kept = classes.iter().filter(|class| !dropped.contains(name(class)));
-        let needed = kept.flat_map(|class| {
-            let called = list(class, "methods").filter(|method| words.called.contains(name(method)));
-            called.flat_map(types).chain(class["inherits"].as_str())
-        });
-        let needed: Vec<_> = needed.filter(|&class| dropped.contains(class)).collect();
+        let mut needed = Vec::new();
+        for class in classes.iter().filter(|class| !dropped.contains(name(class))) {
+            needed.extend(class["inherits"].as_str());
+            for method in list(class, "methods").filter(|method| words.called.contains(name(method))) {
+                needed.extend(types(method));
+            }
+        }
+        needed.retain(|&class| dropped.contains(class));
         if needed.is_empty() {
             break;
         }
@@ -75,7 +77,9 @@ fn prune(api: &mut Value, words: &Words) -> Result<()> {
     classes.retain(|class| !dropped.contains(name(class)));
     for class in classes {
         for kind in ["methods", "signals"] {
-            class.get_mut(kind).and_then(Value::as_array_mut).into_iter().for_each(|members| members.retain(is_whole));
+            if let Some(Value::Array(members)) = class.get_mut(kind) {
+                members.retain(is_whole);
+            }
         }
     }
     for kind in ["singletons", "native_structures"] {
@@ -83,7 +87,9 @@ fn prune(api: &mut Value, words: &Words) -> Result<()> {
             let text = item.get("format").unwrap_or(&item["type"]).as_str().unwrap_or_default();
             !text.split(|letter: char| !letter.is_alphanumeric()).any(|word| dropped.contains(word))
         };
-        api[kind].as_array_mut().into_iter().for_each(|items| items.retain(is_kept));
+        if let Value::Array(items) = &mut api[kind] {
+            items.retain(is_kept);
+        }
     }
     Ok(())
 }

@@ -100,7 +100,7 @@ impl<'a> Plan<'a> {
     }
 }
 
-/// The user may have moved the addon, and a second copy would register every class twice.
+/// The folder of the addon in a project. The user may have moved it, and a second copy would register every class twice.
 fn existing_copy(project: &Path) -> Option<PathBuf> {
     let godot_scans = |entry: &DirEntry| {
         !entry.file_name().to_string_lossy().starts_with('.')
@@ -111,15 +111,17 @@ fn existing_copy(project: &Path) -> Option<PathBuf> {
     manifest.path().parent().map(Path::to_owned)
 }
 
-/// Until the editor has written this list, a game doesn't load the extension and `--import` crashes at exit.
+/// Adds the addon to the project's list of extensions. Without that entry, which the editor would write later, a game
+/// doesn't load the extension and `--import` crashes at exit.
 fn register(project: &Path, folder: &Path) -> Result<()> {
     let settings = fs::read(project.join("project.godot"))?;
     let visible = String::from_utf8_lossy(&settings).contains("config/use_hidden_project_data_directory=false");
     let list = project.join(if visible { "godot" } else { ".godot" }).join("extension_list.cfg");
     let listed = fs::read_to_string(&list).unwrap_or_default();
     let ours = format!("res://{}", files::relative(&folder.join(MANIFEST), project)?);
-    let others = listed.lines().filter(|line| !line.ends_with(&format!("/{MANIFEST}")));
-    files::write_one(&list, others.chain([ours.as_str()]).map(|line| format!("{line}\n")).collect::<String>())
+    let mut lines: Vec<&str> = listed.lines().filter(|line| !line.ends_with(&format!("/{MANIFEST}"))).collect();
+    lines.push(&ours);
+    files::write_one(&list, lines.join("\n") + "\n")
 }
 
 #[cfg(test)]

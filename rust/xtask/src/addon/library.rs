@@ -13,7 +13,7 @@ use super::{bindings, toolchain};
 use crate::files;
 use crate::workspace::{Workspace, output, run};
 
-/// The oldest that Godot's own Linux builds start on.
+/// The oldest glibc that Godot's own Linux builds start on.
 const LINKED_GLIBC: &str = "2.28";
 const WEB_FLAGS: &[&str] = &[
     "-Cpanic=abort",
@@ -42,24 +42,32 @@ pub fn for_host(workspace: &Workspace, profile: Profile) -> Result<Libraries> {
     println!("Building the {folder} library; the first build takes a few minutes");
     let mut command = workspace.cargo(&["rustc", "--package=limelight", "--profile", profile]);
     bindings::use_pruned(workspace, &mut command, "threads")?;
-    command.arg("--").args(stripping(host).iter().filter(|_| profile == "release"));
+    command.arg("--");
+    if profile == "release" {
+        command.args(stripping(host));
+    }
     run(&mut command)?;
     Ok([(host, read_built(host, &workspace.target.join(folder))?)].into())
 }
 
 /// Libraries that also load on old systems.
 pub fn for_release(workspace: &Workspace, platforms: &[Platform]) -> Result<Libraries> {
-    // A missing tool shows before the first long build.
-    let commands: Result<Vec<_>> = platforms.iter().map(|&platform| release_command(workspace, platform)).collect();
-    let build = |(&platform, mut command): (&Platform, Command)| {
+    // All commands are made first, so that a missing tool shows before the first long build.
+    let mut commands = Vec::new();
+    for &platform in platforms {
+        commands.push((platform, release_command(workspace, platform)?));
+    }
+    let mut libraries = Libraries::new();
+    for (platform, mut command) in commands {
         println!("Building {}; the first build takes several minutes", platform.file_name());
         run(&mut command)?;
-        Ok((platform, read_built(platform, &workspace.target.join(platform.triple).join(profile_of(platform)))?))
-    };
-    platforms.iter().zip(commands?).map(build).collect()
+        let folder = workspace.target.join(platform.triple).join(profile_of(platform));
+        libraries.insert(platform, read_built(platform, &folder)?);
+    }
+    Ok(libraries)
 }
 
-/// Needs neither the platform's linker nor its SDK.
+/// Checks that the library compiles for a platform. It needs neither the platform's linker nor its SDK.
 pub fn type_check(workspace: &Workspace, platform: Platform) -> Result<()> {
     let mut command = workspace.cargo(&["check", "--quiet", "--package=limelight", "--target", platform.triple]);
     bindings::use_pruned(workspace, &mut command, "threads")?;
@@ -74,7 +82,7 @@ pub fn add_missing(workspace: &Workspace, libraries: &mut Libraries, platform: P
     Ok(())
 }
 
-/// Arguments for rustc. Cargo.toml says why Apple's libraries are left to the linker.
+/// The arguments for rustc that strip a library. Cargo.toml says why Apple's libraries are left to the linker.
 fn stripping(platform: Platform) -> &'static [&'static str] {
     match platform.system {
         "macos" | "ios" => &["-Clink-arg=-Wl,-S", "-Clink-arg=-Wl,-x"],
@@ -143,7 +151,7 @@ fn release_command(workspace: &Workspace, platform: Platform) -> Result<Command>
 
 fn for_the_web(mut command: Command, threads: bool) -> Result<Command> {
     toolchain::use_emscripten(&mut command)?;
-    // The one that rustup offers unwinds by exceptions, which Godot's templates don't support.
+    // The standard library that rustup offers unwinds by exceptions, which Godot's templates don't support.
     toolchain::build_standard_library(&mut command, "std,panic_abort")?;
     command.env("CARGO_UNSTABLE_BUILD_STD_FEATURES", "optimize_for_size");
     // This variable outranks all other sources of flags. A user's are meant for native code, so they are left out.
@@ -171,7 +179,7 @@ pub fn from_folder(folder: &Path) -> Result<Libraries> {
     Ok(libraries)
 }
 
-/// With the two macOS libraries as one, since Godot exports for both processors by default.
+/// The same libraries, with the two for macOS joined into one, since Godot exports for both processors by default.
 pub fn joined(libraries: &Libraries) -> Result<Libraries> {
     let mut libraries = libraries.clone();
     let halves = [Platform::MACOS_X86_64, Platform::MACOS_ARM64];

@@ -51,14 +51,18 @@ pub fn stage(workspace: &Workspace, libraries: &Libraries) -> Result<Files> {
     Ok(addon)
 }
 
-/// With the includes written out, so that a user can copy one shader to anywhere.
+/// The shaders with their includes written out, so that a user can copy one to anywhere.
 fn standing_alone(shaders: Files) -> Files {
     let source = |file: &str| str::from_utf8(shaders.get(file)?).ok();
-    let alone = |(path, content): (&String, &Vec<u8>)| match source(path).filter(|_| path.ends_with(".gdshader")) {
-        Some(code) => (path.clone(), with_includes(code, &source).into()),
-        None => (path.clone(), content.clone()),
-    };
-    shaders.iter().map(alone).collect()
+    let mut alone = shaders.clone();
+    for (path, content) in &mut alone {
+        if path.ends_with(".gdshader")
+            && let Some(code) = source(path)
+        {
+            *content = with_includes(code, &source).into();
+        }
+    }
+    alone
 }
 
 #[cfg(test)]

@@ -61,7 +61,7 @@ fn check_release(platform: Platform, library: &[u8]) -> Result<String> {
     Ok(format!("{size}, needs glibc 2.{glibc}"))
 }
 
-/// Only for platforms that every machine links alike, and whose size is therefore known.
+/// The most bytes that a library may have. Only platforms that every machine links alike have a limit.
 fn size_limit(platform: Platform) -> Option<usize> {
     match platform.system {
         // Every player downloads it before the game starts.

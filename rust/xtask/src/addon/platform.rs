@@ -28,7 +28,7 @@ impl Platform {
     );
     pub const MACOS_X86_64: Self = platform("macos", "x86_64", "x86_64-apple-darwin");
     pub const MACOS_ARM64: Self = platform("macos", "arm64", "aarch64-apple-darwin");
-    /// Not built, but joined from the two above.
+    /// This one is not built, but joined from the two above.
     pub const MACOS_UNIVERSAL: Self = platform("macos", "universal", "");
     pub const WEB_NOTHREADS: Self = platform("web", "nothreads", "wasm32-unknown-emscripten");
     pub const WEB_THREADS: Self = platform("web", "threads", "wasm32-unknown-emscripten");

@@ -6,17 +6,17 @@ use sha2::{Digest, Sha256};
 
 use crate::files::Files;
 
-/// Godot neither shows nor exports a file whose name starts with a dot.
+/// The file of checksums. Godot neither shows nor exports a file whose name starts with a dot.
 pub const FILE: &str = ".checksums";
 
-/// Godot writes these beside the files that it has seen, so their content is never ours or the user's.
+/// The endings of the files that Godot writes beside others. Their content is never ours or the user's.
 pub const SIDECARS: [&str; 2] = [".uid", ".import"];
 
 pub fn is_sidecar(path: &str) -> bool {
     SIDECARS.iter().any(|ending| path.ends_with(ending))
 }
 
-/// The same for a text whose line endings git has changed.
+/// A file's checksum, which stays the same when git changes its line endings.
 pub fn checksum(content: &[u8]) -> String {
     let digest = match str::from_utf8(content) {
         Ok(text) => Sha256::digest(text.replace("\r\n", "\n")),
@@ -31,7 +31,7 @@ pub fn add(addon: &mut Files) {
     addon.insert(FILE.into(), lines.into());
 }
 
-/// Checksums by path; none if the record is missing.
+/// The recorded checksums by path. There are none if the record is missing.
 pub fn read(addon: &Files) -> BTreeMap<&str, &str> {
     let text = addon.get(FILE).and_then(|content| str::from_utf8(content).ok()).unwrap_or_default();
     text.lines().filter_map(|line| line.split_once("  ")).map(|(checksum, path)| (path, checksum)).collect()

@@ -11,7 +11,7 @@ use crate::workspace::output;
 
 const ZIG: &[&str] = &["cargo-zigbuild==0.24.1", "ziglang==0.15.2"];
 const EMSCRIPTEN: &str = "4.0.9";
-/// The Binaryen that conda-forge's Emscripten brings is too old for Rust's output.
+/// The version of Binaryen to use. The one that conda-forge's Emscripten brings is too old for Rust's output.
 const BINARYEN: &str = "121";
 /// Android 7, the oldest that Godot runs on.
 const ANDROID_API: u32 = 24;
@@ -34,7 +34,7 @@ fn search_path() -> Vec<PathBuf> {
     env::split_paths(&env::var_os("PATH").unwrap_or_default()).collect()
 }
 
-/// The one on `PATH`, else one from conda-forge.
+/// Makes a build use the Emscripten on `PATH`, or else one from conda-forge.
 pub fn use_emscripten(cargo: &mut Command) -> Result<()> {
     if let Ok(emcc) = which::which("emcc") {
         println!("Using {}", output(Command::new(emcc).arg("--version"))?.lines().next().unwrap_or_default());
@@ -69,7 +69,7 @@ pub fn use_android_linker(cargo: &mut Command, triple: &str) -> Result<()> {
     Ok(())
 }
 
-/// From rustup, else built from its source.
+/// Gets a target's standard library from rustup, or else has Cargo build it from its source.
 pub fn ensure_standard_library(cargo: &mut Command, triple: &str) -> Result<()> {
     if in_toolchain(&format!("lib/rustlib/{triple}"), ["target", "add", triple])? {
         return Ok(());
@@ -77,7 +77,7 @@ pub fn ensure_standard_library(cargo: &mut Command, triple: &str) -> Result<()> 
     build_standard_library(cargo, "std,panic_unwind")
 }
 
-/// Cargo calls this unstable, but a stable Rust does it when told to.
+/// Has Cargo build the standard library. It calls this unstable, but a stable Rust does it when told to.
 pub fn build_standard_library(cargo: &mut Command, crates: &str) -> Result<()> {
     cargo.env("RUSTC_BOOTSTRAP", "1").env("CARGO_UNSTABLE_BUILD_STD", crates);
     if !in_toolchain(RUST_SOURCES, ["component", "add", "rust-src"])? {

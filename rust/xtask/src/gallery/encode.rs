@@ -9,7 +9,7 @@ use color_quant::NeuQuant;
 
 const JPEG_QUALITY: u8 = 86;
 const FRAME_RATE: usize = 15;
-/// Grain doesn't compress, but it hides a small palette. An animation over this size is made again with one.
+/// An animation over this many bytes is made again with a small palette. Grain doesn't compress, but it hides one.
 const GIF_BUDGET: usize = 2_000_000;
 const SMALL_PALETTE: u8 = 95;
 /// A pixel that has moved by no more levels than this is not drawn again.

@@ -16,7 +16,7 @@ use encode::Picture;
 
 const SIZE_LIMIT: usize = 5_000_000;
 
-/// With `rendered`, only encodes what an earlier run of `gallery/run.gd` left there.
+/// Renews the pictures. With `rendered`, it only encodes what an earlier run of `gallery/run.gd` left there.
 pub fn gallery(workspace: &Workspace, filter: Option<&str>, rendered: Option<PathBuf>) -> Result<()> {
     let folder = rendered.clone().unwrap_or(workspace.target.join("gallery"));
     if rendered.is_none() {

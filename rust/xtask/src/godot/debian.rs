@@ -21,9 +21,12 @@ const EDITOR: &str = "usr/bin/godot";
 const TEMPLATE: &str = "usr/bin/godot-template-release";
 const LIBRARIES: &str = "usr/lib/x86_64-linux-gnu";
 
-/// `None` on anything but Debian for x86-64.
+/// Debian's Godot, or `None` on anything but Debian for x86-64.
 pub fn godot(tools: &[Tool]) -> Result<Option<Godot>> {
-    let Some(mirror) = mirror().filter(|_| consts::ARCH == "x86_64") else { return Ok(None) };
+    if consts::ARCH != "x86_64" {
+        return Ok(None);
+    }
+    let Some(mirror) = mirror() else { return Ok(None) };
     tools::require(&[tools, &[Tool::Patchelf]].concat())?;
     let root = tools::cached(&format!("godot-{SUITE}"), |root| {
         println!("Fetching Godot and Mesa from Debian {SUITE} into {}; this takes about a minute", root.display());
@@ -50,7 +53,8 @@ fn mirror() -> Option<String> {
     sources.ok()?.lines().find(|address| address.ends_with("/debian/")).map(str::to_owned)
 }
 
-/// With an empty package state of its own, apt downloads every dependency and needs no root.
+/// Downloads the packages and unpacks them into `root`. With an empty package state of its own, apt
+/// downloads every dependency and needs no root.
 fn unpack(mirror: &str, root: &Path) -> Result<()> {
     let state = scratch()?;
     let state = state.path();
@@ -85,11 +89,13 @@ fn unpack(mirror: &str, root: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The programs need their own release's glibc. The loader is written into them, not put in front of them,
+/// Makes the programs use their own release's glibc. The loader is written into them, not put in front of them,
 /// because the editor starts games by its own path and an export is a copy of the template.
 fn relocate(root: &Path) -> Result<()> {
     let libraries = root.join(LIBRARIES);
-    [EDITOR, TEMPLATE].iter().try_for_each(|program| use_libraries(&root.join(program), &libraries))?;
+    for program in [EDITOR, TEMPLATE] {
+        use_libraries(&root.join(program), &libraries)?;
+    }
     // These have search paths of their own, which would lead back to the host's libraries.
     for entry in fs::read_dir(&libraries)? {
         let entry = entry?;

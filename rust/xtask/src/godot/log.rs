@@ -36,19 +36,46 @@ pub fn results(log: &str) -> Results {
 /// The errors, warnings, panics and leaks. Each `EXPECTED: text` line excuses one message with that text.
 pub fn complaints(log: &str) -> Vec<String> {
     let mut excuses: Vec<_> = log.lines().filter_map(|line| line.strip_prefix("EXPECTED: ")).map(str::trim).collect();
-    let mut is_complaint = |line: &str| {
-        let message = match LEVELS.iter().find_map(|level| line.split_once(level)) {
-            Some((_, text)) => text.trim(),
-            // An instance is excused by its class, without its id.
-            None if line.starts_with("Leaked instance: ") => line.rsplit_once(':').map_or(line, |(class, _)| class),
-            None if line.starts_with("Hint: ") => return false,
-            None => return SIGNS.iter().any(|sign| line.contains(sign)),
+    let mut complaints = Vec::new();
+    for line in log.lines() {
+        if is_result(line) || line.starts_with("EXPECTED: ") || line.starts_with("Hint: ") {
+            continue;
+        }
+        let is_complaint = match message_of(line) {
+            Some(message) => !take_excuse(&mut excuses, message) && !is_harmless(message),
+            None => SIGNS.iter().any(|sign| line.contains(sign)),
         };
-        let excuse = excuses.iter().position(|&excuse| excuse == message).map(|index| excuses.swap_remove(index));
-        excuse.is_none() && !HARMLESS.iter().any(|remark| message.starts_with(remark))
-    };
-    let engine_lines = log.lines().filter(|line| !is_result(line) && !line.starts_with("EXPECTED: "));
-    engine_lines.filter(|line| is_complaint(line)).map(str::to_owned).collect()
+        if is_complaint {
+            complaints.push(line.to_owned());
+        }
+    }
+    complaints
+}
+
+/// The text by which an error, a warning or a leaked instance can be excused.
+fn message_of(line: &str) -> Option<&str> {
+    for level in LEVELS {
+        if let Some((_, text)) = line.split_once(level) {
+            return Some(text.trim());
+        }
+    }
+    if !line.starts_with("Leaked instance: ") {
+        return None;
+    }
+    // An instance is excused by its class, without its id.
+    let (without_id, _) = line.rsplit_once(':')?;
+    Some(without_id)
+}
+
+/// Uses up an excuse for the message, and returns whether there was one.
+fn take_excuse(excuses: &mut Vec<&str>, message: &str) -> bool {
+    let Some(index) = excuses.iter().position(|&excuse| excuse == message) else { return false };
+    excuses.swap_remove(index);
+    true
+}
+
+fn is_harmless(message: &str) -> bool {
+    HARMLESS.iter().any(|remark| message.starts_with(remark))
 }
 
 #[cfg(test)]

@@ -21,16 +21,16 @@ pub const RENDERERS: [&str; 3] = ["forward_plus", "mobile", "gl_compatibility"];
 
 const IN_MAC_APP: &str = "Contents/MacOS/Godot";
 
-/// Major and minor.
+/// An engine's major and minor version.
 pub type Version = (u32, u32);
 pub const OLDEST_FOR_ADDON: Version = (4, 4);
-/// The sample's settings exempt the tests from typing by folder.
+/// The first version in which the sample's settings can exempt the tests' folder from typing.
 pub const OLDEST_FOR_TYPE_CHECK: Version = (4, 6);
 
 #[derive(Clone)]
 pub struct Godot {
     program: PathBuf,
-    /// Such as Wine.
+    /// The program that starts Godot, such as Wine.
     starter: Option<&'static str>,
     environment: Vec<(&'static str, OsString)>,
     /// The release template for Linux, if one is known.
@@ -40,7 +40,7 @@ pub struct Godot {
 }
 
 impl Godot {
-    /// From `$GODOT`, else `PATH`, else Debian's packages. Takes the task's other tools, so that a user who may
+    /// Finds Godot in `$GODOT`, else on `PATH`, else in Debian's packages. Takes the task's other tools, so that a user who may
     /// not install them is given one command for all.
     pub fn find(oldest: Version, tools: &[Tool]) -> Result<Self> {
         let (major, minor) = oldest;
@@ -49,12 +49,16 @@ impl Godot {
             let found = which::which(&program).or_else(|_| which::which(Path::new(&program).join(IN_MAC_APP)));
             let godot = Self::at(std::path::absolute(found.with_context(|| format!("$GODOT is {program:?}"))?)?);
             ensure!(godot.version()? >= oldest, "$GODOT is {program:?}, which is older than Godot {major}.{minor}");
-            return tools::require(tools).map(|()| godot);
+            tools::require(tools)?;
+            return Ok(godot);
         }
         let names = ["godot", "godot4", &format!("/Applications/Godot.app/{IN_MAC_APP}")];
-        let mut on_path = names.iter().filter_map(|name| which::which(name).ok()).map(Self::at);
-        if let Some(godot) = on_path.find(|godot| godot.version().is_ok_and(|version| version >= oldest)) {
-            return tools::require(tools).map(|()| godot);
+        for program in names.iter().filter_map(|name| which::which(name).ok()) {
+            let godot = Self::at(program);
+            if godot.version().is_ok_and(|version| version >= oldest) {
+                tools::require(tools)?;
+                return Ok(godot);
+            }
         }
         debian::godot(tools)?.with_context(|| {
             format!(
@@ -72,21 +76,20 @@ impl Godot {
         Self { program, starter: None, environment, template, libraries: None }
     }
 
-    pub fn started_by(
-        mut self,
-        starter: &'static str,
-        environment: impl Iterator<Item = (&'static str, OsString)>,
-    ) -> Self {
+    pub fn started_by(mut self, starter: &'static str, environment: Vec<(&'static str, OsString)>) -> Self {
         self.environment.extend(environment);
         Self { starter: Some(starter), ..self }
     }
 
-    /// Mesa's software drivers otherwise take longer to optimise a shader than a test draws with it.
-    /// And with threads, the OpenGL one now and then hands over a picture that it has not finished.
+    /// The same Godot, with Mesa's software drivers set up for tests.
     pub fn for_tests_on(&self, renderer: &str) -> Self {
         let mut godot = self.clone();
+        // The drivers take longer to optimise a shader than a test draws with it.
         godot.environment.push(("GALLIVM_PERF", "nopt".into()));
-        godot.environment.extend((renderer == "gl_compatibility").then(|| ("LP_NUM_THREADS", "0".into())));
+        if renderer == "gl_compatibility" {
+            // With threads, the OpenGL driver now and then hands over a picture that it has not finished.
+            godot.environment.push(("LP_NUM_THREADS", "0".into()));
+        }
         godot
     }
 
@@ -107,10 +110,10 @@ impl Godot {
 
     /// An editor and the release template that matches it.
     pub fn with_template(&self) -> Result<(Self, PathBuf)> {
-        let godot = if self.template.is_some() { Some(self.clone()) } else { debian::godot(&[])? };
-        godot
-            .and_then(|godot| Some((godot.clone(), godot.template?)))
-            .context("set GODOT_TEMPLATE to the Linux release export template of your Godot's version")
+        let how_to_get = "set GODOT_TEMPLATE to the Linux release export template of your Godot's version";
+        let godot = if self.template.is_some() { self.clone() } else { debian::godot(&[])?.context(how_to_get)? };
+        let template = godot.template.clone().context(how_to_get)?;
+        Ok((godot, template))
     }
 
     /// A game that this Godot exported, on the same drivers.
@@ -133,8 +136,11 @@ impl Godot {
     }
 
     pub fn command(&self) -> Command {
-        let mut command = Command::new(self.starter.map_or(self.program.as_path(), Path::new));
-        command.args(self.starter.map(|_| &self.program));
+        let mut command = Command::new(&self.program);
+        if let Some(starter) = self.starter {
+            command = Command::new(starter);
+            command.arg(&self.program);
+        }
         command.envs(self.environment.iter().cloned());
         command
     }

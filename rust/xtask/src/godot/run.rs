@@ -31,7 +31,7 @@ pub struct Run {
 pub struct Finished {
     pub text: String,
     pub log: PathBuf,
-    /// `None` after a time-out.
+    /// How Godot ended, or `None` after a time-out.
     status: Option<ExitStatus>,
 }
 
@@ -63,12 +63,12 @@ impl Run {
         Self { command, log, screen: None, time_limit: Some(TIME_LIMIT), translate, last_line: None }
     }
 
-    /// For a program that wraps what Godot prints.
+    /// Passes each line through `translate`, for a program that wraps what Godot prints.
     pub fn translated(self, translate: fn(&str) -> Option<String>) -> Self {
         Self { translate, ..self }
     }
 
-    /// For a program that doesn't end by itself.
+    /// Ends the run at this line, for a program that doesn't end by itself.
     pub fn until(self, last_line: &'static str) -> Self {
         Self { last_line: Some(last_line), ..self }
     }
@@ -78,7 +78,7 @@ impl Run {
         self
     }
 
-    /// As on a machine where Godot has never run, so that the editor builds its help.
+    /// Runs as on a machine where Godot has never run, so that the editor builds its help.
     pub fn with_caches_in(mut self, folder: &Path) -> Self {
         self.command.envs(["XDG_CACHE_HOME", "LOCALAPPDATA"].map(|name| (name, folder)));
         self
@@ -96,9 +96,14 @@ impl Run {
     pub fn finish(mut self, mut on_line: impl FnMut(&str)) -> Result<Finished> {
         let home = scratch()?;
         self.command.envs(HOMES.iter().map(|name| (name, home.path())));
-        let _server = self.screen.map(|screen| screen.attach(&mut self.command)).transpose()?;
-        // A file, since a pipe would stay open for as long as any process that Godot started lives.
-        self.log.parent().map(fs::create_dir_all).transpose()?;
+        let _server = match self.screen {
+            Some(screen) => Some(screen.attach(&mut self.command)?),
+            None => None,
+        };
+        // The output goes to a file, since a pipe would stay open for as long as any process that Godot started lives.
+        if let Some(folder) = self.log.parent() {
+            fs::create_dir_all(folder)?;
+        }
         let output = File::create(&self.log)?;
         let mut reader = BufReader::new(File::open(&self.log)?);
         self.command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(output);
@@ -106,7 +111,9 @@ impl Run {
             self.command.spawn().with_context(|| format!("cannot start {:?}", self.command.get_program()))?;
 
         let start = Instant::now();
-        let (mut line, mut text, mut is_over) = (Vec::new(), String::new(), false);
+        let mut line = Vec::new();
+        let mut text = String::new();
+        let mut is_over = false;
         let status = loop {
             let status = godot.wait_timeout(POLL)?;
             while !is_over && reader.read_until(b'\n', &mut line)? > 0 && (line.ends_with(b"\n") || status.is_some()) {
@@ -120,10 +127,11 @@ impl Run {
             if status.is_some() {
                 break status;
             }
-            if is_over || self.time_limit.is_some_and(|limit| start.elapsed() > limit) {
+            let is_late = self.time_limit.is_some_and(|limit| start.elapsed() > limit);
+            if is_over || is_late {
                 godot.kill()?;
                 godot.wait()?;
-                break is_over.then(ExitStatus::default);
+                break if is_over { Some(ExitStatus::default()) } else { None };
             }
         };
         Ok(Finished { text, log: self.log, status })

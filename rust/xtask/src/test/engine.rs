@@ -15,10 +15,15 @@ use crate::workspace::scratch;
 use crate::{files, sample};
 
 pub const WINDOW: &str = "640x360";
-/// For a browser or Wine, on a software renderer.
+/// The time limit of a whole pass in a browser or under Wine, on a software renderer.
 pub const EMULATED_TIME_LIMIT: Duration = Duration::from_secs(3600);
+/// The time limit of each test there, as an argument for `tests/run.gd`.
+pub const EMULATED_TEST_LIMIT: &str = "--time-limit=600";
 /// Where `project_for` puts the pages whose code the tests run.
 pub const COPIED_DOCS: &str = "--docs=res://manual";
+
+/// The tests that the quick run leaves out.
+const EXCEPT_SLOW_TESTS: &str = "--except=robustness/,docs/,demos/,projector/direct,projector/atlas,projector/refresh";
 
 const EDITOR_AUTOLOAD: &str = "\n[autoload]\n\nEditorStart=\"*res://tests/support/editor_start.gd\"\n";
 const PHYSICAL_UNITS: &str = "[rendering]\n\nlights_and_shadows/use_physical_light_units=true\n";
@@ -41,7 +46,7 @@ pub fn run(suite: &Suite, pass: Pass) -> Result<()> {
         Pass::Headless => suite.runtime.headless(project.path(), log.clone()).args(script),
         Pass::Editor => {
             let settings = [&suite.sample["project.godot"], EDITOR_AUTOLOAD.as_bytes()].concat();
-            // Or the editor reads each copied file again, and draws its whole window for each step of progress.
+            // Without this import, the editor would read each copied file again, and draw its whole window for each step of progress.
             suite.godot.import(project.path(), suite.workspace.log("editor_import"))?;
             files::write_one(&project.path().join("project.godot"), settings)?;
             let run = suite.godot.drawn(project.path(), log.clone(), Screen::Private, "gl_compatibility");
@@ -59,17 +64,19 @@ pub fn run(suite: &Suite, pass: Pass) -> Result<()> {
     }
 }
 
-/// The engine reads this setting only as it starts.
+/// Runs the tests of physical light units. They need a pass of their own, since the engine reads that setting only as it
+/// starts.
 pub fn run_with_physical_units(suite: &Suite) -> Result<()> {
     let project = project(suite)?;
     files::write_one(&project.path().join("override.cfg"), PHYSICAL_UNITS)?;
-    RENDERERS.into_iter().try_for_each(|renderer| {
+    for renderer in RENDERERS {
         let name = format!("physical_units_{renderer}");
         let log = suite.workspace.log(&name);
         let run = test_window(suite, project.path(), log.clone(), renderer);
         let run = run.args(["-s", "tests/run.gd", "--", &format!("--log={}", log.display())]);
-        count(suite, &name, run.args(arguments(suite)), "")
-    })
+        count(suite, &name, run.args(arguments(suite)), "")?;
+    }
+    Ok(())
 }
 
 fn test_window(suite: &Suite, project: &Path, log: PathBuf, renderer: &str) -> Run {
@@ -99,7 +106,17 @@ pub fn project_for(suite: &Suite, platform: Platform, settings: &str) -> Result<
 
 /// The user's filter and options, for `tests/run.gd`.
 pub fn arguments(suite: &Suite) -> Vec<String> {
-    suite.options.engine_options.iter().chain(&suite.options.filter).cloned().collect()
+    let options = suite.options;
+    let mut arguments = Vec::new();
+    if options.quick {
+        arguments.push(EXCEPT_SLOW_TESTS.into());
+    }
+    if !options.engine_options.is_empty() {
+        arguments.push("--time-limit=0".into());
+        arguments.extend(options.engine_options.iter().cloned());
+    }
+    arguments.extend(options.filter.clone());
+    arguments
 }
 
 /// Adds the results of a run of `tests/run.gd` to the tally.

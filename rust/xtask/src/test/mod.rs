@@ -25,8 +25,9 @@ use crate::tools::Tool;
 use crate::workspace::Workspace;
 use tally::Tally;
 
-/// Each keeps more than one core busy only part of the time.
+/// How many passes run side by side. Each keeps more than one core busy only part of the time.
 const PASSES_AT_ONCE: usize = 2;
+const QUICK_PASSES: [Pass; 3] = [Pass::GlCompatibility, Pass::Headless, Pass::Source];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -35,10 +36,13 @@ pub struct Options {
     /// Runs only these passes. `web`, `windows` and `phones` run only when named
     #[arg(long, value_delimiter = ',')]
     pass: Vec<Pass>,
+    /// Runs the unit tests and the faster engine tests, headless and on one renderer, in under two minutes
+    #[arg(long, conflicts_with = "pass")]
+    quick: bool,
     /// Tests the libraries in this folder, such as target/package/bin, in place of a debug build
     #[arg(long, value_name = "FOLDER")]
     libraries: Option<PathBuf>,
-    /// Options for the engine tests, such as --operations=100000. They lift the time limit
+    /// Options for the engine tests, such as --operations=100000. They lift the time limits
     #[arg(last = true)]
     engine_options: Vec<String>,
 }
@@ -51,9 +55,19 @@ impl Options {
     fn includes(&self, name: &str) -> bool {
         name.contains(self.filter())
     }
+
+    fn passes(&self) -> Vec<Pass> {
+        if self.quick {
+            return QUICK_PASSES.into();
+        }
+        if self.pass.is_empty() {
+            return Pass::value_variants().iter().copied().filter(|pass| !pass.is_foreign()).collect();
+        }
+        self.pass.clone()
+    }
 }
 
-/// Slow ones first, so that none is left to run alone at the end.
+/// The parts of the suite. The slow ones come first, so that none is left to run alone at the end.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 #[value(rename_all = "snake_case")]
 enum Pass {
@@ -76,13 +90,18 @@ impl Pass {
         self.to_possible_value().map(|value| value.get_name().to_owned()).unwrap_or_default()
     }
 
-    /// Such a pass is for another platform, and imports a sample of its own if it needs one.
+    /// Whether the pass is for another platform. Such a pass imports a sample of its own if it needs one.
     fn is_foreign(self) -> bool {
         matches!(self, Self::Web | Self::Windows | Self::Phones)
     }
 
+    fn needs_a_screen(self) -> bool {
+        !matches!(self, Self::Source | Self::Headless | Self::Web | Self::Phones)
+    }
+
     fn run(self, suite: &Suite) {
-        let (name, start) = (format!("[{}]", self.name()), Instant::now());
+        let name = format!("[{}]", self.name());
+        let start = Instant::now();
         println!("{name} Starting");
         let outcome = match self {
             Self::Source => source::run(suite),
@@ -106,7 +125,7 @@ struct Suite<'a> {
     options: &'a Options,
     tally: &'a Tally,
     godot: Godot,
-    /// What runs the tests that need no editor: `$GODOT_RUNTIME`, else the same.
+    /// The engine that runs the tests that need no editor: `$GODOT_RUNTIME` if it is set, and else `godot`.
     runtime: Godot,
     libraries: Libraries,
     addon: Files,
@@ -136,22 +155,24 @@ pub fn test(workspace: &Workspace, options: &Options) -> ExitCode {
 }
 
 fn run_passes(workspace: &Workspace, options: &Options, tally: &Tally) -> Result<()> {
-    let usual = Pass::value_variants().iter().copied().filter(|pass| !pass.is_foreign());
-    let passes = if options.pass.is_empty() { usual.collect() } else { options.pass.clone() };
-    let draws = passes.iter().any(|pass| !matches!(pass, Pass::Source | Pass::Headless | Pass::Web | Pass::Phones));
-    let tools = [&[Tool::Git, Tool::Python][..], if draws { &[Tool::Xvfb, Tool::Xdotool] } else { &[] }].concat();
-    let (godot, libraries) = sample::side_by_side(
-        || match passes.contains(&Pass::Source) {
-            true => {
-                Godot::find(OLDEST_FOR_TYPE_CHECK, &tools).inspect(|_| source::run_early(workspace, options, tally))
-            }
-            false => Godot::find(OLDEST_FOR_ADDON, &tools),
-        },
-        || match &options.libraries {
-            Some(folder) => library::from_folder(folder),
-            None => library::for_host(workspace, library::Profile::Debug),
-        },
-    )?;
+    let passes = options.passes();
+    let mut tools = vec![Tool::Git, Tool::Python];
+    if passes.iter().any(|pass| pass.needs_a_screen()) {
+        tools.extend([Tool::Xvfb, Tool::Xdotool]);
+    }
+    let set_up = || {
+        if !passes.contains(&Pass::Source) {
+            return Godot::find(OLDEST_FOR_ADDON, &tools);
+        }
+        let godot = Godot::find(OLDEST_FOR_TYPE_CHECK, &tools)?;
+        source::run_early(workspace, options, tally);
+        Ok(godot)
+    };
+    let build = || match &options.libraries {
+        Some(folder) => library::from_folder(folder),
+        None => library::for_host(workspace, library::Profile::Debug),
+    };
+    let (godot, libraries) = sample::side_by_side(set_up, build)?;
     let addon = addon::stage(workspace, &libraries)?;
     let (runtime, sample) = if passes.iter().all(|pass| pass.is_foreign()) {
         (godot.clone(), Files::new())

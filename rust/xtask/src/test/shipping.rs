@@ -19,7 +19,7 @@ use crate::godot::run::Run;
 use crate::godot::{Godot, Screen, log};
 use crate::workspace::{output, scratch};
 
-/// A game whose script doesn't compile would wait for ever.
+/// The time limit of a game, since one whose script doesn't compile would wait for ever.
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 /// The user's game, which keeps this path in their project.
 const GAME: &str = "tests/shipping";
@@ -39,7 +39,7 @@ pub fn run(suite: &Suite) -> Result<()> {
     Ok(())
 }
 
-/// The zip is unpacked over an older copy, as in an upgrade.
+/// Unpacks the zip over an older copy, as in an upgrade, and then moves the folder.
 fn zip_and_moved_folder(suite: &Suite) -> Result<()> {
     let project = Project::new(suite, "zip")?;
     install(&older_copy(suite), project.path(), OnConflict::Refuse)?;
@@ -79,7 +79,7 @@ fn samples_are_exported_only_if_used(project: &Project) -> Result<()> {
     Ok(fs::remove_file(project.path().join("user.gd"))?)
 }
 
-/// Every file differs, and one is gone from today's addon.
+/// A made-up older addon, in which every file differs, and one is gone from today's.
 fn older_copy(suite: &Suite) -> files::Files {
     let mut older = suite.addon.clone();
     for (_, content) in older.iter_mut().filter(|(path, _)| !record::is_sidecar(path)) {
@@ -135,7 +135,7 @@ fn export(suite: &Suite, preset: &str, renderer: &str) -> Result<()> {
     play(&godot.exported(game), exported.path(), log, renderer)
 }
 
-/// A pack needs no template, and goes through the same check as a game.
+/// Exports packs with faulty presets. A pack needs no template, and goes through the same check as a game.
 fn faulty_exports(suite: &Suite) -> Result<()> {
     let project = Project::new(suite, "faulty exports")?;
     let host = Platform::host()?;
@@ -206,7 +206,7 @@ impl<'a> Project<'a> {
         Ok(fs::rename(self.path().join(GAME).join("export_presets.cfg"), self.path().join("export_presets.cfg"))?)
     }
 
-    /// As docs/platforms.md advises for a build server.
+    /// Lists the extension and imports the project, as docs/platforms.md advises for a build server.
     fn list_and_import(&self, addon: &str) -> Result<()> {
         files::write_one(&self.path().join(".godot/extension_list.cfg"), format!("res://{addon}/{MANIFEST}\n"))?;
         self.suite.godot.import(self.path(), self.log("editor"))
@@ -221,7 +221,7 @@ fn play(godot: &Godot, folder: &Path, log: PathBuf, renderer: &str) -> Result<()
     ensure_passes(godot.drawn(folder, log, Screen::Private, renderer).args(["--resolution", "320x180"]))
 }
 
-/// For a script that reports as `tests/run.gd` does, counted as one check.
+/// Runs a script that reports as `tests/run.gd` does, and fails unless all of it passes.
 pub fn ensure_passes(run: Run) -> Result<()> {
     let finished = run.with_time_limit(TIME_LIMIT).finish(|_| ())?;
     finished.ensure_clean()?;

@@ -8,12 +8,12 @@ use super::tally::Tally;
 use super::{Options, Suite, engine, shipping};
 use crate::addon::platform::Platform;
 use crate::addon::{bindings, library};
-use crate::tools;
 use crate::workspace::{Workspace, output};
+use crate::{files, tools};
 
 const GDTOOLKIT: &[&str] = &["gdtoolkit==4.5.0"];
 
-/// These need no library, so they use the core that its build leaves idle.
+/// Runs the checks that need no library. They use the core that its build leaves idle.
 pub fn run_early(workspace: &Workspace, options: &Options, tally: &Tally) {
     if options.includes("source/rustfmt") {
         tally.check("source/rustfmt", || output(&mut workspace.cargo(&["fmt", "--all", "--check"])).map(drop));
@@ -21,24 +21,30 @@ pub fn run_early(workspace: &Workspace, options: &Options, tally: &Tally) {
     if options.includes("source/gdlint") {
         tally.check("source/gdlint", || gdlint(workspace));
     }
+    if options.includes("source/thread_locals") {
+        tally.check("source/thread_locals", || ensure_one_thread_local(workspace));
+    }
 }
 
 pub fn run(suite: &Suite) -> Result<()> {
+    if let Err(error) = unit_tests(suite) {
+        suite.tally.fail("unit tests", &error);
+    }
+    if suite.options.quick {
+        return Ok(());
+    }
     suite.check("source/gdscript_types", || load_scripts(suite));
     suite.check("source/clippy", || {
         let mut clippy = suite.workspace.cargo(&["clippy", "--quiet", "--workspace", "--all-targets"]);
         bindings::use_pruned(suite.workspace, &mut clippy, "threads")?;
         output(clippy.args(["--", "--deny", "warnings"])).map(drop)
     });
-    if let Err(error) = unit_tests(suite) {
-        suite.tally.fail("unit tests", &error);
-    }
-    // Here, because it copies the build folder, to which the checks above write.
+    // This comes last, because it copies the build folder, to which the checks above write.
     suite.check("source/clone_and_install", || shipping::clone_and_install(suite));
     Ok(())
 }
 
-/// The platforms that only the workflow can link.
+/// Type-checks the platforms that only the workflow can link.
 pub fn type_check_phones(suite: &Suite) -> Result<()> {
     for platform in Platform::named(&["android".into(), "ios".into()]) {
         suite.check(&format!("phones/{}", platform.name()), || library::type_check(suite.workspace, platform));
@@ -51,7 +57,17 @@ fn gdlint(workspace: &Workspace) -> Result<()> {
     output(gdlint.current_dir(&workspace.root).arg("godot_project")).map(drop)
 }
 
-/// The project's settings make an untyped declaration an error, which shows when a script is loaded.
+/// A thread-local with a destructor keeps the library loaded, which prevents a hot reload. No engine test can show that
+/// on Linux, where gdext works around it.
+fn ensure_one_thread_local(workspace: &Workspace) -> Result<()> {
+    for (path, source) in files::read(&workspace.root.join("rust/extension/src"))? {
+        let has_one = String::from_utf8_lossy(&source).contains("thread_local!");
+        ensure!(!has_one || path == "runtime/shared.rs", "{path} has a thread-local; use `runtime::shared`");
+    }
+    Ok(())
+}
+
+/// Loads each script. The project's settings make an untyped declaration an error, which shows only then.
 fn load_scripts(suite: &Suite) -> Result<()> {
     let project = engine::project(suite)?;
     let scripts = suite.sample.keys().filter(|path| path.ends_with(".gd") && !path.starts_with("tests/"));
@@ -59,22 +75,31 @@ fn load_scripts(suite: &Suite) -> Result<()> {
     shipping::ensure_passes(run.args(["-s", "tests/shipping/load.gd", "--"]).args(scripts))
 }
 
-/// The extension has none: its tests run in the engine.
+/// Runs the unit tests of the core and of this tool. The extension has none: its tests run in the engine.
 fn unit_tests(suite: &Suite) -> Result<()> {
     println!("Running the unit tests");
     let arguments = ["test", "--workspace", "--exclude=limelight", "--no-fail-fast", "--", suite.filter()];
     let run = suite.workspace.cargo(&arguments).output()?;
     let printed = String::from_utf8_lossy(&run.stdout);
-    let ended = |result| printed.lines().filter_map(move |line| line.strip_prefix("test ")?.strip_suffix(result));
-    let passed = ended(" ... ok").inspect(|name| println!("[unit] PASS {name}")).count();
-    let failure = |name| {
-        let report = printed.split(&format!("---- {name} stdout ----\n")).nth(1).unwrap_or_default();
-        format!("[unit] {name}: {}", report.trim_start().split("\n\n").next().unwrap_or_default())
-    };
-    let failures: Vec<_> = ended(" ... FAILED").map(failure).collect();
+    let mut passed = 0;
+    let mut failures = Vec::new();
+    for result in printed.lines().filter_map(|line| line.strip_prefix("test ")) {
+        if let Some(name) = result.strip_suffix(" ... ok") {
+            println!("[unit] PASS {name}");
+            passed += 1;
+        } else if let Some(name) = result.strip_suffix(" ... FAILED") {
+            failures.push(format!("[unit] {name}: {}", failure_report(&printed, name)));
+        }
+    }
     let explained = !failures.is_empty();
     suite.tally.add(passed, failures);
     ensure!(run.status.success() || explained, "{}", String::from_utf8_lossy(&run.stderr));
     ensure!(passed > 0 || !suite.filter().is_empty(), "no test ran");
     Ok(())
+}
+
+/// The first paragraph of what a failed unit test printed.
+fn failure_report<'a>(printed: &'a str, name: &str) -> &'a str {
+    let Some((_, report)) = printed.split_once(&format!("---- {name} stdout ----\n")) else { return "" };
+    report.trim_start().split("\n\n").next().unwrap_or_default()
 }

@@ -4,7 +4,6 @@ use anyhow::Result;
 
 use super::{Suite, engine};
 use crate::addon::library::Profile;
-use crate::files;
 use crate::web::{self, Page, Server, Template, browser};
 use crate::workspace::scratch;
 
@@ -27,12 +26,14 @@ pub fn run(suite: &Suite) -> Result<()> {
     let project = engine::project_for(suite, template.platform(), SETTINGS)?;
     // Godot 4.4 has no Logger, so there the tests read the engine's messages from a file.
     let arguments = ["--audio-driver", "Dummy", "--log-file", "/tmp/engine.log", "--", "--log=/tmp/engine.log"];
-    let arguments = arguments.map(String::from).into_iter().chain(engine::arguments(suite));
-    let arguments = serde_json::to_string(&arguments.chain([engine::COPIED_DOCS.into()]).collect::<Vec<_>>())?;
+    let mut arguments = arguments.map(String::from).to_vec();
+    arguments.extend([engine::COPIED_DOCS.into(), engine::EMULATED_TEST_LIMIT.into()]);
+    arguments.extend(engine::arguments(suite));
     let mut site = web::export(suite.workspace, &suite.godot, project.path(), &template, &PAGE)?;
-    site.extend(files::Files::from([("arguments.json".into(), arguments.into())]));
+    site.insert("arguments.json".into(), serde_json::to_vec(&arguments)?);
 
-    let (server, profile) = (Server::start(site)?, scratch()?);
+    let server = Server::start(site)?;
+    let profile = scratch()?;
     let run = browser::open(&chromium, profile.path(), &server.address(), suite.workspace.log("web"));
     engine::count(suite, "web", run.with_time_limit(engine::EMULATED_TIME_LIMIT), "")
 }

@@ -29,11 +29,14 @@ pub fn run(suite: &Suite) -> Result<()> {
         suite.tally.skip("[windows]", HOW_TO_GET);
         return Ok(());
     };
-    let (mut godot, mut prefix) = (Godot::at(program), None);
-    if !cfg!(windows) {
-        let environment = QUIET.into_iter().chain([DRAW_IN_ORDER]).map(|(name, value)| (name, value.into()));
-        godot =
-            godot.started_by("wine", environment.chain([("WINEPREFIX", prefix.insert(wine_prefix()?).clone().into())]));
+    let mut godot = Godot::at(program);
+    let prefix = if cfg!(windows) { None } else { Some(wine_prefix()?) };
+    if let Some(prefix) = &prefix {
+        let mut environment = vec![("WINEPREFIX", prefix.into())];
+        for (name, value) in QUIET.into_iter().chain([DRAW_IN_ORDER]) {
+            environment.push((name, value.into()));
+        }
+        godot = godot.started_by("wine", environment);
     }
     let project = engine::project_for(suite, Platform::WINDOWS_X86_64, "")?;
     let log = |name| suite.workspace.log(name);
@@ -47,7 +50,7 @@ pub fn run(suite: &Suite) -> Result<()> {
             output(Command::new("wineserver").arg("--wait").env("WINEPREFIX", prefix))?;
         }
         let run = run.args(["--resolution", engine::WINDOW, "--path", ".", "-s", "tests/run.gd", "--"]);
-        let run = run.args(engine::arguments(suite)).args([engine::COPIED_DOCS]);
+        let run = run.args([engine::COPIED_DOCS, engine::EMULATED_TEST_LIMIT]).args(engine::arguments(suite));
         engine::count(suite, name, run.with_time_limit(engine::EMULATED_TIME_LIMIT), "")?;
     }
     Ok(())

@@ -17,10 +17,10 @@ const OPTIONS: &str = "--headless --enable-logging=stderr --use-angle=swiftshade
 /// The page puts this before each line of Godot's, and prints the other alone once Godot has stopped.
 const FROM_GODOT: &str = "godot> ";
 const STOPPED: &str = "The page has stopped";
-/// Advice on speed, for tests that read pixels back.
+/// The browser's advice on speed, which it gives for tests that read pixels back.
 const HARMLESS: [&str; 1] = ["GPU stall due to ReadPixels"];
 
-/// From `$CHROMIUM`, else `PATH`, else the system's packages.
+/// Finds the browser in `$CHROMIUM`, else on `PATH`, else in the system's packages.
 pub fn find() -> Result<PathBuf> {
     if let Some(program) = env::var_os("CHROMIUM").filter(|program| !program.is_empty()) {
         return which::which(&program).with_context(|| format!("$CHROMIUM is {program:?}"));
@@ -32,18 +32,22 @@ pub fn find() -> Result<PathBuf> {
     on_path().context("Chromium is not on PATH")
 }
 
-/// `profile` is an empty folder.
+/// Opens a page in the browser. `profile` is an empty folder.
 pub fn open(program: &Path, profile: &Path, address: &str, log: PathBuf) -> Run {
     let mut command = Command::new(program);
     command.args(OPTIONS.split(' ')).arg(format!("--user-data-dir={}", profile.display()));
     // These would hide its own SwiftShader from it.
     command.env_remove("VK_DRIVER_FILES").env_remove("VK_LOADER_DRIVERS_SELECT");
     // Chromium won't start as root with its sandbox, as in a container.
-    command.args(tools::is_root().then_some("--no-sandbox")).arg(address);
+    if tools::is_root() {
+        command.arg("--no-sandbox");
+    }
+    command.arg(address);
     Run::new(command, log).translated(console_line).until(STOPPED)
 }
 
-/// Whatever Godot didn't print is an error: WebGL's faults reach only the console.
+/// Turns a line of the console into one of a log. Whatever Godot didn't print is an error, since WebGL's faults reach
+/// only the console.
 fn console_line(line: &str) -> Option<String> {
     let (_, quoted) = line.split_once(":CONSOLE")?.1.split_once("] \"")?;
     let message = quoted.rsplit_once("\", source: ").map_or(quoted, |(message, _)| message);

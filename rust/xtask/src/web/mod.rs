@@ -23,7 +23,7 @@ impl Template {
     pub const HOW_TO_GET: &str = "there is no export template for the web. Install the templates with \
         Editor > Manage Export Templates, or set GODOT_WEB_TEMPLATE to a zip that supports extensions";
 
-    /// From `$GODOT_WEB_TEMPLATE`, else from where Godot installs its templates.
+    /// Finds the template in `$GODOT_WEB_TEMPLATE`, or else where Godot installs its templates.
     pub fn find(godot: &Godot, profile: Profile) -> Result<Option<Self>> {
         if let Some(path) = program_in("GODOT_WEB_TEMPLATE")? {
             return Ok(Some(Self(path)));

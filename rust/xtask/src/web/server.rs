@@ -8,11 +8,11 @@ use tiny_http::{Header, Request, Response};
 
 use crate::files::Files;
 
-/// Browsers allow threads only on a page that has these.
+/// The headers without which browsers allow a page no threads.
 const ISOLATION: [(&str, &str); 2] =
     [("Cross-Origin-Opener-Policy", "same-origin"), ("Cross-Origin-Embedder-Policy", "require-corp")];
 
-/// It stops when the value goes.
+/// A web server on this machine, which stops when it is dropped.
 pub struct Server {
     listener: Arc<tiny_http::Server>,
     thread: Option<JoinHandle<()>>,
@@ -23,7 +23,11 @@ impl Server {
         let listener = tiny_http::Server::http("127.0.0.1:0").map_err(|error| anyhow!("cannot serve: {error}"))?;
         let listener = Arc::new(listener);
         let requests = listener.clone();
-        let thread = thread::spawn(move || requests.incoming_requests().for_each(|request| answer(request, &site)));
+        let thread = thread::spawn(move || {
+            for request in requests.incoming_requests() {
+                answer(request, &site);
+            }
+        });
         Ok(Self { listener, thread: Some(thread) })
     }
 
@@ -32,7 +36,9 @@ impl Server {
     }
 
     pub fn wait(mut self) {
-        self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            let _ = thread.join();
+        }
     }
 }
 
