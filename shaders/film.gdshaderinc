@@ -5,7 +5,7 @@
 uniform vec2 picture_size;
 // With hdr_2d, Forward+ and Mobile keep the canvas in linear light.
 uniform bool linear_canvas;
-// Flicker and drift together.
+// What flicker and drift together multiply the picture's brightness by.
 uniform float gain;
 // The side of one of a pixel-art game's pixels, or 0.
 uniform float art_pixel;

@@ -5,7 +5,7 @@ render_mode unshaded, blend_premul_alpha;
 #include "film.gdshaderinc"
 #include "film_noise.gdshaderinc"
 
-// Splice, slip, cue mark, burn.
+// The event to draw, counted from 0: a splice, a slip, a cue mark or a burn.
 uniform int event;
 uniform float roll;
 uniform float frame_pitch;

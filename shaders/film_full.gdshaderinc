@@ -3,7 +3,7 @@
 #include "film.gdshaderinc"
 
 #ifdef HALATION
-#include "screen_blur.gdshaderinc"
+#include "screen_levels.gdshaderinc"
 uniform vec3 halation_color;
 uniform float halation_sigma;
 // A mipmap, and two offsets in pixels, that together blur by `halation_sigma`.
@@ -16,15 +16,15 @@ uniform sampler2D screen : hint_screen_texture, filter_nearest, repeat_disable;
 uniform sampler2D screen : hint_screen_texture, filter_linear, repeat_disable;
 #endif
 
-// Shadows, midtones, highlights.
+// How much grain shows in the shadows, the midtones and the highlights.
 uniform vec3 grain_response;
 uniform vec2 weave_offset;
 uniform float weave_scale;
-// In pixels of the render target.
+// How far the picture is softened, in pixels of the render target.
 uniform float softness;
 // Green's shift, as a share of the way to the centre. Red's is twice that.
 uniform float fringe;
-// From picture heights to pixels of the render target.
+// Turns picture heights into pixels of the render target.
 uniform mat2 picture_to_pixels;
 // How far a splice or a slip has moved the film up, and the distance from one frame to the next.
 uniform float roll;
@@ -60,7 +60,7 @@ void vertex() {
 #endif
 }
 
-// From a point to the one that it shows, when the film has rolled or moves by whole pixels.
+// The way from a point to the one that it shows, when the film has rolled or moves by whole pixels.
 vec2 displacement(vec2 at) {
 	vec2 corner = picture_size / picture_size.y / 2.0;
 	vec2 rolled = at + vec2(0.0, roll);

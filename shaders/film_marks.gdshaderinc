@@ -6,7 +6,7 @@
 uniform sampler2D damage_mask : filter_linear, repeat_enable;
 // The widths of mask that a scratch and a blotch show.
 uniform vec2 mask_windows;
-// Shape, opacity, and two numbers that vary the shape.
+// Each mark's shape, its opacity, and two numbers that vary the shape.
 uniform vec4 marks[128];
 // Lengths are in picture heights, from the top left. The axes lead from there to a shape's square.
 uniform vec2 mark_centers[128];

@@ -5,7 +5,7 @@ float fall(float start, float end, float value) {
 	return 1.0 - smoothstep(start, end, value);
 }
 
-// Two numbers from 0 to 1.
+// Two random numbers from 0 to 1, which are always the same for one cell.
 vec2 cell_random(vec2 cell) {
 	uint key = uint(int(cell.x)) * 0x9e3779b1u + uint(int(cell.y)) * 0x85ebca77u;
 	key = (key ^ (key >> 15u)) * 0x2c1b3c6du;
@@ -13,7 +13,7 @@ vec2 cell_random(vec2 cell) {
 	return vec2(float(key >> 20u), float((key >> 8u) & 4095u)) / 4095.0;
 }
 
-// From 0 to 1.
+// Smooth noise from 0 to 1.
 float value_noise(vec2 at) {
 	vec2 cell = floor(at);
 	vec2 along = smoothstep(0.0, 1.0, at - cell);

@@ -7,7 +7,7 @@ render_mode unshaded, blend_disabled;
 #include "color.gdshaderinc"
 #endif
 
-// With the intensity in it, in pixels of the render target.
+// The blur's deviation in pixels of the render target, already multiplied by the intensity.
 uniform float sigma;
 uniform float sharp_radius;
 uniform float falloff;

@@ -19,8 +19,3 @@ vec2 shade_and_outline_at(vec2 at) {
 	}
 	return vec2(1.0 - light, line * outline_color.a) * intensity;
 }
-
-// For users' shaders that include this file.
-float shade_at(vec2 at) {
-	return shade_and_outline_at(at).x;
-}

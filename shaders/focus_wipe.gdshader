@@ -3,7 +3,7 @@ render_mode unshaded;
 
 #include "focus.gdshaderinc"
 
-// Circle, diamond or box.
+// The hole's shape, counted from 0: a circle, a diamond or a box.
 uniform int shape;
 uniform float radius;
 

@@ -4,13 +4,13 @@ render_mode unshaded, blend_disabled;
 
 #include "color.gdshaderinc"
 
-// Premultiplied.
+// The picture, with its colours premultiplied by alpha.
 uniform sampler2D picture : filter_linear, repeat_disable;
 uniform bool picture_is_linear;
 uniform bool picture_is_nearest;
 // In the picture's pixels. It puts texels of an enlarged texture on their middles.
 uniform float shift;
-// Has the alpha, which film takes from `picture`.
+// The picture before any film. Alpha is read from here, since a film makes `picture` opaque.
 uniform sampler2D original : filter_linear, repeat_disable;
 
 void fragment() {

@@ -1,6 +1,6 @@
 // What the beam's shafts and motes share. Include projector_light.gdshaderinc first.
 
-// It spans `extent`.
+// The picture that colours the air. It spans `extent`.
 uniform sampler2D air_picture : source_color, filter_linear, repeat_disable;
 uniform float density;
 uniform float dust;

@@ -11,11 +11,11 @@ uniform sampler2D lamp : filter_nearest, repeat_disable;
 uniform float bounce_energy;
 uniform vec3 ambient;
 
-// In the camera's space. `lamp_place.w` is the range.
+// The lamp that stands for the lit surface, in the camera's space. `lamp_place.w` is the range.
 varying flat vec3 lamp_light;
 varying flat vec4 lamp_place;
 varying flat vec3 lamp_direction;
-// What the room gives back in turn: its place, and its share of `lamp_light`. The numbers are those of `bounce.rs`.
+// What the room gives back in turn: its place, and its share of `lamp_light`. The numbers are those of `bounce_lights.rs`.
 varying flat vec4 fill;
 
 float lamp_number(int index) {

@@ -10,12 +10,12 @@ uniform sampler2D colors : filter_linear, repeat_disable;
 
 const int SIDE = 16;
 
-// From -1 to 1, with y up.
+// Where a sample lies in the frame, from -1 to 1, with y up.
 vec2 sample_point(int index) {
 	return (vec2(float(index % SIDE), float(index / SIDE)) + 0.5) * 2.0 / float(SIDE) - 1.0;
 }
 
-// 0 where the light meets nothing.
+// The depth at which the light meets a surface, or 0 where it meets none.
 float depth_hit(vec2 point) {
 	float depth = surface_depth(lens_depth_towards(point * extent));
 	return depth < light_range * 0.98 ? depth : 0.0;

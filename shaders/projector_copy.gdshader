@@ -4,7 +4,7 @@ render_mode unshaded, blend_disabled;
 
 #include "color.gdshaderinc"
 
-// Premultiplied.
+// The picture, with its colours premultiplied by alpha.
 uniform sampler2D picture : filter_linear, repeat_disable;
 uniform bool picture_is_linear;
 

@@ -19,10 +19,10 @@ uniform sampler2D lit_view : filter_linear, repeat_disable;
 uniform vec4 screen_to_lit;
 uniform float lit_gain;
 
-// In sRGB, for surfaces that the lens view doesn't show.
+// The colour, in sRGB, of surfaces that the lens view doesn't show.
 const vec3 PLAIN_ALBEDO = vec3(0.85);
 
-// To the right, left, bottom and top.
+// The depths of a pixel's neighbours to the right, left, bottom and top.
 #define DEPTHS_AROUND(uv, size) vec4(DEPTH_AT(uv + vec2(size.x, 0.0)), DEPTH_AT(uv - vec2(size.x, 0.0)), DEPTH_AT(uv + vec2(0.0, size.y)), DEPTH_AT(uv - vec2(0.0, size.y)))
 
 vec3 picture_light(vec2 point) {

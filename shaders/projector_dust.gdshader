@@ -8,7 +8,7 @@ render_mode unshaded, blend_premul_alpha, fog_disabled, cull_disabled, depth_dra
 // Motes repeat through the world in cubes of this side, and those of the cube around the beam are drawn.
 uniform float cube_side;
 
-// From 0 to 1.
+// Four random numbers from 0 to 1.
 vec4 mote_numbers(uint key) {
 	uvec4 bits = uvec4(key) * uvec4(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du, 0x27d4eb2fu) + uvec4(0x165667b1u);
 	bits = (bits ^ (bits >> uvec4(15u))) * uvec4(0x2c1b3c6du);

@@ -5,7 +5,7 @@ render_mode unshaded, blend_disabled;
 #include "color.gdshaderinc"
 #include "projector_frame.gdshaderinc"
 
-// Premultiplied, so what is transparent is already black.
+// The picture. Its colours are premultiplied, so what is transparent is already black.
 uniform sampler2D picture : filter_linear, repeat_disable;
 uniform bool picture_is_linear;
 uniform bool picture_is_nearest;

@@ -86,7 +86,7 @@ void fragment() {
 		halo *= 1.0 + smoothstep(1.5, 6.0, radii) * 1.6 * exp((ray - 1.0) * (60.0 + 14.0 * radii));
 		float seen = 1.0;
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-		// Its vertex shaders can't read depth.
+		// On Compatibility, a vertex shader can't read depth.
 		seen = 0.0;
 		PROBE(seen, UV2)
 #endif

@@ -19,7 +19,7 @@ bool holds_depth(vec2 pixel, uint visible_layers) {
 	return depth_shift(visible_layers) == 0.0 || ((int(pixel.x) + int(pixel.y)) & 1) == 1;
 }
 
-// As an ALBEDO, which on Compatibility is sRGB.
+// Encodes a depth as an ALBEDO, which on Compatibility is sRGB.
 vec3 encode_depth(float depth) {
 	int code = int(clamp((log2(depth) + 7.0) * CODES_PER_OCTAVE + 0.5, 0.0, 32767.0));
 	vec3 srgb = (vec3(ivec3(code >> 10, code >> 5, code) & ivec3(31)) + 0.5) * DIGIT_STEP + DIGIT_BASE;

@@ -4,7 +4,7 @@
 #include "projector_viewer.gdshaderinc"
 #include "projector_lens_format.gdshaderinc"
 
-// Linear, with the energy in it.
+// The light's linear colour, multiplied by its energy.
 uniform vec3 light_color;
 uniform float light_range;
 uniform float light_attenuation;

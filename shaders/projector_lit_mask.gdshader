@@ -4,7 +4,7 @@ render_mode unshaded, fog_disabled, cull_disabled;
 
 #include "projector_viewer.gdshaderinc"
 
-// Left, top, right and bottom, as UV.
+// The opening's left, top, right and bottom, as UV.
 uniform vec4 opening;
 
 // Four squares, numbered from 0 to 1 in z: one for each side.

@@ -26,7 +26,7 @@ float clip_depth(float depth) {
 #endif
 }
 
-// `pixel` is a UV and its depth.
+// The position that a pixel shows. `pixel` is its UV and its depth.
 vec3 position_at(mat4 unproject, vec3 pixel) {
 	vec4 position = unproject * vec4(pixel.xy * 2.0 - 1.0, clip_depth(pixel.z), 1.0);
 	return position.xyz / position.w;
@@ -44,7 +44,7 @@ vec3 from_color_buffer(vec3 stored) {
 // The ALBEDO that an unshaded material shows as this linear light.
 vec3 albedo_of(vec3 linear) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	// Its sRGB decoding is a cubic, which Newton's method undoes.
+	// This renderer's sRGB decoding is a cubic, which Newton's method undoes.
 	vec3 x = pow(max(linear, 1e-6), mix(vec3(0.455), vec3(0.38), step(1.0, linear)));
 	x -= (x * (x * (x * 0.305306 + 0.682171) + 0.012523) - linear) / (x * (x * 0.915918 + 1.364342) + 0.012523);
 	return x - (x * (x * (x * 0.305306 + 0.682171) + 0.012523) - linear) / (x * (x * 0.915918 + 1.364342) + 0.012523);

@@ -18,11 +18,11 @@ uniform sampler2D screen : hint_screen_texture, filter_nearest, repeat_disable;
 #define STORED_AT(uv) vec3(0.0)
 #endif
 
-// Exponential density, volumetric density, volumetric length.
+// The exponential fog's density, and the volumetric fog's density and length.
 uniform vec3 fog_density;
-// Begin, end, curve, density.
+// The depth fog's begin, end, curve and density.
 uniform vec4 fog_depth;
-// Height, density.
+// The height fog's height and density.
 uniform vec2 fog_height;
 
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY

@@ -1,9 +1,7 @@
 // A Gaussian blur of the screen that is equally strong on every renderer.
 
-uniform sampler2D screen : hint_screen_texture, filter_linear_mipmap, repeat_disable;
-uniform float level_variance;
-uniform float max_level;
-uniform float mipmap_share;
+#include "screen_levels.gdshaderinc"
+
 // Each arm stands for a cross of four taps.
 uniform vec2 blur_arms[6];
 uniform int blur_arm_count;
@@ -13,15 +11,6 @@ vec4 cross_of_taps(vec2 uv, vec2 arm, vec2 spread, float level) {
 	vec2 across = vec2(-arm.y, arm.x) * spread;
 	return textureLod(screen, uv + along, level) + textureLod(screen, uv - along, level)
 		+ textureLod(screen, uv + across, level) + textureLod(screen, uv - across, level);
-}
-
-// A whole level, and the share of the next. `deviation` is in pixels of the render target, and a uniform of the same name
-// would silently replace it.
-vec2 blur_levels(float deviation) {
-	float area = 1.0 + deviation * deviation * mipmap_share / level_variance;
-	float level = min(floor(0.5 * log2(area)), max_level);
-	// Blending two levels blends their variances.
-	return vec2(level, min((area / exp2(2.0 * level) - 1.0) / 3.0, max_level - level));
 }
 
 vec4 blurred_screen(vec2 uv, vec2 pixel_size, float deviation) {

@@ -4,6 +4,11 @@ extends "res://tests/support/test_case.gd"
 
 const Listing = preload("res://tests/compatibility/api_listing.gd")
 const RELEASES = "res://tests/compatibility/releases/"
+## What was removed on purpose. The changelog gives each its upgrade step.
+const REMOVED = [
+	"uniform film_halation.gdshader blur_arm_count: int",
+	"uniform film_halation.gdshader blur_arms: PackedVector2Array",
+]
 
 
 func runs_in():
@@ -15,7 +20,7 @@ func test_nothing_public_is_removed_or_changed():
 	var promises = current.map(_promise)
 	for folder in DirAccess.get_directories_at(RELEASES):
 		for line in _lines(RELEASES + folder + "/api.txt"):
-			check(_promise(line) in promises, "gone or changed: " + line)
+			check(_promise(line) in promises or line in REMOVED, "gone or changed: " + line)
 	check(checks > 0, "there is no listing")
 	if options.has("update") and failures.is_empty():
 		var path = RELEASES + ProjectSettings.get_setting("application/config/version") + "/api.txt"

@@ -2,7 +2,6 @@ extends "res://tests/support/test_case.gd"
 ## A copy of each shader that `shader_override` can replace must draw what the node draws by itself.
 
 const SHIPPED = "res://addons/limelight/shaders/"
-const RELEASED = "res://tests/compatibility/shaders/0.1.0/"
 const SIZE = Vector2i(96, 64)
 const FOCUS = {
 	focus_crosshair = {effect = ScreenFocusController.EFFECT_CROSSHAIR, crosshair_color = Color.RED},
@@ -14,61 +13,50 @@ const FOCUS = {
 }
 
 
-func test_the_films_shaders_of_the_first_release_still_draw():
+func test_a_copy_of_a_films_shader_draws_what_the_film_does():
 	for title in ["film_full", "film_halation", "film_multiply"]:
 		var screen = _chequered_screen()
 		var stock = FilmStock.new()
 		stock.vignette_strength = 1.0
 		stock.halation_strength = float(title == "film_halation")
 		var properties = {stock = stock, playing = false, blend = int(title == "film_multiply")}
-		await _check_copies(title, screen, add(FilmGrainRect.new(), properties, screen), "intensity")
+		await _check_copy(title, screen, add(FilmGrainRect.new(), properties, screen), "intensity")
 
 
-func test_the_focus_shaders_of_the_first_release_still_draw():
+func test_a_copy_of_a_focus_shader_draws_what_the_controller_does():
 	var mask = Image.create_empty(16, 16, false, Image.FORMAT_RGBA8)
 	mask.fill_rect(Rect2i(2, 5, 12, 6), Color.WHITE)
 	for title in FOCUS:
 		var screen = _chequered_screen()
 		var target = add(Node2D.new(), {position = Vector2(40, 30)}, screen)
 		var properties = FOCUS[title].merged({target = target, wipe_mask = ImageTexture.create_from_image(mask)})
-		await _check_copies(title, screen, add(ScreenFocusController.new(), properties, screen), "intensity")
+		await _check_copy(title, screen, add(ScreenFocusController.new(), properties, screen), "intensity")
 
 
-func test_the_projectors_shader_of_the_first_release_still_draws():
+func test_a_copy_of_the_projectors_shader_draws_what_the_projector_does():
 	var screen = add_screen(SIZE, {positional_shadow_atlas_size = 256})
 	add(Camera3D.new(), {position = Vector3(0, 0, 3)}, screen)
 	add(MeshInstance3D.new(), {mesh = QuadMesh.new(), scale = Vector3(9, 9, 1)}, screen)
 	var properties = {position = Vector3(0, 0, 4), light_energy = 4.0, source_viewport = _chequered_screen()}
-	await _check_copies("projector_gate", screen, add(ProjectorSpotLight.new(), properties, screen), "light_energy")
+	var light = add(ProjectorSpotLight.new(), properties, screen)
+	# The light gives a user's shader its whole texture, and its own shader only the frame's part.
+	await _check_copy("projector_gate", screen, light, "light_energy", 0.03)
 
 
-## The released copy has its includes beside it. Today's is copied alone, and the released one once more as
-## a user's own shader that takes the addon's includes.
-func _check_copies(title, screen, node, strength):
-	var file = title + ".gdshader"
-	var released = load(RELEASED + file)
-	var copies = {
-		released = released,
-		alone = _shader(load(SHIPPED + file).code),
-		including = _shader(FileAccess.get_file_as_string(RELEASED + file).replace('#include "', '#include "' + SHIPPED)),
-	}
+## `strength` is the property that turns the node's effect off at 0.
+func _check_copy(title, screen, node, strength, tolerance = 0.001):
+	var code = load(SHIPPED + title + ".gdshader").code
 	var own = await capture(screen, 3)
-	var pictures = {}
-	for kind in copies:
-		node.shader_override = copies[kind]
-		pictures[kind] = await capture(screen, 3)
+	node.shader_override = Make.shader(code)
+	var copied = await capture(screen, 3)
+	node.shader_override = Make.shader(code.replace("void fragment() {", "void fragment() { if (true) { discard; }"))
+	var edited = await capture(screen, 3)
 	node.set(strength, 0.0)
 	var effect = _difference(own, await capture(screen, 3))
 	check(effect > 0.005, "%s changes the picture by only %s" % [title, effect])
-	for kind in pictures:
-		check_between(_difference(own, pictures[kind]) / effect, 0.0, 0.25, "how far the %s %s is off" % [kind, title])
+	check_between(_difference(own, copied) / effect, 0.0, tolerance, "how far the copy of %s is off" % title)
+	check(_difference(own, edited) / effect > 0.5, "an edit to the copy of %s does not show" % title)
 	screen.queue_free()
-
-
-func _shader(code):
-	var shader = Shader.new()
-	shader.code = code
-	return shader
 
 
 func _chequered_screen():

@@ -49,11 +49,3 @@ func current_path():
 ## Holds `key` down for `count` frames.
 func press(key, count = Hand.HELD_FRAMES):
 	await hand.tap_key(key, {}, count)
-
-
-## Whether `condition` comes true within ten seconds.
-func comes_true(condition):
-	var deadline = Time.get_ticks_msec() + 10000
-	while not condition.call() and Time.get_ticks_msec() < deadline:
-		await frames()
-	return condition.call()

@@ -5,6 +5,18 @@ extends "demo_case.gd"
 const SIZE = Vector2i(320, 180)
 ## Where the stone room's text falls, clear of the flames.
 const TEXT_AREA = Rect2i(116, 84, 88, 32)
+## The least and the greatest share of each demo's pixels that the addon's nodes change.
+const SHARES = {
+	courtyard = [0.3, 0.5],
+	film = [0.2, 0.36],
+	crosshair = [0.01, 0.03],
+	landscape = [0.015, 0.04],
+	tutorial = [0.5, 1.0],
+	cinema = [0.18, 0.36],
+	focus_3d = [0.18, 0.36],
+	markers = [0.006, 0.02],
+}
+const SLOW_DEMOS = ["cinema", "focus_3d", "markers"]
 
 
 func test_the_projected_text_changes_with_the_message_and_the_language():
@@ -31,18 +43,48 @@ func test_the_projected_text_changes_with_the_message_and_the_language():
 	check_between(_changed_pixels(second, await capture(screen, 3)), 100, 1500, "the change to Spanish")
 
 
-func test_the_other_demos_draw_a_picture():
-	var demos = ["menu", "courtyard", "film", "crosshair", "landscape", "tutorial"]
-	for demo in demos + (["cinema", "focus_3d", "markers"] if _draws_all() else []):
+func test_the_menu_draws_a_picture():
+	_check_colors("menu", await capture(_show("menu"), 2))
+
+
+## With time held still, only the addon's nodes can make the two pictures differ.
+func test_each_other_demo_shows_its_effect():
+	for demo in SHARES:
+		if demo in SLOW_DEMOS and not _draws_all():
+			continue
+		Engine.time_scale = 0.0
 		var screen = _show(demo)
 		screen.get_child(0).get_node("Overlay").hide()
-		var picture = await capture(screen, 2)
-		var colors = {}
-		for y in range(0, SIZE.y, 4):
-			for x in range(0, SIZE.x, 4):
-				colors[picture.get_pixel(x, y).to_rgba32() & 0xf0f0f000] = true
-		check(colors.size() > 40, "%s shows only %d colours" % [demo, colors.size()])
+		var with_effect = await capture(screen, 3)
+		# A tour fades in by the real time.
+		if demo == "tutorial":
+			await get_tree().create_timer(1.0, true, false, true).timeout
+			with_effect = await capture(screen)
+		for node in screen.find_children("*", "", true, false):
+			_turn_off(node)
+		var without = await capture(screen, 3)
+		_check_colors(demo, with_effect)
+		var share = _changed_pixels(with_effect, without, Rect2i(Vector2i.ZERO, SIZE), 0.03) / float(SIZE.x * SIZE.y)
+		check_between(share, SHARES[demo][0], SHARES[demo][1], "the share of %s that its effect changes" % demo)
 		screen.queue_free()
+
+
+## Stops the demo's scripts, and frees the addon's nodes.
+func _turn_off(node):
+	if node.get_script():
+		node.set_process(false)
+		node.set_physics_process(false)
+	var type = node.get_class()
+	if type.begins_with("Projector") or type.begins_with("ScreenFocus") or type == "FilmGrainRect":
+		node.queue_free()
+
+
+func _check_colors(demo, picture):
+	var colors = {}
+	for y in range(0, SIZE.y, 4):
+		for x in range(0, SIZE.x, 4):
+			colors[picture.get_pixel(x, y).to_rgba32() & 0xf0f0f000] = true
+	check(colors.size() > 40, "%s shows only %d colours" % [demo, colors.size()])
 
 
 func _draws_all():
@@ -59,9 +101,9 @@ func _tap(screen, key):
 	await Hand.new(screen).tap_key(key)
 
 
-func _changed_pixels(one, other):
+func _changed_pixels(one, other, area = TEXT_AREA, threshold = 0.15):
 	var count = 0
-	for y in range(TEXT_AREA.position.y, TEXT_AREA.end.y):
-		for x in range(TEXT_AREA.position.x, TEXT_AREA.end.x):
-			count += int(absf(one.get_pixel(x, y).get_luminance() - other.get_pixel(x, y).get_luminance()) > 0.15)
+	for y in range(area.position.y, area.end.y):
+		for x in range(area.position.x, area.end.x):
+			count += int(absf(one.get_pixel(x, y).get_luminance() - other.get_pixel(x, y).get_luminance()) > threshold)
 	return count

@@ -5,7 +5,6 @@ const Game = preload("game.gd")
 const Manual = preload("manual.gd")
 const SHIPPED = "res://addons/limelight/shaders/"
 const FRAMES = 4
-const PATIENCE_MSEC = 20000
 
 
 func runs_in():

@@ -13,7 +13,6 @@ const NODES = [
 	"ScreenFocusStep",
 	"ScreenFocusMarker",
 ]
-const PATIENCE_MSEC = 15000
 
 var editor = Engine.get_singleton("EditorInterface") if Engine.is_editor_hint() else null
 var scene:
@@ -88,14 +87,6 @@ func room(light_properties = {}):
 	var card = put(SubViewport.new(), "Card", light, {size = Vector2i(64, 64), disable_3d = true})
 	put(ColorRect.new(), "Paint", card, {color = Color.RED, size = Vector2(64, 64)})
 	return root
-
-
-## Waits for the editor, which does much of its work on timers.
-func until(condition, what):
-	var deadline = Time.get_ticks_msec() + PATIENCE_MSEC
-	while not condition.call() and Time.get_ticks_msec() < deadline:
-		await frames()
-	return check(condition.call(), "gave up waiting for " + what)
 
 
 func wall_color():

@@ -8,9 +8,7 @@ const FAR = Vector2(350, 250)
 
 func test_saving_twice_gives_the_same_file_with_nothing_internal():
 	var root = _everything()
-	var material = ShaderMaterial.new()
-	material.shader = Shader.new()
-	material.shader.code = SHADER
+	var material = Make.material(SHADER)
 	root.get_node("Focus").materials = [material]
 	var nodes = root.find_children("*").size() + 1
 	var path = save(root, "all")

@@ -6,8 +6,7 @@ const SCRATCHES = {scratch_strength = 1.0, scratch_rate = 0.1, scratch_chance = 
 
 ## A mask of this colour, with a round spot in the middle of each of its 64 cells.
 func _spotted_mask(clean, spot):
-	var image = Image.create_empty(256, 256, false, Image.FORMAT_RGBA8)
-	image.fill(clean)
+	var image = Make.filled_image(clean, Vector2i(256, 256))
 	for x in 256:
 		for y in 256:
 			if Vector2(x % 32, y % 32).distance_to(Vector2(15.5, 15.5)) < 11.0:

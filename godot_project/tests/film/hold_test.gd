@@ -38,9 +38,7 @@ func _shown(each_frame = func(_frame): pass):
 
 
 func _reader(layer):
-	var material = ShaderMaterial.new()
-	material.shader = Shader.new()
-	material.shader.code = READER
+	var material = Make.material(READER)
 	return add(ColorRect.new(), {size = screen.size, material = material}, add(CanvasLayer.new(), {layer = layer}, screen))
 
 

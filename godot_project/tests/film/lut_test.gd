@@ -1,18 +1,6 @@
 extends "stage.gd"
 ## `.cube` files and Hald images.
 
-var _files = []
-
-
-func after():
-	_files.map(DirAccess.remove_absolute)
-
-
-func _write(text):
-	_files.append("user://%d.cube" % Time.get_ticks_usec())
-	FileAccess.open(_files[-1], FileAccess.WRITE).store_string(text)
-	return _files[-1]
-
 
 func _look(color):
 	return Color(color.b, color.r * color.r, 1.0 - color.g)
@@ -24,7 +12,7 @@ func _point(index, side):
 
 func _cube(side):
 	var rows = range(side ** 3).map(func(index): return "%f %f %f" % _channels(_look(_point(index, side))))
-	return _write("TITLE A look\r\nLUT_3D_SIZE %d\r\n%s" % [side, "\r\n".join(rows)])
+	return write_file("look.cube", "TITLE A look\r\nLUT_3D_SIZE %d\r\n%s" % [side, "\r\n".join(rows)])
 
 
 func _channels(color):
@@ -55,7 +43,7 @@ func test_a_cube_file_loads_in_a_running_game_and_on_a_thread():
 
 
 func test_a_broken_cube_gets_one_error_with_its_line_and_changes_no_stock():
-	var broken = load(_write("LUT_3D_SIZE 2\n0 0 0\n1 0"))
+	var broken = load(write_file("look.cube", "LUT_3D_SIZE 2\n0 0 0\n1 0"))
 	check_logged("line 3")
 	film.stock = only({lut = broken})
 	check_equal([film.stock.lut, (await picture()).get_pixel(96, 54)], [broken, GREY], "a stock that had none")
@@ -70,7 +58,7 @@ func test_a_file_that_another_addon_imports_is_left_to_it():
 	check(ResourceLoader.exists(path), "it is not recognized")
 	var texture = "user://%d.tres" % Time.get_ticks_usec()
 	ResourceSaver.save(GradientTexture1D.new(), texture)
-	_files += [texture, path + ".import"]
+	scratch_files += [texture, path + ".import"]
 	var remap = '[remap]\nimporter="theirs"\ntype="GradientTexture1D"\npath="%s"\n' % texture
 	FileAccess.open(path + ".import", FileAccess.WRITE).store_string(remap)
 	check(load(path) is GradientTexture1D, "ours took it")

@@ -113,11 +113,9 @@ func test_shows_inside_a_projected_viewport():
 func test_an_override_gets_the_uniforms():
 	film.stock = only({vignette_strength = 1.0})
 	var built_in = await picture()
-	film.shader_override = Shader.new()
-	film.shader_override.code = OVERRIDE
+	film.shader_override = Make.shader(OVERRIDE)
 	check_equal((await picture()).get_pixel(5, 5), Color.MAGENTA, "the override's colour")
-	film.shader_override = Shader.new()
-	film.shader_override.code = "shader_type spatial;"
+	film.shader_override = Make.shader("shader_type spatial;")
 	check(same(await picture(), built_in), "an unusable override is not ignored")
 	check_logged("shader_override is ignored")
 
@@ -152,12 +150,12 @@ func _process(_delta: float) -> void: calls.process = true
 func test_parts_at_zero_draw_nothing():
 	film.hide()
 	await frames(2)
-	var clean = screen.get_render_info(Viewport.RENDER_INFO_TYPE_CANVAS, Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME)
+	var clean = canvas_draw_calls(screen)
 	film.show()
 	for case in [[only(), 0], [only({grain_strength = 0.02}), 1]]:
 		film.stock = case[0]
 		await frames(2)
-		var calls = screen.get_render_info(Viewport.RENDER_INFO_TYPE_CANVAS, Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME)
+		var calls = canvas_draw_calls(screen)
 		check_equal(calls - clean, case[1], "the number of added draw calls")
 
 

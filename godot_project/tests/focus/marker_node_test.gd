@@ -166,8 +166,7 @@ func test_it_keeps_off_the_hud():
 
 
 func test_a_pixel_art_icon_is_crisp_in_a_nearest_game():
-	var art = Image.create_empty(4, 4, false, Image.FORMAT_RGBA8)
-	art.fill(Color.BLUE)
+	var art = Make.filled_image(Color.BLUE, Vector2i(4, 4))
 	art.fill_rect(Rect2i(1, 1, 2, 1), Color.RED)
 	mark_at(Vector2(100.3, 60.6), {icon = ImageTexture.create_from_image(art), color = Color.WHITE, size = 0})
 	var is_mixed = func(value): return value > 0 and value < 255
@@ -191,13 +190,12 @@ func test_in_split_screen_each_view_has_its_own():
 
 
 func test_markers_that_share_an_icon_take_one_draw_call():
-	var calls = screen.get_render_info.bind(screen.RENDER_INFO_TYPE_CANVAS, screen.RENDER_INFO_DRAW_CALLS_IN_FRAME)
 	await frames(3)
-	var none = calls.call()
+	var none = canvas_draw_calls(screen)
 	for index in 200:
 		mark_at(Vector2(40 + index, 40 + index % 90), {color = Color.from_hsv(index / 200.0, 1, 1)})
 	await frames(3)
-	check_equal(calls.call() - none, 1, "the draw calls")
+	check_equal(canvas_draw_calls(screen) - none, 1, "the draw calls")
 
 
 func test_a_parent_with_no_position_gets_one_warning():

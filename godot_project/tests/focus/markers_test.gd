@@ -60,8 +60,7 @@ func test_a_target_behind_the_camera_gets_an_arrow_the_way_to_turn():
 
 func test_the_users_textures_keep_their_shape_and_turn():
 	add_backdrop(screen)
-	var sheet = Image.create_empty(64, 16, false, Image.FORMAT_RGBA8)
-	sheet.fill(Color.GREEN)
+	var sheet = Make.filled_image(Color.GREEN, Vector2i(64, 16))
 	sheet.fill_rect(Rect2i(16, 0, 16, 16), Color.BLUE)
 	sheet.fill_rect(Rect2i(32, 0, 16, 16), Color.RED)
 	var arrow = AtlasTexture.new()

@@ -25,7 +25,7 @@ var _canary_color = Color.RED
 
 ## A decal whose texture shows an update only once the atlas has been rebuilt.
 func _add_canary():
-	_canary = filled_texture(_canary_color)
+	_canary = Make.filled_texture(_canary_color)
 	var properties = {texture_emission = _canary, position = CANARY_AT, rotation_degrees = Vector3(90, 0, 0)}
 	add(Decal.new(), properties.merged({size = Vector3(0.6, 1, 0.6)}), screen)
 
@@ -35,7 +35,7 @@ func _rebuilds(count):
 	var found = []
 	for frame in count:
 		var wanted = Color.GREEN if _canary_color == Color.RED else Color.RED
-		_canary.update(filled_texture(wanted).get_image())
+		_canary.update(Make.filled_texture(wanted).get_image())
 		if hue_of(seen_at(await picture(1), CANARY_AT)) == wanted:
 			_canary_color = wanted
 			found.append(frame)
@@ -72,7 +72,7 @@ func picture(count = SETTLE):
 
 
 func _add_poster(color, size, x):
-	var properties = {texture_emission = filled_texture(color, size), rotation_degrees = Vector3(90, 0, 0)}
+	var properties = {texture_emission = Make.filled_texture(color, size), rotation_degrees = Vector3(90, 0, 0)}
 	return add(Decal.new(), properties.merged({position = Vector3(x, -2, 0), size = Vector3(0.8, 1, 0.8)}), screen)
 
 
@@ -139,7 +139,7 @@ func test_ten_lights_and_the_games_decals_are_right_on_every_frame_also_threaded
 		func(): posters.append(_add_poster(Color.YELLOW, Vector2i(96, 96), -2.0)),
 		func(): posters.append(_add_poster(Color.CYAN, Vector2i(300, 200), 0.0)),
 		func(): cards[1].size = Vector2i(51, 83),
-		func(): lamps.append(add(PointLight2D.new(), {texture = filled_texture(Color.WHITE, Vector2i(400, 400))})),
+		func(): lamps.append(add(PointLight2D.new(), {texture = Make.filled_texture(Color.WHITE, Vector2i(400, 400))})),
 		func(): lights.pop_back().free(),
 		# It may take the place of the light that has gone.
 		func(): posters.append(_add_poster(Color.MAGENTA, Vector2i(96, 96), 2.0)),

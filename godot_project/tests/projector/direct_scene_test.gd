@@ -22,9 +22,7 @@ func test_it_survives_materials_that_read_the_screen():
 	var pane = add_mesh(square(4), Vector3(0, 0, 5), {refraction_enabled = true, refraction_scale = 0.01})
 	var glass = pane.material_override
 	glass.albedo_color.a = 0.0
-	var post_process = ShaderMaterial.new()
-	post_process.shader = Shader.new()
-	post_process.shader.code = POST_PROCESS
+	var post_process = Make.material(POST_PROCESS)
 	for shading in SHADINGS:
 		light.direct_shading = shading
 		pane.hide()
@@ -41,9 +39,7 @@ func test_it_finds_a_screen_read_in_an_include_or_a_next_pass():
 	var invisible = StandardMaterial3D.new()
 	invisible.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
 	invisible.albedo_color.a = 0.0
-	invisible.next_pass = ShaderMaterial.new()
-	invisible.next_pass.shader = Shader.new()
-	invisible.next_pass.shader.code = POST_PROCESS
+	invisible.next_pass = Make.material(POST_PROCESS)
 	var pane = add_mesh(square(4), Vector3(0, 0, 5), {})
 	light.direct_shading = MATTE
 	pane.hide()

@@ -64,7 +64,7 @@ func test_unshaded_and_glowing_surfaces_get_nothing():
 func test_a_billboard_is_lit_all_over():
 	wall.position.z = -2
 	light.look_at_from_position(Vector3(1.5, 0, 2.6), Vector3.ZERO)
-	var properties = {texture = filled_texture(Color.WHITE, Vector2i(100, 100)), shaded = true}
+	var properties = {texture = Make.filled_texture(Color.WHITE, Vector2i(100, 100)), shaded = true}
 	var sprite = add(Sprite3D.new(), properties.merged({alpha_cut = SpriteBase3D.ALPHA_CUT_DISCARD}), screen)
 	for mode in _variants([BaseMaterial3D.BILLBOARD_ENABLED, BaseMaterial3D.BILLBOARD_FIXED_Y]):
 		sprite.billboard = mode
@@ -115,7 +115,7 @@ func test_shadows_follow_the_casters_settings():
 
 
 func test_a_label_leaves_no_ghost_and_is_not_washed_out():
-	var properties = {texture = filled_texture(Color.RED, Vector2i(30, 30)), position = BLOCKER}
+	var properties = {texture = Make.filled_texture(Color.RED, Vector2i(30, 30)), position = BLOCKER}
 	for shading in [ProjectorSpotLight.SHADING_FULL, MATTE]:
 		light.direct_shading = shading
 		var bare = seen_at(await picture(), SHADOW)

@@ -248,7 +248,7 @@ func test_helpers_are_invisible():
 	paint.color = Color.BLACK
 	light.beam_enabled = true
 	camera.cull_mask = 0xFFFFFFFF
-	var decal = {texture_albedo = filled_texture(Color.RED), size = Vector3(3, 3, 3), position = light.position}
+	var decal = {texture_albedo = Make.filled_texture(Color.RED), size = Vector3(3, 3, 3), position = light.position}
 	add(Decal.new(), decal, screen)
 	wall.scale = Vector3(0.1, 0.1, 1)
 	for at in [Vector3(0, 0, 6), light.position, Vector3(0.1, 0, 4.1)]:

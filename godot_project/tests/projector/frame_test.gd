@@ -140,7 +140,7 @@ func test_a_shader_override_replaces_the_gate():
 
 
 func test_the_nearest_filter_keeps_pixels_square():
-	var image = filled_texture(Color.WHITE, Vector2i(4, 2)).get_image()
+	var image = Make.filled_texture(Color.WHITE, Vector2i(4, 2)).get_image()
 	image.fill_rect(Rect2i(0, 0, 2, 2), Color.BLACK)
 	light.source_viewport = null
 	light.source_texture = ImageTexture.create_from_image(image)

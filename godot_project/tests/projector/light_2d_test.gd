@@ -14,7 +14,7 @@ var _light
 
 func before():
 	_screen = add_screen(MIDDLE * 2)
-	_floor = add(TextureRect.new(), {texture = _filled(Color.GRAY), size = MIDDLE * 2}, _screen)
+	_floor = add(TextureRect.new(), {texture = Make.filled_texture(Color.GRAY, Vector2i(16, 16)), size = MIDDLE * 2}, _screen)
 	add(CanvasModulate.new(), {color = Color.BLACK}, _screen)
 	_card = add(SubViewport.new(), {size = Vector2i(61, 50), transparent_bg = true})
 	_paint = add(ColorRect.new(), {color = Color.RED, size = _card.size}, _card)
@@ -23,12 +23,6 @@ func before():
 
 func after():
 	ProjectSettings.set_setting(ATLAS_UPDATES, null)
-
-
-func _filled(color):
-	var image = Image.create(16, 16, false, Image.FORMAT_RGBA8)
-	image.fill(color)
-	return ImageTexture.create_from_image(image)
 
 
 func _check_shows(color, what, count = 2, viewport = _screen):
@@ -60,7 +54,7 @@ func test_it_lights_as_a_point_light_with_that_picture_does():
 	var plain = add(PointLight2D.new(), {position = MIDDLE, texture = ImageTexture.create_from_image(image)}, _screen)
 	var bumpy = CanvasTexture.new()
 	bumpy.diffuse_texture = _floor.texture
-	bumpy.normal_texture = _filled(Color(0.8, 0.5, 0.9))
+	bumpy.normal_texture = Make.filled_texture(Color(0.8, 0.5, 0.9), Vector2i(16, 16))
 	var occluder = add(LightOccluder2D.new(), {occluder = OccluderPolygon2D.new(), position = MIDDLE}, _screen)
 	occluder.occluder.polygon = [Vector2(8, -5), Vector2(12, -5), Vector2(12, 5), Vector2(8, 5)]
 	var steps = [
@@ -104,9 +98,9 @@ func test_every_kind_of_source_and_an_hdr_one():
 	await _check_shows(_paint.color, "an HDR viewport")
 	_card.free()
 	await _check_shows(Color.BLACK, "a freed viewport", 1)
-	_light.texture = _filled(Color.BLUE)
+	_light.texture = Make.filled_texture(Color.BLUE, Vector2i(16, 16))
 	await _check_shows(Color.BLUE, "a texture given as to any PointLight2D")
-	_light.source_texture.update(_filled(Color.GREEN).get_image())
+	_light.source_texture.update(Make.filled_texture(Color.GREEN, Vector2i(16, 16)).get_image())
 	await _check_shows(Color.GREEN, "that texture, updated")
 	var content = ColorRect.new()
 	content.set_anchors_preset(Control.PRESET_FULL_RECT)

@@ -126,7 +126,7 @@ func test_warnings_name_the_fix_and_clear():
 	check_equal(light.get_setup_warnings().size(), 0, "warnings")
 	var faults = {
 		"source_viewport": [null, "Add a SubViewport child"],
-		"source_texture": [filled_texture(Color.RED), "Clear the others"],
+		"source_texture": [Make.filled_texture(Color.RED), "Clear the others"],
 		"spot_angle": [85.0, "80 or less"],
 		"light_bake_mode": [Light3D.BAKE_STATIC, "Dynamic or Disabled"],
 	}
@@ -142,9 +142,9 @@ func test_warnings_name_the_fix_and_clear():
 
 func test_it_suggests_direct_when_decals_make_a_rebuild_dear():
 	ProjectSettings.set_setting(ATLAS_UPDATES, REBUILD)
-	add(Decal.new(), {texture_albedo = filled_texture(Color.RED)}, screen)
+	add(Decal.new(), {texture_albedo = Make.filled_texture(Color.RED)}, screen)
 	check(not _warns("Set Backend to Direct"), "one small decal is cheap")
-	var decal = add(Decal.new(), {texture_albedo = filled_texture(Color.RED, Vector2i(1024, 1024))}, screen)
+	var decal = add(Decal.new(), {texture_albedo = Make.filled_texture(Color.RED, Vector2i(1024, 1024))}, screen)
 	check_equal(_warns("Set Backend to Direct"), renderer() != "gl_compatibility", "the warning")
 	light.backend = DIRECT
 	check(not _warns("Set Backend to Direct"), "direct needs no warning")

@@ -15,19 +15,13 @@ func _add_light(image, properties = {}):
 	return add(ProjectorLight2D.new(), defaults.merged(properties, true), screen)
 
 
-func _square(side, color):
-	var image = Image.create_empty(side, side, false, Image.FORMAT_RGBA8)
-	image.fill(color)
-	return image
-
-
 func test_small_lights_that_miss_a_tile_do_not_use_up_its_lights():
 	screen.get_child(1).position = Vector2(32, 32)
 	screen.get_child(1).size = Vector2(64, 64)
-	_add_light(_square(16, Color.GREEN))
+	_add_light(Make.filled_image(Color.GREEN, Vector2i(16, 16)))
 	for index in 32:
-		_add_light(_square(16, Color.RED), {position = Vector2(22, 32 + index * 2)})
-	var last = _add_light(_square(16, Color.BLUE))
+		_add_light(Make.filled_image(Color.RED, Vector2i(16, 16)), {position = Vector2(22, 32 + index * 2)})
+	var last = _add_light(Make.filled_image(Color.BLUE, Vector2i(16, 16)))
 	check_equal((await capture(screen, 4)).get_pixel(64, 64), Color.CYAN, "the tile")
 	last.energy = 0.0
 	check_equal((await capture(screen)).get_pixel(64, 64), Color.GREEN, "the tile with one light off")
@@ -35,7 +29,7 @@ func test_small_lights_that_miss_a_tile_do_not_use_up_its_lights():
 
 func test_pixel_art_stays_sharp_in_a_nearest_game():
 	screen.canvas_item_default_texture_filter = Viewport.DEFAULT_CANVAS_ITEM_TEXTURE_FILTER_NEAREST
-	var checks = _square(8, Color.BLACK)
+	var checks = Make.filled_image(Color.BLACK, Vector2i(8, 8))
 	for index in 64:
 		checks.set_pixel(index % 8, index >> 3, Color.WHITE if (index + (index >> 3)) % 2 else Color.BLACK)
 	var light = _add_light(checks, {texture_scale = 16.0})
@@ -45,7 +39,7 @@ func test_pixel_art_stays_sharp_in_a_nearest_game():
 
 
 func test_a_stock_ages_the_picture_and_keeps_its_holes():
-	var picture = _square(100, Color.ORANGE)
+	var picture = Make.filled_image(Color.ORANGE, Vector2i(100, 100))
 	picture.fill_rect(Rect2i(0, 0, 30, 100), Color.TRANSPARENT)
 	screen.get_child(0).color = Color.BLUE
 	_add_light(picture, {film_stock = FilmStock.built_in("sepia"), blend_mode = Light2D.BLEND_MODE_MIX})

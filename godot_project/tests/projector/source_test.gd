@@ -127,7 +127,7 @@ func test_a_freed_source_goes_dark_quietly():
 		light.source_viewport.free()
 		check_equal(lit_rect(await picture(1), 0.0), Rect2i(), "the lit area")
 		check_equal(light.source_viewport, null, "source_viewport")
-	light.source_texture = filled_texture(Color.GREEN)
+	light.source_texture = Make.filled_texture(Color.GREEN)
 	await check_shows(Color.GREEN, "the next source")
 
 
@@ -150,15 +150,15 @@ func test_an_hdr_source_gives_the_same_light():
 
 func test_image_and_atlas_textures():
 	light.source_viewport = null
-	var image = filled_texture(Color.RED, Vector2i(64, 64)).get_image()
+	var image = Make.filled_texture(Color.RED, Vector2i(64, 64)).get_image()
 	image.fill_rect(Rect2i(32, 0, 32, 64), Color.GREEN)
 	var atlas = AtlasTexture.new()
 	atlas.atlas = ImageTexture.create_from_image(image)
 	for backend in back_ends():
 		light.backend = backend
-		light.source_texture = filled_texture(Color.RED)
+		light.source_texture = Make.filled_texture(Color.RED)
 		await check_shows(Color.RED, "an ImageTexture")
-		light.source_texture.update(filled_texture(Color.BLUE).get_image())
+		light.source_texture.update(Make.filled_texture(Color.BLUE).get_image())
 		await check_shows(Color.BLUE, "an updated ImageTexture")
 		light.source_texture = atlas
 		for region in [[Rect2(4, 8, 24, 12), Color.RED], [Rect2(36, 8, 24, 12), Color.GREEN]]:
@@ -173,7 +173,7 @@ func test_an_animated_texture():
 	animated.frames = COLORS.size()
 	animated.pause = true
 	for frame in COLORS.size():
-		animated.set_frame_texture(frame, filled_texture(COLORS[frame]))
+		animated.set_frame_texture(frame, Make.filled_texture(COLORS[frame]))
 	light.source_viewport = null
 	light.source_texture = animated
 	for backend in back_ends():
@@ -195,7 +195,7 @@ func test_source_video_plays_loops_and_obeys_its_player():
 	for backend in back_ends():
 		light.backend = backend
 		await _check_plays(player)
-	light.source_texture = filled_texture(Color.GREEN)
+	light.source_texture = Make.filled_texture(Color.GREEN)
 	await check_shows(Color.GREEN, "a source that comes first")
 	check(not player.is_playing(), "a video that is not projected stops")
 	light.source_video_loop = false
@@ -252,7 +252,7 @@ func test_a_viewport_texture_and_the_lights_own_projector_slot():
 	paint.color = Color.GREEN
 	await check_shows(Color.GREEN, "a ViewportTexture", 3)
 	light.source_texture = null
-	light.light_projector = filled_texture(Color.RED)
+	light.light_projector = Make.filled_texture(Color.RED)
 	await check_shows(Color.RED, "light_projector")
 
 

@@ -148,9 +148,3 @@ func packed(node):
 	scene.pack(node)
 	node.free()
 	return scene
-
-
-func filled_texture(color, size = Vector2i(16, 8)):
-	var image = Image.create(size.x, size.y, false, Image.FORMAT_RGBA8)
-	image.fill(color)
-	return ImageTexture.create_from_image(image)

@@ -31,7 +31,7 @@ func test_a_stock_ages_any_source_and_runs_until_the_game_is_paused():
 		light.backend = backend
 		for source in [card, null]:
 			light.source_viewport = source
-			light.source_texture = null if source else filled_texture(Color.ORANGE, Vector2i(96, 48))
+			light.source_texture = null if source else Make.filled_texture(Color.ORANGE, Vector2i(96, 48))
 			var image = await picture()
 			check_hue(color_at(image, MIDDLE), Color.WHITE, "orange under black and white film")
 			check(largest_difference(await picture(4), image) > 0, "the film stands still")
@@ -58,7 +58,7 @@ func test_what_no_camera_draws_casts_no_shadow():
 func test_pictures_that_would_overflow_the_atlas_are_drawn_smaller_with_one_warning():
 	if renderer() == "gl_compatibility" or options.get("atlas") != "full":
 		return skip("pass --atlas=full, on Forward+ or Mobile")
-	var photo = filled_texture(Color.RED, Vector2i(3840, 2160))
+	var photo = Make.filled_texture(Color.RED, Vector2i(3840, 2160))
 	light.hide()
 	for index in 17:
 		add_light({source_texture = photo, frame_resolution = 4064, spot_angle = 10.0 + index * 0.1, refresh_mode = MANUAL})

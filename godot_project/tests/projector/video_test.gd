@@ -12,15 +12,6 @@ func before():
 	light = add(ProjectorSpotLight.new())
 
 
-func _until(condition, what):
-	var deadline = Time.get_ticks_msec() + 10000
-	var holds = condition.call()
-	while not holds and Time.get_ticks_msec() < deadline:
-		await frames()
-		holds = condition.call()
-	check(holds, "it never happened that " + what)
-
-
 func _warnings_for(root):
 	var scene = PackedScene.new()
 	scene.pack(root)
@@ -38,7 +29,7 @@ func test_setting_a_finished_video_again_plays_it_again():
 		var ends = []
 		light.source_video = film
 		light.get_video_player().finished.connect(ends.append.bind(turn), CONNECT_ONE_SHOT)
-		await _until(func(): return ends == [turn], "showing %d ended" % turn)
+		await until(func(): return ends == [turn], "showing %d ended" % turn)
 
 
 func test_its_sound_can_come_from_the_lights_place():
@@ -55,7 +46,7 @@ func test_its_sound_can_come_from_the_lights_place():
 		var is_on_that_side = func():
 			var sound = ear.get_buffer(ear.get_frames_available())
 			return sound.size() > 0 and sound[-1].length() > 0.02 and (sound[-1].y - sound[-1].x) * side > 0.02
-		await _until(is_on_that_side, "the sound came from side %d" % side)
+		await until(is_on_that_side, "the sound came from side %d" % side)
 	check(light.get_video_speaker() is AudioStreamPlayer3D, "there is no speaker")
 	light.source_video_positional = false
 	await frames(5)

@@ -1,6 +1,7 @@
 extends RandomNumberGenerator
 ## Seeded values for any property: ordinary ones, extremes and nonsense.
 
+const Make = preload("res://tests/support/make.gd")
 const CONTENT = "res://tests/robustness/content.tscn"
 const FLOATS = [0.0, -0.0, 1.0, -1.0, 1e-40, 1e-9, 1e9, 3e38, -3e38, 1e300, INF, -INF, NAN]
 const INTEGERS = [0, 1, 2, -1, 8192, 2147483647, -2147483648]
@@ -14,13 +15,13 @@ var _resources = {}
 
 
 func _init():
-	var shaders = SHADERS.map(_shader) + [Shader.new()]
+	var shaders = SHADERS.map(Make.shader) + [Shader.new()]
 	var materials = [ShaderMaterial.new(), ShaderMaterial.new()]
 	materials[0].shader = shaders[0]
 	var region = AtlasTexture.new()
-	region.atlas = _texture(Vector2i(8, 8), Color.RED)
+	region.atlas = Make.filled_texture(Color.RED, Vector2i(8, 8))
 	region.region = Rect2(2, 2, 4, 4)
-	var textures = [region, _texture(Vector2i.ONE, Color.WHITE), _texture(Vector2i(300, 1), Color.TRANSPARENT)]
+	var textures = [region, Make.filled_texture(Color.WHITE, Vector2i.ONE), Make.filled_texture(Color.TRANSPARENT, Vector2i(300, 1))]
 	_resources = {
 		FilmStock = Array(FilmStock.get_built_in_names()).map(func(title): return FilmStock.built_in(title)),
 		PackedScene = [load(CONTENT), PackedScene.new()],
@@ -30,7 +31,7 @@ func _init():
 		ShaderMaterial = materials,
 		Texture2D = textures + [ImageTexture.new(), AtlasTexture.new(), PlaceholderTexture2D.new()],
 	}
-	var tables = [_texture(Vector2i(16, 4), Color.RED), ImageTexture3D.new(), PlaceholderTexture3D.new(), Cubemap.new()]
+	var tables = [Make.filled_texture(Color.RED, Vector2i(16, 4)), ImageTexture3D.new(), PlaceholderTexture3D.new(), Cubemap.new()]
 	_resources.Texture = _resources.Texture2D + tables
 	_resources["Texture2D,Texture3D"] = _resources.Texture
 
@@ -77,15 +78,3 @@ func value(property):
 
 func _objects(type):
 	return range(randi_range(0, 12)).map(func(_index): return object(type))
-
-
-func _shader(code):
-	var shader = Shader.new()
-	shader.code = code
-	return shader
-
-
-func _texture(size, color):
-	var image = Image.create(size.x, size.y, false, Image.FORMAT_RGBA8)
-	image.fill(color)
-	return ImageTexture.create_from_image(image)

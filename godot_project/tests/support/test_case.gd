@@ -2,6 +2,10 @@ extends Node
 ## The base of every test script. Each `test_` method runs on a new instance under the root, which is
 ## freed with its children afterwards. An engine message that the test did not expect fails it.
 
+const Make = preload("res://tests/support/make.gd")
+## How long `comes_true()` waits.
+const PATIENCE_MSEC = 20000
+
 var engine_log
 ## The `--key=value` arguments of the run.
 var options = {}
@@ -11,6 +15,14 @@ var checks = 0
 var skipped = ""
 ## Whether this is the test's second run, in Arabic.
 var is_right_to_left = false
+## The files that are removed when the test ends.
+var scratch_files = []
+
+
+func _notification(what):
+	if what == NOTIFICATION_PREDELETE:
+		for path in scratch_files:
+			DirAccess.remove_absolute(path)
 
 
 ## Any of "headless", "drawn", "editor" and "physical_units".
@@ -124,6 +136,34 @@ func frames(count = 1):
 			await get_tree().process_frame
 		else:
 			await RenderingServer.frame_post_draw
+
+
+## Waits until `condition` holds, and returns false if it never does.
+func comes_true(condition):
+	var deadline = Time.get_ticks_msec() + PATIENCE_MSEC
+	while not condition.call():
+		if Time.get_ticks_msec() > deadline:
+			return false
+		await frames()
+	return true
+
+
+## Waits until `condition` holds, and fails the test if it never does.
+func until(condition, what):
+	return check(await comes_true(condition), "gave up waiting for this: " + what)
+
+
+## Writes a file that is removed when the test ends, and returns its path.
+func write_file(file_name, text):
+	var path = "user://%d_%s" % [Time.get_ticks_usec(), file_name]
+	FileAccess.open(path, FileAccess.WRITE).store_string(text)
+	scratch_files.append(path)
+	return path
+
+
+## The number of 2D draw calls in the viewport's last frame.
+func canvas_draw_calls(viewport):
+	return viewport.get_render_info(Viewport.RENDER_INFO_TYPE_CANVAS, Viewport.RENDER_INFO_DRAW_CALLS_IN_FRAME)
 
 
 ## The viewport's picture after `count` more frames.

@@ -7,7 +7,7 @@ use limelight_core::film::{FilmFrame, Grade, Grain, HalationTaps, REFERENCE_HEIG
 
 use super::shaders::{is_curved, is_toned};
 use super::state::FilmState;
-use crate::render::{Material, blur_uniforms, renderer, vec2};
+use crate::render::{Material, level_uniforms, renderer, vec2};
 
 /// The width of halation's glow, in picture heights.
 const HALATION_SIGMA: f32 = 0.013;
@@ -76,5 +76,5 @@ pub fn set_stray_light(material: &mut Material, frame: &FilmFrame, grade: &Grade
     material.set("halation_sigma", sigma);
     material.set("halation_level", level);
     material.set("halation_arms", Vector4::new(first.x, first.y, second.x, second.y));
-    material.set_all(blur_uniforms(&plan));
+    material.set_all(level_uniforms(&plan));
 }

@@ -68,13 +68,19 @@ impl Material {
     }
 }
 
-/// The uniforms of `screen_blur.gdshaderinc`.
-pub fn blur_uniforms(plan: &BlurPlan) -> Uniforms {
+/// The uniforms of `screen_levels.gdshaderinc`.
+pub fn level_uniforms(plan: &BlurPlan) -> Uniforms {
     vec![
         ("level_variance", plan.level_variance.into()),
         ("max_level", plan.max_level.into()),
         ("mipmap_share", plan.mipmap_share.into()),
-        ("blur_arms", plan.arms.clone().into()),
-        ("blur_arm_count", (plan.arms.len() as i32).into()),
     ]
+}
+
+/// The uniforms of `screen_blur.gdshaderinc`.
+pub fn blur_uniforms(plan: &BlurPlan) -> Uniforms {
+    let mut uniforms = level_uniforms(plan);
+    uniforms.push(("blur_arms", plan.arms.clone().into()));
+    uniforms.push(("blur_arm_count", (plan.arms.len() as i32).into()));
+    uniforms
 }

@@ -30,7 +30,7 @@ pub use device::{LateReader, largest_texture};
 pub use instance::{Instance, MeshPass};
 pub use item::Item;
 pub use kept::kept;
-pub use material::{Material, blur_uniforms};
+pub use material::{Material, blur_uniforms, level_uniforms};
 pub use mesh::triangle_mesh;
 pub use offscreen::{Offscreen, Offscreen3D, OffscreenPass, OffscreenViewport};
 pub use pass::{LazyPass, Pass};
