@@ -82,7 +82,8 @@ func _run_file(path):
 	for method in script.get_script_method_list():
 		var test_name = prefix + method.name.trim_prefix("test_")
 		if method.name.begins_with("test_") and _is_chosen(test_name):
-			if await _run_test(script, method.name, test_name):
+			var runs_again = await _run_test(script, method.name, test_name)
+			if runs_again and _is_chosen(test_name + " in Arabic"):
 				await _run_in_arabic(script, method.name, test_name + " in Arabic")
 
 

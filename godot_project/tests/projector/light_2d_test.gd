@@ -14,7 +14,8 @@ var _light
 
 func before():
 	_screen = add_screen(MIDDLE * 2)
-	_floor = add(TextureRect.new(), {texture = Make.filled_texture(Color.GRAY, Vector2i(16, 16)), size = MIDDLE * 2}, _screen)
+	var gray = Make.filled_texture(Color.GRAY, Vector2i(16, 16))
+	_floor = add(TextureRect.new(), {texture = gray, size = MIDDLE * 2}, _screen)
 	add(CanvasModulate.new(), {color = Color.BLACK}, _screen)
 	_card = add(SubViewport.new(), {size = Vector2i(61, 50), transparent_bg = true})
 	_paint = add(ColorRect.new(), {color = Color.RED, size = _card.size}, _card)

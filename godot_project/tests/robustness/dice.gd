@@ -21,7 +21,8 @@ func _init():
 	var region = AtlasTexture.new()
 	region.atlas = Make.filled_texture(Color.RED, Vector2i(8, 8))
 	region.region = Rect2(2, 2, 4, 4)
-	var textures = [region, Make.filled_texture(Color.WHITE, Vector2i.ONE), Make.filled_texture(Color.TRANSPARENT, Vector2i(300, 1))]
+	var strip = Make.filled_texture(Color.TRANSPARENT, Vector2i(300, 1))
+	var textures = [region, Make.filled_texture(Color.WHITE, Vector2i.ONE), strip]
 	_resources = {
 		FilmStock = Array(FilmStock.get_built_in_names()).map(func(title): return FilmStock.built_in(title)),
 		PackedScene = [load(CONTENT), PackedScene.new()],
@@ -31,7 +32,8 @@ func _init():
 		ShaderMaterial = materials,
 		Texture2D = textures + [ImageTexture.new(), AtlasTexture.new(), PlaceholderTexture2D.new()],
 	}
-	var tables = [Make.filled_texture(Color.RED, Vector2i(16, 4)), ImageTexture3D.new(), PlaceholderTexture3D.new(), Cubemap.new()]
+	var flat_table = Make.filled_texture(Color.RED, Vector2i(16, 4))
+	var tables = [flat_table, ImageTexture3D.new(), PlaceholderTexture3D.new(), Cubemap.new()]
 	_resources.Texture = _resources.Texture2D + tables
 	_resources["Texture2D,Texture3D"] = _resources.Texture
 

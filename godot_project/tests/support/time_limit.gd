@@ -1,7 +1,7 @@
 extends RefCounted
 ## Ends a test that takes too long, so that one hang costs a pass no more than the limit.
 
-signal _ended(is_in_time)
+signal ended(is_in_time)
 
 ## The seconds that the main thread may stay stuck after the limit, before the process is ended.
 const GRACE = 2.0
@@ -30,7 +30,7 @@ func run(test_name, test):
 	if _test_name.is_empty():
 		return true
 	Engine.get_main_loop().process_frame.connect(_end_if_late)
-	var is_in_time = await _ended
+	var is_in_time = await ended
 	Engine.get_main_loop().process_frame.disconnect(_end_if_late)
 	return is_in_time
 
@@ -51,13 +51,13 @@ func _call(test_name, test):
 	await test.call()
 	if _test_name == test_name:
 		_set_running("")
-		_ended.emit(true)
+		ended.emit(true)
 
 
 func _end_if_late():
 	if _seconds > 0 and Time.get_ticks_msec() > _deadline:
 		_set_running("")
-		_ended.emit(false)
+		ended.emit(false)
 
 
 func _set_running(test_name):

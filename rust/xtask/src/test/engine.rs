@@ -22,8 +22,20 @@ pub const EMULATED_TEST_LIMIT: &str = "--time-limit=600";
 /// Where `project_for` puts the pages whose code the tests run.
 pub const COPIED_DOCS: &str = "--docs=res://manual";
 
-/// The tests that the quick run leaves out.
-const EXCEPT_SLOW_TESTS: &str = "--except=robustness/,docs/,demos/,projector/direct,projector/atlas,projector/refresh";
+/// The quick run leaves out the tests whose names hold one of these.
+const SLOW_TESTS: &[&str] = &[
+    "demos/",
+    "docs/",
+    "play/",
+    "robustness/",
+    "projector/atlas",
+    "projector/direct",
+    "projector/refresh",
+    "focus/silence",
+    "focus/tour_hand",
+    "_freeze/",
+    "in Arabic",
+];
 
 const EDITOR_AUTOLOAD: &str = "\n[autoload]\n\nEditorStart=\"*res://tests/support/editor_start.gd\"\n";
 const PHYSICAL_UNITS: &str = "[rendering]\n\nlights_and_shadows/use_physical_light_units=true\n";
@@ -109,7 +121,7 @@ pub fn arguments(suite: &Suite) -> Vec<String> {
     let options = suite.options;
     let mut arguments = Vec::new();
     if options.quick {
-        arguments.push(EXCEPT_SLOW_TESTS.into());
+        arguments.push(format!("--except={}", SLOW_TESTS.join(",")));
     }
     if !options.engine_options.is_empty() {
         arguments.push("--time-limit=0".into());

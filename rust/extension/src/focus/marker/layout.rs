@@ -13,7 +13,7 @@ use super::painter::{Painter, ShownMarker};
 use super::room::room_in;
 use super::sheet::{Sheet, Stacking};
 use super::sizes::{ARROW_SIZE, MarkerSizes};
-use super::state::{Marked, Marker, SharedMarker};
+use super::state::{Marked, MarkerState, SharedMarker};
 use super::styles::Styles;
 use super::view::{MarkedPoint, MarkerView};
 use crate::focus::tracking::Probes;
@@ -99,7 +99,12 @@ pub struct Location {
 }
 
 /// `layout` is the view's, if that has been drawn.
-pub fn locate(view: &MarkerView, marker: &Marker, probes: &Probes, layout: Option<&MarkerLayout>) -> Option<Location> {
+pub fn locate(
+    view: &MarkerView,
+    marker: &MarkerState,
+    probes: &Probes,
+    layout: Option<&MarkerLayout>,
+) -> Option<Location> {
     let point = view.marked_point(marker, probes)?.pixel;
     let mut icon = point;
     if marker.settings.shows_off_screen {
@@ -121,7 +126,7 @@ fn edge_of(view: &MarkerView, room: Area, largest_icon: f32, sizes: &MarkerSizes
     Edge::new(room, largest_icon / 2.0 + sizes.usual * (ARROW_SIZE + EDGE_MARGIN), view.size())
 }
 
-fn stacking_of(marker: &Marker) -> Stacking {
+fn stacking_of(marker: &MarkerState) -> Stacking {
     let layer = marker.settings.layer;
     match marker.marked {
         // This puts it under a HUD that is in no CanvasLayer.

@@ -7,7 +7,7 @@ use godot::register::info::{PropertyHint, PropertyInfo};
 
 use super::layout::Location;
 use super::registry::Membership;
-use super::state::{Marker, MarkerSettings};
+use super::state::{MarkerSettings, MarkerState};
 use crate::property::rules::{hint, range, within};
 use crate::property::{Checks, InspectorWatch, hide_exactly, properties};
 use crate::runtime::{Held, defer_off_main_thread, in_editor, refuse_off_main_thread};
@@ -152,7 +152,7 @@ impl ScreenFocusMarker {
         if !self.base().is_inside_tree() {
             return;
         }
-        self.membership = Marker::of(&self.to_gd().upcast(), self.settings()).map(Membership::new);
+        self.membership = MarkerState::of(&self.to_gd().upcast(), self.settings()).map(Membership::new);
         if self.membership.is_none() && !in_editor() {
             self.checks.warn_once("parent", || NO_POSITION.into());
         }

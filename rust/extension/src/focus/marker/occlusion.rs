@@ -6,7 +6,7 @@ use std::rc::Weak;
 use godot::classes::{ClassDb, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 
-use super::state::{Marked, Marker};
+use super::state::{Marked, MarkerState};
 use crate::render::Camera;
 
 const MARKERS_A_TICK: usize = 32;
@@ -16,7 +16,7 @@ const CLEARANCE: f32 = 0.25;
 const MOST_OWN_BODIES: usize = 4;
 
 /// Casts the rays of a few markers, beginning after the one at the index `next`.
-pub fn cast_some(markers: &[Weak<RefCell<Marker>>], next: &mut usize) {
+pub fn cast_some(markers: &[Weak<RefCell<MarkerState>>], next: &mut usize) {
     if markers.is_empty() || !ClassDb::singleton().class_exists("PhysicsRayQueryParameters3D") {
         return;
     }
@@ -29,7 +29,7 @@ pub fn cast_some(markers: &[Weak<RefCell<Marker>>], next: &mut usize) {
 }
 
 /// Casts a ray for each view in which the marker is drawn.
-fn cast_for(marker: &mut Marker) {
+fn cast_for(marker: &mut MarkerState) {
     let Marked::Spatial(node) = &marker.marked else { return };
     let point = node.get_global_transform() * marker.settings.offset_3d;
     for in_view in marker.in_views.iter_mut().filter(|in_view| in_view.nudge.is_some()) {

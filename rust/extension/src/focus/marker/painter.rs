@@ -9,7 +9,7 @@ use super::icons::Icons;
 use super::label::{MarkerLabel, TextStyle};
 use super::sheet::Sheet;
 use super::sizes::{ARROW_SIZE, MarkerSizes};
-use super::state::{Marker, MarkerSettings};
+use super::state::{MarkerSettings, MarkerState};
 
 /// A marker that shows, on one frame. Places are in pixels.
 pub struct ShownMarker {
@@ -43,7 +43,7 @@ pub struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    pub fn paint(&mut self, shown: &ShownMarker, marker: &mut Marker, sheet: &mut Sheet) {
+    pub fn paint(&mut self, shown: &ShownMarker, marker: &mut MarkerState, sheet: &mut Sheet) {
         let settings = &marker.settings;
         let in_view = &mut marker.in_views[shown.view_index];
         let nudge = match in_view.nudge {

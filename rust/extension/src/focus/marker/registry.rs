@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use super::icons::Icons;
 use super::layout::{LayoutInputs, Location, MarkerLayout, locate};
-use super::state::{Marker, MarkerSettings, SharedMarker};
+use super::state::{MarkerSettings, MarkerState, SharedMarker};
 use super::styles::Styles;
 use super::view::MarkerView;
 use super::{batch, occlusion};
@@ -24,7 +24,7 @@ pub struct Membership {
 }
 
 impl Membership {
-    pub fn new(marker: Marker) -> Self {
+    pub fn new(marker: MarkerState) -> Self {
         let registry = shared_while_used(|| {
             let registry = Rc::<RefCell<Registry>>::default();
             add_listener(Rc::<RefCell<Registry>>::downgrade(&registry));
@@ -62,7 +62,7 @@ impl Drop for Membership {
 #[derive(Default)]
 struct Registry {
     /// The markers in the order in which they came, which is also that of drawing.
-    markers: Vec<Weak<RefCell<Marker>>>,
+    markers: Vec<Weak<RefCell<MarkerState>>>,
     /// Whether a marker has come, gone or changed since `styles` were worked out.
     is_stale: bool,
     styles: Styles,

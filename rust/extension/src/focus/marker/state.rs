@@ -73,9 +73,9 @@ impl Marked {
     }
 }
 
-pub type SharedMarker = Rc<RefCell<Marker>>;
+pub type SharedMarker = Rc<RefCell<MarkerState>>;
 
-pub struct Marker {
+pub struct MarkerState {
     pub id: u64,
     pub settings: MarkerSettings,
     pub marked: Marked,
@@ -100,7 +100,7 @@ pub struct InView {
     pub label: Option<Box<MarkerLabel>>,
 }
 
-impl Marker {
+impl MarkerState {
     /// `None` unless the node's parent has a position.
     pub fn of(node: &Gd<Node>, settings: MarkerSettings) -> Option<Self> {
         Some(Self {

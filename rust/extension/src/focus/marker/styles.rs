@@ -7,7 +7,7 @@ use std::rc::{Rc, Weak};
 use godot::classes::Texture2D;
 use godot::prelude::*;
 
-use super::state::{Marker, SharedMarker};
+use super::state::{MarkerState, SharedMarker};
 use crate::runtime::Held;
 
 /// With more kinds than this, markers merge whatever their text, and then whatever their look.
@@ -24,7 +24,7 @@ pub struct Styles {
     pub edge_looks: Vec<(Option<usize>, f32)>,
     /// Whether markers of one kind have the same text.
     pub kinds_share_text: bool,
-    pub occludable: Vec<Weak<RefCell<Marker>>>,
+    pub occludable: Vec<Weak<RefCell<MarkerState>>>,
 }
 
 impl Styles {
@@ -53,7 +53,7 @@ impl Styles {
         styles
     }
 
-    fn number_icons(&mut self, markers: &mut [RefMut<Marker>]) {
+    fn number_icons(&mut self, markers: &mut [RefMut<MarkerState>]) {
         let mut indices = HashMap::new();
         for marker in markers {
             marker.icon = None;
@@ -66,8 +66,8 @@ impl Styles {
         }
     }
 
-    fn number_kinds(&mut self, markers: &mut [RefMut<Marker>]) {
-        let look = |marker: &Marker| {
+    fn number_kinds(&mut self, markers: &mut [RefMut<MarkerState>]) {
+        let look = |marker: &MarkerState| {
             let Color { r, g, b, .. } = marker.settings.color;
             (marker.icon, [r, g, b].map(f32::to_bits))
         };

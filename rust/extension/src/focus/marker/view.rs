@@ -6,7 +6,7 @@ use godot::prelude::*;
 use limelight_core::focus::markers::screen_point;
 
 use super::room::is_placed;
-use super::state::{Marked, Marker};
+use super::state::{Marked, MarkerState};
 use crate::focus::input::is_shown;
 use crate::focus::tracking::{Probes, drawn_transform};
 use crate::render::{Camera, Screen, all_viewports, vec2, vec3};
@@ -113,7 +113,7 @@ impl MarkerView {
         !self.homes_3d.is_empty() || !self.homes_2d.is_empty()
     }
 
-    pub fn shows(&self, marker: &Marker) -> bool {
+    pub fn shows(&self, marker: &MarkerState) -> bool {
         let (shows_home, cull_mask) = match marker.marked {
             Marked::Spatial(_) => {
                 (self.homes_3d.contains(&marker.home), self.camera.map_or(0, |camera| camera.cull_mask))
@@ -125,7 +125,7 @@ impl MarkerView {
     }
 
     /// `None` if the point is nowhere, as under a transform that holds a NaN.
-    pub fn marked_point(&self, marker: &Marker, probes: &Probes) -> Option<MarkedPoint> {
+    pub fn marked_point(&self, marker: &MarkerState, probes: &Probes) -> Option<MarkedPoint> {
         let mut point = match &marker.marked {
             Marked::Spatial(node) => self.point_in_3d(node, marker.settings.offset_3d, probes)?,
             Marked::Item { item, control, layer } => self.point_in_2d(item, control.as_ref(), layer.is_some(), probes),

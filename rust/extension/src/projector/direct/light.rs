@@ -14,7 +14,7 @@ use crate::projector::scene::{
     pyramid_mesh,
 };
 use crate::projector::settings::{Occlusion, Shading};
-use crate::projector::source::{Picture, Source};
+use crate::projector::source::{Picture, PictureSource};
 use crate::projector::state::{Framing, ProjectorState};
 use crate::render::{Material, Program};
 
@@ -46,7 +46,9 @@ impl DirectLight {
         let framing = &state.framing;
         // A user's viewport can change between refreshes, and can't be read while it is drawn into.
         let needs_copy = match &state.reading.source {
-            Source::Viewport(viewport) => state.refresh != Refresh::EveryFrame || viewport.get_camera_3d().is_some(),
+            PictureSource::Viewport(viewport) => {
+                state.refresh != Refresh::EveryFrame || viewport.get_camera_3d().is_some()
+            }
             _ => false,
         };
         let options = &framing.options;

@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use super::draw_order::DrawOrder;
 use super::picture::Picture;
-use super::reading::{Reading, Source};
+use super::reading::{PictureSource, Reading};
 use super::steered_viewport::SteeredViewport;
 use super::treated_picture::TreatedPicture;
 use crate::render::{Offscreen, is_linear, server};
@@ -50,8 +50,8 @@ impl Feed {
         self.treated.get_or_insert_with(|| TreatedPicture::new(size, order.treated_parent())).draw(reading, picture)
     }
 
-    fn draw_source(&mut self, source: &Source, size: Vector2, order: &DrawOrder) -> Picture {
-        if let Source::Viewport(viewport) = source {
+    fn draw_source(&mut self, source: &PictureSource, size: Vector2, order: &DrawOrder) -> Picture {
+        if let PictureSource::Viewport(viewport) = source {
             self.copy = None;
             if let Some(steered) = &mut self.viewport {
                 steered.draw(viewport, order);
@@ -63,7 +63,7 @@ impl Feed {
         self.copy.take_if(|old| old.size != size);
         let copy = self.copy.get_or_insert_with(|| Rc::new(Offscreen::new(size, order.source_parent())));
         copy.item.clear();
-        if let Source::Texture(texture) = source {
+        if let PictureSource::Texture(texture) = source {
             self.texture_draw = Some(TextureDraw { texture: texture.clone(), copy: copy.clone() });
         } else {
             server().canvas_item_add_rect(copy.item.rid(), copy.rect(), Color::WHITE);
@@ -78,8 +78,8 @@ impl Feed {
     }
 
     /// Takes charge of when the source's viewport draws, and lets go of the last one.
-    pub fn steer(&mut self, source: Option<&Source>, light: InstanceId) {
-        let Some(Source::Viewport(viewport)) = source else {
+    pub fn steer(&mut self, source: Option<&PictureSource>, light: InstanceId) {
+        let Some(PictureSource::Viewport(viewport)) = source else {
             self.viewport = None;
             return;
         };

@@ -19,5 +19,5 @@ pub use draw_order::DrawOrder;
 pub use feed::{Feed, TextureDraw};
 pub use host::SourceHost;
 pub use picture::Picture;
-pub use reading::{PictureId, Reading, Source};
+pub use reading::{PictureId, PictureSource, Reading};
 pub use settings::{FixedFrame, PictureOptions};

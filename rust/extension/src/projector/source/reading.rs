@@ -10,7 +10,7 @@ use crate::runtime::in_editor;
 /// The source, and what is done to it before it is projected.
 #[derive(Clone)]
 pub struct Reading {
-    pub source: Source,
+    pub source: PictureSource,
     /// The source's own size, in pixels.
     pub source_size: Vector2,
     /// The size of the frame that the source is centred in.
@@ -33,7 +33,7 @@ impl Reading {
     /// A small frame of white light.
     pub fn empty(is_nearest: bool) -> Self {
         let size = Vector2::splat(64.0);
-        Self { source: Source::EmptyFrame(size), source_size: size, size, film: None, time: 0.0, is_nearest }
+        Self { source: PictureSource::EmptyFrame(size), source_size: size, size, film: None, time: 0.0, is_nearest }
     }
 
     pub fn picture_id(&self) -> PictureId {
@@ -54,14 +54,14 @@ impl Reading {
 }
 
 #[derive(Clone)]
-pub enum Source {
+pub enum PictureSource {
     Viewport(Gd<SubViewport>),
     Texture(Gd<Texture2D>),
     /// White light, in a frame of this size.
     EmptyFrame(Vector2),
 }
 
-impl Source {
+impl PictureSource {
     /// Unlike the source itself, its id can still be compared once a viewport has been freed.
     pub fn id(&self) -> Option<InstanceId> {
         match self {

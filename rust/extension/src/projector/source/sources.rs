@@ -9,7 +9,7 @@ use limelight_core::projector::framed;
 use super::content_check;
 use super::host::SourceHost;
 use super::hosted_scene::HostedScene;
-use super::reading::{Reading, Source};
+use super::reading::{PictureSource, Reading};
 use super::settings::SourceSettings;
 use super::treated_picture::COPY;
 use crate::film::{FilmGrainRect, FilmOverlay, StockReading};
@@ -46,9 +46,9 @@ impl Sources {
             self.host.note_source();
         }
         let own_size = match &source {
-            Source::Viewport(viewport) => viewport.get_size().to_vector2(),
-            Source::Texture(texture) => self.host.measure(texture),
-            Source::EmptyFrame(size) => *size,
+            PictureSource::Viewport(viewport) => viewport.get_size().to_vector2(),
+            PictureSource::Texture(texture) => self.host.measure(texture),
+            PictureSource::EmptyFrame(size) => *size,
         };
         if own_size.x < 1.0 || own_size.y < 1.0 {
             return None;
@@ -88,7 +88,7 @@ impl Sources {
         if let Some(fault) = settings.scene.get().and_then(|scene| HostedScene::fault(&self.light, scene)) {
             warnings.push(fault);
         }
-        if let Some(Source::Viewport(viewport)) = &source
+        if let Some(PictureSource::Viewport(viewport)) = &source
             && let Some(fault) = content_check::fault(viewport)
         {
             warnings.push(fault);
@@ -100,7 +100,7 @@ impl Sources {
         }
         // A scene or a video has no picture until the light has entered the tree, which is no fault.
         let is_hosted = !settings.has_viewport() && (settings.scene.is_some() || settings.video.stream.is_some());
-        if !is_hosted && source.as_ref().is_none_or(Source::is_empty_frame) {
+        if !is_hosted && source.as_ref().is_none_or(PictureSource::is_empty_frame) {
             warnings.push(
                 "There is nothing to project. Add a SubViewport child, or set Source Viewport, Content Scene, Source \
                  Texture or Source Video.",
@@ -122,25 +122,26 @@ impl Sources {
     }
 
     /// `None` if the source has been freed or is out of the tree.
-    fn choose(&self) -> Option<Source> {
+    fn choose(&self) -> Option<PictureSource> {
         let settings = &self.settings;
-        let if_in_tree = |viewport: Gd<SubViewport>| viewport.is_inside_tree().then_some(Source::Viewport(viewport));
+        let if_in_tree =
+            |viewport: Gd<SubViewport>| viewport.is_inside_tree().then_some(PictureSource::Viewport(viewport));
         if let Some(viewport) = settings.viewport.get() {
             if_in_tree(viewport)
         } else if settings.scene.is_some() {
             if_in_tree(self.host.content_viewport()?)
         } else if let Some(texture) = settings.texture.get() {
-            Some(Source::Texture(texture.clone()))
+            Some(PictureSource::Texture(texture.clone()))
         } else if settings.video.stream.is_some() {
-            Some(Source::Texture(self.host.player()?.get_video_texture()?))
+            Some(PictureSource::Texture(self.host.player()?.get_video_texture()?))
         } else if let Some(child) = self.first_child() {
             if_in_tree(child)
         } else if let Some(texture) = &settings.options.last_resort {
-            Some(Source::Texture(texture.clone()))
+            Some(PictureSource::Texture(texture.clone()))
         } else if self.host.had_source() {
             None
         } else {
-            Some(Source::EmptyFrame(settings.content_size.to_vector2()))
+            Some(PictureSource::EmptyFrame(settings.content_size.to_vector2()))
         }
     }
 

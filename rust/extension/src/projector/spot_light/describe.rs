@@ -41,7 +41,7 @@ const PASSED_ON: [Param; 13] = [
 
 /// Where the light is drawn.
 #[derive(Clone, Copy)]
-pub enum Placement {
+pub enum LightPlacement {
     /// Where the engine draws the node, which may be between two physics ticks.
     Interpolated,
     /// Exactly where the node is.
@@ -53,7 +53,7 @@ pub enum Placement {
 pub struct Description<'a> {
     pub light: Gd<SpotLight3D>,
     pub settings: ProjectorSettings,
-    pub placement: Placement,
+    pub placement: LightPlacement,
     pub reading: &'a Reading,
     pub refresh: Refresh,
     pub checks: &'a Checks,
@@ -63,7 +63,7 @@ impl Description<'_> {
     /// `None` when the light is hidden or dark, or can't be drawn.
     pub fn state(self) -> Option<ProjectorState> {
         let Self { light, mut settings, placement, reading, mut refresh, checks } = self;
-        let is_warm_up = matches!(placement, Placement::WarmUp(_));
+        let is_warm_up = matches!(placement, LightPlacement::WarmUp(_));
         let (mut color, energy) = if is_warm_up { (Color::WHITE, 0.0) } else { shine_of(&light, checks)? };
         let pose = pose_of(&light, placement, checks)?;
         let options = options_of(&light);
@@ -159,12 +159,12 @@ fn shine_of(light: &Gd<SpotLight3D>, checks: &Checks) -> Option<(Color, f32)> {
     (energy * brightest > 0.0).then_some((color, energy))
 }
 
-fn pose_of(light: &Gd<SpotLight3D>, placement: Placement, checks: &Checks) -> Option<Pose> {
+fn pose_of(light: &Gd<SpotLight3D>, placement: LightPlacement, checks: &Checks) -> Option<Pose> {
     let range = checks.number("spot_range", light.get_param(Param::RANGE), 0.0..=4096.0);
     let transform = match placement {
-        Placement::Interpolated => light.clone().get_global_transform_interpolated(),
-        Placement::Teleported => light.get_global_transform(),
-        Placement::WarmUp(place) => place,
+        LightPlacement::Interpolated => light.clone().get_global_transform_interpolated(),
+        LightPlacement::Teleported => light.get_global_transform(),
+        LightPlacement::WarmUp(place) => place,
     };
     if range < LEAST_RANGE || !transform.is_finite() || !transform.basis.determinant().is_normal() {
         return None;

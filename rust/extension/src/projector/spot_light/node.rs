@@ -9,7 +9,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use limelight_core::blur::Renderer;
 
-use super::describe::{Description, Placement};
+use super::describe::{Description, LightPlacement};
 use super::outline::{PictureSizes, outline};
 use super::renderer::SpotRenderer;
 use super::warm_up::LightWarmUp;
@@ -300,11 +300,16 @@ impl ProjectorSpotLight {
     fn state(&self, reading: Option<&Reading>) -> Option<ProjectorState> {
         let has_teleported =
             self.teleported_on_tick.is_some_and(|tick| tick == Engine::singleton().get_physics_frames());
-        let placement = if has_teleported { Placement::Teleported } else { Placement::Interpolated };
+        let placement = if has_teleported { LightPlacement::Teleported } else { LightPlacement::Interpolated };
         self.describe(self.settings(), placement, reading?)
     }
 
-    fn describe(&self, settings: ProjectorSettings, placement: Placement, reading: &Reading) -> Option<ProjectorState> {
+    fn describe(
+        &self,
+        settings: ProjectorSettings,
+        placement: LightPlacement,
+        reading: &Reading,
+    ) -> Option<ProjectorState> {
         let light = self.to_gd().upcast();
         Description { light, settings, placement, reading, refresh: self.wanted_refresh(), checks: &self.checks }
             .state()
@@ -377,7 +382,7 @@ impl ProjectorSpotLight {
         let mut settings = self.settings();
         let Some(place) = warm_up.next_frame(&mut settings, &viewport) else { return };
         let reading = Reading::empty(settings.frame.is_nearest);
-        warm_up.draw(self.describe(settings, Placement::WarmUp(place), &reading).as_ref());
+        warm_up.draw(self.describe(settings, LightPlacement::WarmUp(place), &reading).as_ref());
         self.warm_up = Some(warm_up);
     }
 
