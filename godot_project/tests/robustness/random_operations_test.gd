@@ -37,6 +37,10 @@ func test_leave_no_error_flood_or_leak_also_threaded():
 	for viewport in [stage, get_tree().root]:
 		for world in [viewport.find_world_2d(), viewport.find_world_3d()]:
 			world.get("space")
+	# The first node starts the runtime, which has two objects for the rest of the game.
+	var first_node = add(ScreenFocusController.new())
+	await frames(2)
+	first_node.free()
 	await frames()
 	var objects = await _count_objects(monkey, INF)
 

@@ -15,12 +15,11 @@ const SIDE: usize = 96;
 /// The width of their outline, in halves of the side.
 const OUTLINE: f32 = 0.15;
 
+#[derive(Default)]
 pub struct Icons {
     wanted: Vec<Held<Texture2D>>,
     /// Once they are current, these are in the order of `wanted`.
     read: Vec<Icon>,
-    mark: Rid,
-    arrow: Rid,
 }
 
 /// A user's icon, as it was when it was last read.
@@ -44,17 +43,6 @@ impl Icon {
     }
 }
 
-impl Default for Icons {
-    fn default() -> Self {
-        Self {
-            wanted: Vec::new(),
-            read: Vec::new(),
-            mark: kept("marker_mark", || picture(mark)).get_rid(),
-            arrow: kept("marker_arrow", || picture(arrow)).get_rid(),
-        }
-    }
-}
-
 impl Icons {
     pub fn want(&mut self, icons: Vec<Held<Texture2D>>) {
         self.wanted = icons;
@@ -67,7 +55,7 @@ impl Icons {
 
     /// Moves what has been read into a copy, on which `read` can be called while this is not borrowed.
     pub fn take_for_reading(&mut self) -> Self {
-        Self { wanted: self.wanted.clone(), read: std::mem::take(&mut self.read), ..*self }
+        Self { wanted: self.wanted.clone(), read: std::mem::take(&mut self.read) }
     }
 
     /// Reads the icons that are new or have changed. Runs users' code.
@@ -85,16 +73,17 @@ impl Icons {
     }
 
     pub fn mark(&self) -> Sprite {
-        own_sprite(self.mark)
+        own_sprite("marker_mark", mark)
     }
 
     /// The arrow, which points to the right.
     pub fn arrow(&self) -> Sprite {
-        own_sprite(self.arrow)
+        own_sprite("marker_arrow", arrow)
     }
 }
 
-fn own_sprite(sheet: Rid) -> Sprite {
+fn own_sprite(name: &str, shape: fn(Vec2) -> f32) -> Sprite {
+    let sheet = kept(name, || picture(shape)).get_rid();
     Sprite { sheet, region: Vec4::new(0.0, 0.0, 1.0, 1.0), size: Vec2::splat(SIDE as f32) }
 }
 
