@@ -307,10 +307,11 @@ impl Gate {
         }
     }
 
-    /// A browser has the engine work through its queue after each key, click and touch.
+    /// Replaces the marker, which a browser uses up with each key, click and touch. One that is waiting is left alone:
+    /// arming would use that up too, and so call this again without end.
     #[cfg(target_family = "wasm")]
     fn arm_again(&self) {
-        if self.is_silent.get() {
+        if self.is_silent.get() && !self.silence.is_armed() {
             self.silence.arm();
         }
     }

@@ -42,6 +42,11 @@ impl Silence {
         input.parse_input_event(&marker);
     }
 
+    #[cfg(target_family = "wasm")]
+    pub fn is_armed(&self) -> bool {
+        self.marker.get().is_some()
+    }
+
     /// Drops what is left in the queue, and gives the game its setting back. Runs users' code.
     pub fn end(&self) {
         self.drain();
