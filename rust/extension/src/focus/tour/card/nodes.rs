@@ -50,6 +50,9 @@ impl Card {
         // It has no size, so that anchors don't stretch the user's card.
         let mut holder = Control::new_alloc();
         let (mut pointer, mut ring) = (Polygon2D::new_alloc(), Panel::new_alloc());
+        // Where a project forces right-to-left, they would be mirrored whatever their parent is.
+        holder.set_layout_direction(LayoutDirection::LTR);
+        ring.set_layout_direction(LayoutDirection::LTR);
         pointer.set_antialiased(true);
         ring.set_mouse_filter(MouseFilter::IGNORE);
         ring.hide();
