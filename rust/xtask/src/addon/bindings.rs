@@ -6,6 +6,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+use super::later_values;
 use super::record::checksum;
 use crate::files;
 use crate::workspace::Workspace;
@@ -19,7 +20,9 @@ pub fn use_pruned(workspace: &Workspace, cargo: &mut Command, threads: &str) -> 
     let sources = files::read(&workspace.root.join("rust/extension/src"))?;
     let sources: Vec<_> = sources.values().map(|source| String::from_utf8_lossy(source)).collect();
     let mut api = serde_json::from_str(&gdextension_api::version_4_4::load_extension_api_json())?;
-    prune(&mut api, &words(sources.iter().map(|source| &**source).chain([USED_BY_GDEXT])))?;
+    let words = words(sources.iter().map(|source| &**source).chain([USED_BY_GDEXT]));
+    prune(&mut api, &words)?;
+    later_values::allow(&mut api, |method| words.called.contains(method));
     let api = serde_json::to_vec(&api)?;
     // gdext notices a new path, but not new content.
     let path = workspace.target.join(format!("api/{}.json", &checksum(&api)[..16]));

@@ -2,6 +2,7 @@
 
 pub mod bindings;
 pub mod install;
+mod later_values;
 pub mod library;
 pub mod package;
 pub mod platform;
