@@ -1,6 +1,7 @@
 // The film's screen-reading pass. It works on sRGB values.
 
 #include "film.gdshaderinc"
+#include "film_lut.gdshaderinc"
 
 #ifdef HALATION
 #include "screen_levels.gdshaderinc"
@@ -31,7 +32,8 @@ uniform float roll;
 uniform float frame_pitch;
 // The corners of the only part of the screen that may be read, as UV. Zero for all of it.
 uniform vec4 read_limits;
-uniform sampler3D lut : filter_linear, repeat_disable;
+// Whether the canvas holds colours above 1.
+uniform bool hdr_canvas;
 uniform float lut_strength;
 uniform bool toned;
 uniform float tone_contrast;
@@ -161,9 +163,11 @@ void fragment() {
 	float spill = max(luma(around) - luma(color), 0.0) * smoothstep(-0.1, 0.65, luma(around));
 	color += max(1.0 - color, 0.0) * min(halation_color * spill * 2.4, 1.0);
 #endif
+	// Tables and curves end at white. A brighter colour goes through them dimmed, so that it can still glow afterwards.
+	float overbright = hdr_canvas ? max(max(color.r, color.g), max(color.b, 1.0)) : 1.0;
+	color /= overbright;
 	if (lut_strength > 0.0) {
-		vec3 size = vec3(textureSize(lut, 0));
-		color = mix(color, textureLod(lut, (color * (size - 1.0) + 0.5) / size, 0.0).rgb, lut_strength);
+		color = mix(color, through_lut(color), lut_strength);
 	}
 	if (toned) {
 		color = tone_matrix * mix(color, smoothstep(0.0, 1.0, color), tone_contrast * 0.6);
@@ -173,6 +177,7 @@ void fragment() {
 		color += tone_lift;
 		color += tone_bend * 4.0 * max(color * (1.0 - color), 0.0);
 	}
+	color *= overbright;
 	if (vignette_strength > 0.0) {
 		color *= vignette(at);
 	}

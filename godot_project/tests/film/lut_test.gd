@@ -1,5 +1,5 @@
 extends "stage.gd"
-## `.cube` files and Hald images.
+## `.cube` files, and the images and volumes that LUTs come in.
 
 
 func _look(color):
@@ -69,3 +69,106 @@ func test_a_hald_image_is_read():
 	for index in 4096:
 		hald.set_pixel(index % 64, index / 64, _look(_point(index, 16)) + Color(0.5, 0.5, 0.5) / 255.0)
 	await _check_grades(ImageTexture.create_from_image(hald), "a Hald image")
+
+
+func _file_of(head, side, grade):
+	var rows = range(side ** 3).map(func(index): return "%f %f %f" % _channels(grade.call(_point(index, side))))
+	return load(_write("%s\nLUT_3D_SIZE %d\n%s" % [head, side, "\n".join(rows)]))
+
+
+func _strip(is_green_up = false):
+	var strip = Image.create_empty(256, 16, false, Image.FORMAT_RGB8)
+	for index in 4096:
+		var green = index / 256
+		var color = Color8(index % 16 * 17, green * 17, index % 256 / 16 * 17)
+		strip.set_pixel(index % 256, 15 - green if is_green_up else green, color)
+	return strip
+
+
+func _check_gives(lut, cases, what):
+	film.stock = only({lut = lut})
+	for color in cases:
+		backdrop.color = color
+		var expected = Color(cases[color], 1.0)
+		check_near((await picture()).get_pixel(96, 54), expected, 2.0 / 255.0, "%s through %s" % [color, what])
+
+
+func test_a_look_that_clips_keeps_its_size_and_is_clipped_last():
+	var vivid = func(color): return color * 3.0 - Color.WHITE
+	var lut = _file_of("", 2, vivid)
+	check_equal(lut.get_width(), 2, "the table's side")
+	var cases = {Color8(84, 90, 171): Color8(0, 15, 255), Color8(10, 128, 165): Color8(0, 129, 240)}
+	await _check_gives(lut, cases, "a look that clips")
+
+
+func test_a_cube_is_interpolated_in_tetrahedra():
+	var darkest = func(color): return Color.WHITE * color.r * color.g * color.b
+	var cases = {GREY: GREY, Color8(200, 60, 130): Color8(60, 60, 60), Color8(90, 255, 90): Color8(90, 90, 90)}
+	await _check_gives(_file_of("", 2, darkest), cases, "a table that is black but for one corner")
+
+
+func test_a_gamma_curve_stays_small_and_is_exact_in_the_shadows():
+	var rows = range(1021).map(func(index): return ("%f " % (index / 1020.0) ** (1 / 2.2)).repeat(3))
+	var lut = load(_write("LUT_1D_SIZE 1021\n" + "\n".join(rows)))
+	check_between(lut.get_width(), 2, 33, "the table's side")
+	var cases = {Color8(0, 1, 2): Color8(0, 21, 28), Color8(5, 128, 255): Color8(43, 186, 255)}
+	await _check_gives(lut, cases, "a gamma curve")
+	await _check_gives(lut.duplicate(), cases, "a copy of it")
+
+
+func test_a_cube_in_video_range_keeps_black_and_white():
+	var to_video = func(color): return (color * 876.0 + Color.WHITE * 64.0) / 1023.0
+	var unchanged = {Color.BLACK: Color.BLACK, Color.WHITE: Color.WHITE}
+	await _check_gives(_file_of("LUT_OUT_VIDEO_RANGE", 2, to_video), unchanged, "a table that gives video range")
+
+
+func test_a_file_past_the_limits_is_refused_at_once():
+	check(load(_write("#" + "x".repeat(70_000))).get_width() <= 1, "a long line is taken")
+	check_logged("line 1: it is longer than 64 KiB")
+	if OS.get_name() != "Linux":
+		return
+	# Here such a file takes no room.
+	var path = _write("")
+	FileAccess.open(path, FileAccess.WRITE).resize(1281 << 20)
+	load(path)
+	check_logged("larger than 1280 MiB")
+
+
+func test_a_strip_whose_green_runs_upwards_is_read():
+	var unchanged = {Color.BLACK: Color.BLACK, Color8(40, 200, 90): Color8(40, 200, 90)}
+	await _check_gives(ImageTexture.create_from_image(_strip(true)), unchanged, "a neutral strip")
+
+
+func test_a_volume_of_any_depth_of_colour_is_read():
+	var formats = [Image.FORMAT_RGBA8, Image.FORMAT_RGBAH, Image.FORMAT_RGBAF]
+	if ClassDB.class_has_integer_constant("Image", "FORMAT_RGBA16") and not OS.has_feature("web"):
+		formats.append(ClassDB.class_get_integer_constant("Image", "FORMAT_RGBA16"))
+	for format in formats:
+		var slice = Image.create_empty(2, 2, false, format)
+		slice.fill(Color.ORANGE)
+		var volume = ImageTexture3D.new()
+		volume.create(format, 2, 2, 2, false, [slice, slice])
+		await _check_gives(volume, {GREY: Color.ORANGE}, "format %d" % format)
+
+
+func test_a_compressed_image_says_how_to_import_it():
+	var blocks = PackedByteArray()
+	blocks.resize(256 * 16 / 2)
+	var texture = ImageTexture.create_from_image(Image.create_from_data(256, 16, false, Image.FORMAT_DXT1, blocks))
+	if not texture.get_image().is_compressed():
+		return skip("this driver gives the image uncompressed")
+	film.stock = only({lut = texture})
+	await frames(3)
+	check_logged("Its colours are wrong. In the Import dock, set Compress > Mode to Lossless")
+
+
+func test_colours_above_white_outlast_a_lut_and_the_curves():
+	screen.use_hdr_2d = true
+	backdrop.color = Color(1.8, 1.8, 1.8)
+	var bright = (await clean_picture()).get_pixel(96, 54)
+	if bright.r <= 1.0:
+		return skip("this canvas ends at white")
+	var neutral = [ImageTexture.create_from_image(_strip()), _file_of("DOMAIN_MIN 0 0 0", 2, func(color): return color)]
+	for values in [{lut = neutral[0]}, {lut = neutral[1]}, {tone_contrast = 1.0}, {tone_push = 1.0}]:
+		film.stock = only(values)
+		check_near((await picture()).get_pixel(96, 54), bright, 0.03, "the colour with %s" % values)

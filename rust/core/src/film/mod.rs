@@ -13,7 +13,7 @@ pub mod gate;
 mod grade;
 mod grain;
 mod halation;
-pub mod lut;
+pub mod lut_image;
 pub mod mask;
 pub mod mask_layout;
 pub mod preset;

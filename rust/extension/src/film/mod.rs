@@ -1,7 +1,6 @@
 //! FilmGrainRect and FilmStock. On each frame the node's settings become a `FilmState`, which the `FilmRenderer` draws.
 
 mod clock;
-mod cube_loader;
 mod event;
 mod hold;
 mod later_readers;
@@ -22,7 +21,7 @@ mod textures;
 mod uniforms;
 mod warnings;
 
-pub use cube_loader::{add_cube_loader, remove_cube_loader};
+pub use lut::{add_cube_loader, remove_cube_loader};
 pub use node::FilmGrainRect;
 pub use overlay::{FilmOverlay, StockReading};
 pub use reduced_motion::register_setting;

@@ -95,6 +95,7 @@ impl ShaderNeeds<'_> {
             ("read_limits", false),
             ("art_pixel", self.is_pixel_art),
             ("linear_canvas", self.linear),
+            ("hdr_canvas", self.format.is_hdr),
             ("grain_strength", stock.grain_strength > 0.0),
             ("NO_CLUMPS", stock.grain_clumping > 0.0),
             ("softness", stock.softness_strength > 0.0 && !self.is_pixel_art),

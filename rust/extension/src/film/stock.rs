@@ -5,7 +5,7 @@ use godot::global::Error;
 use godot::prelude::*;
 use limelight_core::film::{BUILT_IN_NAMES, Stock, preset};
 
-use super::cube_loader::is_broken;
+use super::lut::is_broken;
 use super::preset_file;
 use crate::property::{Checks, Receiver};
 use crate::runtime::Held;

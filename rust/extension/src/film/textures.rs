@@ -11,8 +11,7 @@ use godot::prelude::*;
 use limelight_core::film::mask::{BYTES, SIZE, paint};
 use limelight_core::film::mask_layout::MaskLayout;
 
-use super::cube_loader::is_broken;
-use super::lut;
+use super::lut::{Lut, is_broken};
 use super::stock::FilmStock;
 use crate::property::Checks;
 use crate::render::{TextureWatch, kept, readable_image};
@@ -31,7 +30,7 @@ pub struct DamageMask {
 #[derive(Clone, PartialEq)]
 pub struct StockTextures {
     mask: Option<Rc<TextureCopy<DamageMask>>>,
-    lut: Option<Rc<TextureCopy<Gd<Texture>>>>,
+    lut: Option<Rc<TextureCopy<Lut>>>,
 }
 
 impl StockTextures {
@@ -40,7 +39,7 @@ impl StockTextures {
         let (mask, lut) = stock.bind().textures();
         Self {
             mask: mask.get().map(|mask| shared_copy(&mask.clone().upcast(), copy_mask)),
-            lut: lut.get().filter(|lut| !is_broken(lut)).map(|lut| shared_copy(lut, lut::as_cube)),
+            lut: lut.get().filter(|lut| !is_broken(lut)).map(|lut| shared_copy(lut, Lut::read)),
         }
     }
 
@@ -57,10 +56,13 @@ impl StockTextures {
                     .into()
             });
         }
+        if let Some(warning) = self.lut().and_then(|lut| lut.warning.as_ref()) {
+            checks.warn_once("lut compression", || warning.clone());
+        }
     }
 
-    pub fn lut(&self) -> Option<Gd<Texture>> {
-        self.lut.as_ref()?.made.clone()
+    pub fn lut(&self) -> Option<&Lut> {
+        self.lut.as_ref()?.made.as_ref()
     }
 
     /// The stock's own mask, or else the built-in one.

@@ -49,7 +49,15 @@ pub fn set_lens(material: &mut Material, FilmFrame { stock, exposure, .. }: &Fil
 }
 
 pub fn set_tone(material: &mut Material, FilmFrame { stock, .. }: &FilmFrame, grade: &Grade, state: &FilmState) {
-    material.set("lut", state.textures.lut().to_variant());
+    let lut = state.textures.lut();
+    let cube = lut.and_then(|lut| lut.cube.as_ref());
+    let curve = cube.and_then(|cube| cube.curve.clone());
+    material.set("lut", lut.map(|lut| lut.texture.clone()).to_variant());
+    material.set("has_cube_table", cube.is_some());
+    material.set("cube_table", cube.map(|cube| cube.table.clone()).to_variant());
+    material.set("has_cube_curve", curve.is_some());
+    material.set("cube_curve", curve.to_variant());
+    material.set("hdr_canvas", state.format.is_hdr);
     material.set("lut_strength", stock.lut_strength);
     material.set("toned", is_toned(stock, grade));
     material.set("tone_contrast", stock.tone_contrast);

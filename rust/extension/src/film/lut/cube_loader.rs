@@ -2,19 +2,18 @@
 
 use std::cell::RefCell;
 
-use godot::classes::image::Format;
-use godot::classes::{ClassDb, FileAccess, IResourceFormatLoader, Image, ImageTexture3D, ResourceLoader, Texture};
+use godot::classes::file_access::ModeFlags;
+use godot::classes::{ClassDb, FileAccess, IResourceFormatLoader, ResourceLoader};
 use godot::prelude::*;
-use limelight_core::film::cube::Cube;
-use limelight_core::film::lut;
-use limelight_core::text::decode;
+use limelight_core::film::cube::{self, Cube, LARGEST_FILE};
 
+use super::cube_texture::{broken_texture, texture_of_cube};
 use crate::runtime::shared;
 
 /// The class of what is loaded.
 const CLASS: &str = "ImageTexture3D";
-/// The metadata that marks the empty texture of a broken file.
-const BROKEN: &str = "_limelight_broken";
+/// A file is read this many bytes at a time.
+const PIECE: u64 = 64 << 10;
 
 type AddedLoader = RefCell<Option<Gd<LimelightCubeLoader>>>;
 
@@ -28,11 +27,6 @@ pub fn remove_cube_loader() {
     if let Some(loader) = shared::<AddedLoader>().take() {
         ResourceLoader::singleton().remove_resource_format_loader(&loader);
     }
-}
-
-/// Whether the texture stands for a file that could not be read, which has been reported.
-pub fn is_broken(lut: &Gd<Texture>) -> bool {
-    lut.has_meta(BROKEN)
 }
 
 #[derive(GodotClass)]
@@ -62,34 +56,27 @@ impl IResourceFormatLoader for LimelightCubeLoader {
         if !FileAccess::file_exists(&path) {
             return godot::global::Error::ERR_FILE_NOT_FOUND.to_variant();
         }
-        let bytes = FileAccess::get_file_as_bytes(&path);
-        match Cube::read(&decode(bytes.as_slice())) {
-            Ok(cube) => {
-                let (side, texels) = lut::bake(&cube);
-                texture_of(&texels, side).to_variant()
-            }
+        match read(&path) {
+            Ok(cube) => texture_of_cube(cube).to_variant(),
             Err(cause) => {
                 godot_error!("FilmStock: \"{path}\" is refused: {cause}");
-                let mut empty = ImageTexture3D::new_gd();
-                empty.set_meta(BROKEN, &true.to_variant());
-                empty.to_variant()
+                broken_texture().to_variant()
             }
         }
     }
 }
 
+fn read(path: &GString) -> Result<Cube, String> {
+    let mut file = FileAccess::open(path, ModeFlags::READ).ok_or("it can't be opened. Check that it may be read.")?;
+    let length = file.get_length();
+    if length > LARGEST_FILE {
+        return Err(format!("it is larger than {} MiB. Export the LUT with a smaller size.", LARGEST_FILE >> 20));
+    }
+    let starts = (0..length).step_by(PIECE as usize);
+    cube::read(starts.map(|start| file.get_buffer(PIECE.min(length - start) as i64).to_vec()))
+}
+
 /// Whether it is a `.cube` file. One that another addon imports is left to that addon.
 fn is_ours(path: &GString) -> bool {
     path.get_extension().to_lower() == "cube" && !FileAccess::file_exists(&format!("{path}.import"))
-}
-
-/// A cube of this side, from RGBA8 bytes in which red changes fastest.
-pub fn texture_of(bytes: &[u8], side: usize) -> Gd<ImageTexture3D> {
-    let mut texture = ImageTexture3D::new_gd();
-    let size = side as i32;
-    let slices = bytes
-        .chunks(side * side * 4)
-        .filter_map(|slice| Image::create_from_data(size, size, false, Format::RGBA8, &slice.into()));
-    texture.create(Format::RGBA8, size, size, size, false, &slices.collect());
-    texture
 }
