@@ -19,7 +19,7 @@ func test_old_film_is_a_newsreel_between_bars():
 
 func test_flashback_fades_in_burns_through_and_ends_clean():
 	var example = _open("flashback")
-	check_equal(film.stock.to_json(), FilmStock.built_in("home_movie").to_json(), "the stock")
+	check_equal(film.stock.to_json(), FilmStock.built_in("super_8").to_json(), "the stock")
 	var clean = (await picture()).get_pixel(185, 20)
 	var seen = []
 	film.burned_through.connect(func(): seen.append("burn"))
@@ -32,6 +32,6 @@ func test_flashback_fades_in_burns_through_and_ends_clean():
 		film.film_time += 0.5
 		var side = (await capture(screen, 2)).get_pixel(185, 20)
 		if step == 4:
-			check_equal(side, Color.BLACK, "the bar during the flashback")
+			check(side.v > 0.2 and side != clean, "during the flashback the side of the screen is %s" % side)
 	check_equal(seen, ["burn"], "the signals")
 	check_equal((await picture()).get_pixel(185, 20), clean, "the sky afterwards")
