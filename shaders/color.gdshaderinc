@@ -9,3 +9,8 @@ vec3 to_srgb(vec3 linear) {
 float luma(vec3 rgb) {
 	return dot(rgb, vec3(0.2126, 0.7152, 0.0722));
 }
+
+// What a pixel's colour is premultiplied by. Light that was added to a clear part has more colour than alpha.
+float coverage_of(vec4 pixel_color) {
+	return clamp(max(max(pixel_color.r, pixel_color.g), max(pixel_color.b, pixel_color.a)), 1e-5, 1.0);
+}

@@ -1,6 +1,12 @@
 // A splice, the frame line, a cue mark or a burn, over the finished picture. Colours are premultiplied.
 shader_type canvas_item;
+#ifdef KEEPS_ALPHA
+render_mode unshaded, blend_disabled;
+
+uniform sampler2D screen : hint_screen_texture, filter_nearest;
+#else
 render_mode unshaded, blend_premul_alpha;
+#endif
 
 #include "film.gdshaderinc"
 #include "film_noise.gdshaderinc"
@@ -116,5 +122,9 @@ void fragment() {
 		// What shows through is dimmed as it would be in sRGB.
 		color = vec4(to_linear(color.rgb), 1.0 - pow(max(1.0 - color.a, 0.0), 1.0 + 1.1 * (1.0 - luma(color.rgb))));
 	}
+#ifdef KEEPS_ALPHA
+	vec4 under = textureLod(screen, SCREEN_UV, 0.0);
+	color = vec4(color.rgb * under.a + under.rgb * (1.0 - color.a), under.a);
+#endif
 	COLOR = color;
 }

@@ -3,9 +3,32 @@
 #include "film.gdshaderinc"
 #include "film_lut.gdshaderinc"
 
+// The node blurs a small picture for halation, and keeps it in the back buffer's alpha or in its first mipmap. A
+// `shader_override` has none, and reads the mipmaps of the whole screen.
+#if defined(GLOW_IN_ALPHA) || defined(GLOW_IN_MIPMAP)
+#define SMALL_GLOW
+#endif
+
 #ifdef HALATION
-#include "screen_levels.gdshaderinc"
 uniform vec3 halation_color;
+#endif
+
+#ifdef SMALL_GLOW
+// The point that the small picture is shrunk towards, in the picture's units, and how many times smaller it is.
+uniform vec2 glow_center;
+uniform float glow_shrink;
+uniform float glow_share;
+uniform vec2 glow_buffer_size;
+// A factor and an offset, from the screen's UV to the small picture's.
+varying flat vec4 to_glow;
+#endif
+
+#ifdef GLOW_IN_MIPMAP
+uniform sampler2D screen : hint_screen_texture, filter_linear_mipmap, repeat_disable;
+#elif defined(GLOW_IN_ALPHA)
+uniform sampler2D screen : hint_screen_texture, filter_linear, repeat_disable;
+#elif defined(HALATION)
+#include "screen_levels.gdshaderinc"
 uniform float halation_sigma;
 // A mipmap, and two offsets in pixels, that together blur by `halation_sigma`.
 uniform float halation_level;
@@ -30,8 +53,14 @@ uniform mat2 picture_to_pixels;
 // How far a splice or a slip has moved the film up, and the distance from one frame to the next.
 uniform float roll;
 uniform float frame_pitch;
-// The corners of the only part of the screen that may be read, as UV. Zero for all of it.
+// The corners of the only part of the picture that may be read, in its own units.
+uniform vec4 readable_part;
+// The same for a live patch of a held frame, as UV. It is zero otherwise.
 uniform vec4 read_limits;
+// The size of the render target, in pixels.
+uniform vec2 target_size;
+// On a transparent viewport, the screen's colours are premultiplied by an alpha that has to stay.
+uniform bool keeps_alpha;
 // Whether the canvas holds colours above 1.
 uniform bool hdr_canvas;
 uniform float lut_strength;
@@ -51,13 +80,28 @@ uniform vec2 leak_radius;
 varying vec2 point;
 varying vec2 grain_point;
 varying vec2 weave_pixels;
+// The corners that reads are kept between, as UV.
+varying flat vec4 limits;
 
 void vertex() {
 	point = picture_point(VERTEX);
 	grain_point = grain_grid * point;
 	vec2 weave = (point * (weave_scale - 1.0) + weave_offset) * picture_size.y;
-	weave_pixels = (CANVAS_MATRIX * MODEL_MATRIX * vec4(weave, 0.0, 0.0)).xy;
-#ifdef HALATION
+	mat4 to_pixels = CANVAS_MATRIX * MODEL_MATRIX;
+	weave_pixels = (to_pixels * vec4(weave, 0.0, 0.0)).xy;
+
+	vec2 middle = (to_pixels * vec4((readable_part.xy + readable_part.zw) / 2.0, 0.0, 1.0)).xy;
+	vec2 half_size = (readable_part.zw - readable_part.xy) / 2.0;
+	vec2 extent = abs(to_pixels[0].xy) * half_size.x + abs(to_pixels[1].xy) * half_size.y;
+	vec2 inset = min(vec2(0.5 + 0.894 * softness), extent);
+	limits = vec4(round(middle - extent) + inset, round(middle + extent) - inset) / target_size.xyxy;
+	if (read_limits.z > 0.0) {
+		limits = read_limits;
+	}
+#ifdef SMALL_GLOW
+	vec2 center = (to_pixels * vec4(glow_center, 0.0, 1.0)).xy;
+	to_glow = vec4(target_size, center * (glow_shrink - 1.0)) / (glow_shrink * glow_buffer_size.xyxy);
+#elif defined(HALATION)
 	blended_level = dot(blur_levels(halation_sigma), vec2(1.0));
 #endif
 }
@@ -85,25 +129,35 @@ vec2 whole_pixel_displacement(vec2 exact, vec2 at) {
 }
 
 // Two or three reads spread a pixel as evenly as four, while they overlap enough.
-vec3 softened(vec2 uv, vec2 pixel_size) {
+vec4 softened(vec2 wanted, vec2 pixel_size) {
+	vec2 uv = clamp(wanted, limits.xy, limits.zw);
+	if (softness <= 0.0) {
+		return textureLod(screen, uv, 0.0);
+	}
 	vec2 reach = 0.894 * softness * pixel_size;
 	if (softness <= 0.5) {
-		return (textureLod(screen, uv + 0.707 * reach, 0.0).rgb + textureLod(screen, uv - 0.707 * reach, 0.0).rgb) / 2.0;
+		return (textureLod(screen, uv + 0.707 * reach, 0.0) + textureLod(screen, uv - 0.707 * reach, 0.0)) / 2.0;
 	}
 	if (softness <= 1.25) {
-		return (textureLod(screen, uv + vec2(0.966, 0.259) * reach, 0.0).rgb
-			+ textureLod(screen, uv + vec2(-0.707, 0.707) * reach, 0.0).rgb
-			+ textureLod(screen, uv + vec2(-0.259, -0.966) * reach, 0.0).rgb) / 3.0;
+		return (textureLod(screen, uv + vec2(0.966, 0.259) * reach, 0.0)
+			+ textureLod(screen, uv + vec2(-0.707, 0.707) * reach, 0.0)
+			+ textureLod(screen, uv + vec2(-0.259, -0.966) * reach, 0.0)) / 3.0;
 	}
 	vec4 arms = vec4(0.94, 0.34, -0.34, 0.94) * reach.xyxy;
-	return (textureLod(screen, uv + arms.xy, 0.0).rgb + textureLod(screen, uv - arms.xy, 0.0).rgb
-		+ textureLod(screen, uv + arms.zw, 0.0).rgb + textureLod(screen, uv - arms.zw, 0.0).rgb) / 4.0;
+	return (textureLod(screen, uv + arms.xy, 0.0) + textureLod(screen, uv - arms.xy, 0.0)
+		+ textureLod(screen, uv + arms.zw, 0.0) + textureLod(screen, uv - arms.zw, 0.0)) / 4.0;
 }
 
 #ifdef HALATION
-vec3 surroundings(vec2 uv, vec2 pixel_size) {
+// How bright it is around a point whose own brightness is `own`.
+float surroundings(vec2 uv, vec2 pixel_size, float own) {
+#ifdef GLOW_IN_ALPHA
+	return mix(own, textureLod(screen, uv * to_glow.xy + to_glow.zw, 0.0).a, glow_share);
+#elif defined(GLOW_IN_MIPMAP)
+	return mix(own, textureLod(screen, uv * to_glow.xy + to_glow.zw, 1.0).r, glow_share);
+#else
 #if CURRENT_RENDERER == RENDERER_FORWARD_PLUS
-	return textureLod(screen, uv, blended_level).rgb;
+	vec3 around = textureLod(screen, uv, blended_level).rgb;
 #else
 	vec4 arms = halation_arms * pixel_size.xyxy;
 	vec4 sum = textureLod(screen, uv + arms.xy, halation_level) + textureLod(screen, uv - arms.xy, halation_level);
@@ -111,7 +165,9 @@ vec3 surroundings(vec2 uv, vec2 pixel_size) {
 		sum += textureLod(screen, uv + arms.zw, halation_level) + textureLod(screen, uv - arms.zw, halation_level);
 		sum /= 2.0;
 	}
-	return sum.rgb / 2.0;
+	vec3 around = sum.rgb / 2.0;
+#endif
+	return luma(linear_canvas ? to_srgb(around) : around);
 #endif
 }
 #endif
@@ -135,32 +191,22 @@ void fragment() {
 	} else if (roll > 0.0) {
 		uv = SCREEN_UV + picture_to_pixels * displacement(at) * SCREEN_PIXEL_SIZE;
 	}
-	if (read_limits.z > 0.0) {
-		uv = clamp(uv, read_limits.xy, read_limits.zw);
-	}
 
-	vec3 color;
-	if (softness > 0.0) {
-		color = softened(uv, SCREEN_PIXEL_SIZE);
-	} else {
-		color = textureLod(screen, uv, 0.0).rgb;
-	}
+	vec4 seen = softened(uv, SCREEN_PIXEL_SIZE);
 	if (fringe > 0.0) {
-		// Both reads lie inwards, so that neither leaves the picture.
 		vec2 inwards = picture_to_pixels * at * -fringe * SCREEN_PIXEL_SIZE;
-		color.g = textureLod(screen, uv + inwards, 0.0).g;
-		color.r = textureLod(screen, uv + 2.0 * inwards, 0.0).r;
+		seen.g = softened(uv + inwards, SCREEN_PIXEL_SIZE).g;
+		seen.r = softened(uv + 2.0 * inwards, SCREEN_PIXEL_SIZE).r;
 	}
+	float coverage = keeps_alpha ? coverage_of(seen) : 1.0;
+	vec3 color = seen.rgb / coverage;
 	if (linear_canvas) {
 		color = to_srgb(color);
 	}
 #ifdef HALATION
-	vec3 around = surroundings(uv, SCREEN_PIXEL_SIZE);
-	if (linear_canvas) {
-		around = to_srgb(around);
-	}
+	float around = surroundings(clamp(uv, limits.xy, limits.zw), SCREEN_PIXEL_SIZE, luma(color));
 	// Only light that spills from something brighter shows, so flat areas keep their colour.
-	float spill = max(luma(around) - luma(color), 0.0) * smoothstep(-0.1, 0.65, luma(around));
+	float spill = max(around - luma(color), 0.0) * smoothstep(-0.1, 0.65, around);
 	color += max(1.0 - color, 0.0) * min(halation_color * spill * 2.4, 1.0);
 #endif
 	// Tables and curves end at white. A brighter colour goes through them dimmed, so that it can still glow afterwards.
@@ -205,5 +251,5 @@ void fragment() {
 	if (linear_canvas) {
 		color = to_linear(color);
 	}
-	COLOR = vec4(color, 1.0);
+	COLOR = vec4(color * coverage, keeps_alpha ? seen.a : 1.0);
 }

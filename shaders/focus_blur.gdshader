@@ -24,6 +24,7 @@ void fragment() {
 	COLOR = blurred_screen(SCREEN_UV, SCREEN_PIXEL_SIZE, sigma * (1.0 - sharpness));
 #ifdef LINEAR_2D
 	// With HDR 2D, the screen was turned to sRGB just before.
-	COLOR.rgb = to_linear(COLOR.rgb);
+	float coverage = coverage_of(COLOR);
+	COLOR.rgb = to_linear(COLOR.rgb / coverage) * coverage;
 #endif
 }

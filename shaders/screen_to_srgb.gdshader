@@ -7,5 +7,7 @@ render_mode unshaded, blend_disabled;
 uniform sampler2D screen : hint_screen_texture, filter_nearest;
 
 void fragment() {
-	COLOR = vec4(to_srgb(textureLod(screen, SCREEN_UV, 0.0).rgb), 1.0);
+	vec4 seen = textureLod(screen, SCREEN_UV, 0.0);
+	float coverage = coverage_of(seen);
+	COLOR = vec4(to_srgb(seen.rgb / coverage) * coverage, seen.a);
 }

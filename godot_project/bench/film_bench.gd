@@ -4,6 +4,7 @@ extends "res://bench/benchmark.gd"
 const ARTICLE_SHADER: Shader = preload("film_article.gdshader")
 const SCREEN_READ_SHADER: Shader = preload("film_screen_read.gdshader")
 const SIZE := Vector2i(1920, 1080)
+const IDLE_FILMS: int = 500
 const NO_EFFECT: String = "No effect"
 const SCREEN_READ: String = "Screen read"
 const ARTICLE: String = "The article's way"
@@ -29,9 +30,11 @@ func run() -> void:
 		rows.append([title, time, time / times[NO_EFFECT], time / times[SCREEN_READ], added])
 	print_rows("Film", ["", "ms", "÷ " + NO_EFFECT, "÷ " + SCREEN_READ, "Added ÷ the article's added"], rows)
 	print_table("Film stocks", await measure(screen, _stock_cases(), 30.0), [SCREEN_READ, ARTICLE])
+	print_table("Film stocks among other items", await measure(screen, _crowded_cases(), 30.0), [SCREEN_READ])
 	await _time_holding(screen)
 	screen.render_target_update_mode = SubViewport.UPDATE_DISABLED
 	await _time_survey(screen)
+	await _time_idling(screen)
 
 
 func _cases() -> Dictionary[String, Callable]:
@@ -54,7 +57,27 @@ func _stock_cases() -> Dictionary[String, Callable]:
 	}
 	for title: String in FilmStock.get_built_in_names():
 		cases[title] = _film.bind(FilmGrainRect.BLEND_FULL, FilmStock.built_in(title))
+	cases["super_8, from the screen's mipmaps"] = func() -> Node:
+		var film: FilmGrainRect = _film(FilmGrainRect.BLEND_FULL, FilmStock.built_in("super_8"))
+		film.shader_override = load("res://addons/limelight/shaders/film_halation.gdshader")
+		return film
 	return cases
+
+
+## With more nodes in its canvas than the film searches in one frame.
+func _crowded_cases() -> Dictionary[String, Callable]:
+	var cases: Dictionary[String, Callable] = _stock_cases()
+	for title: String in cases:
+		cases[title] = _among_items.bind(cases[title])
+	return cases
+
+
+func _among_items(make: Callable) -> Node:
+	var layer := CanvasLayer.new()
+	for _index: int in 100:
+		layer.add_child(Sprite2D.new())
+	layer.add_child(make.call())
+	return layer
 
 
 ## The mean over a stretch of a game at 60 frames a second, of which film at 18 draws 3 in 10.
@@ -93,6 +116,32 @@ func _time_survey(screen: SubViewport) -> void:
 		film.free()
 		world.free()
 	print_rows("Finding what stops hold_frames", ["Sprites", "ms a frame"], rows)
+
+
+## The mean, so that it counts what a film does on only some of its frames.
+func _time_idling(screen: SubViewport) -> void:
+	var rows: Array[Array] = []
+	var states: Dictionary[String, Variant] = {visible = false, intensity = 0.0}
+	for property: String in states:
+		var without: float = await _microseconds_a_frame()
+		var films := Node.new()
+		for _index: int in IDLE_FILMS:
+			var film := FilmGrainRect.new()
+			film.set(property, states[property])
+			films.add_child(film)
+		screen.add_child(films)
+		rows.append(["%s = %s" % [property, states[property]], (await _microseconds_a_frame() - without) / IDLE_FILMS])
+		films.free()
+	print_rows("An idle film", ["", "µs a frame"], rows)
+
+
+func _microseconds_a_frame() -> float:
+	var least: float = INF
+	for _round: int in 10:
+		var start: float = now()
+		await draw_frames(16)
+		least = minf(least, (now() - start) * 1e6 / 16.0)
+	return least
 
 
 func _time_ten_frames(film: FilmGrainRect) -> float:

@@ -165,6 +165,13 @@ func test_keeps_a_transparent_viewport_clear_and_holds_only_what_it_shows_on():
 	check_equal(await _shown(), [HELD, LIVE], "the frames shown in a clipped film, and beside it")
 
 
+func test_holds_a_transparent_viewport_under_its_hud():
+	screen.transparent_bg = true
+	backdrop.size = Vector2(100, 108)
+	check_equal(await _shown(), [HELD, LIVE], "the frames shown")
+	check_equal((await picture()).get_pixel(150, 54).a, 0.0, "the alpha of the clear part")
+
+
 func test_the_picture_goes_on_in_a_pause_and_with_reduced_motion():
 	film.playing = true
 	film.stock.frame_rate = 30.0

@@ -126,6 +126,18 @@ func test_built_in_stocks_differ_clearly():
 	check(pictures.size() >= 6, "there are too few")
 
 
+func test_the_cartoon_keeps_bright_art_bright_and_its_ink_black():
+	film.stock = FilmStock.built_in("cartoon")
+	film.stock.grain_strength = 0.0
+	var printed = {}
+	for color in [Color.BLACK, Color.WHITE, Color.RED, Color.SKY_BLUE]:
+		backdrop.color = color
+		printed[color] = (await picture()).get_pixel(96, 54)
+	check(printed[Color.BLACK].v < 0.03 and printed[Color.WHITE].v > 0.93, "ink and paper are %s" % printed)
+	check(printed[Color.RED].v > 0.85 and printed[Color.RED].s > 0.8, "red is %s" % printed[Color.RED])
+	check(printed[Color.SKY_BLUE].get_luminance() > 0.78, "the sky is %s" % printed[Color.SKY_BLUE])
+
+
 func test_every_renderer_draws_the_reference_with_hdr_2d_on_and_off():
 	add_scenery()
 	film.film_time = 9.3
@@ -185,6 +197,17 @@ func test_fringing_parts_red_from_blue_away_from_the_centre():
 		var column = image.get_region(Rect2i(24, case[0], 1, 40))
 		var middles = [0, 2].map(func(channel): return bounds(marked(column, 0, 127, channel)).get_center().y)
 		check_near(middles[1] - middles[0], case[1], 0.6, "the gap from red to blue below row %d" % case[0])
+
+
+func test_softness_reaches_every_channel_of_a_fringed_picture():
+	screen.size = Vector2i(64, 1080)
+	add_patch(Rect2(32, 0, 32, 1080), Color.BLACK)
+	film.stock = only({softness_strength = 1.0, fringe_strength = 0.5})
+	var image = await picture()
+	for x in range(29, 35):
+		check_near(image.get_pixel(x, 540).r, image.get_pixel(x, 540).b, 0.01, "red in column %d" % x)
+		check_near(image.get_pixel(x, 540).g, image.get_pixel(x, 540).b, 0.01, "green in column %d" % x)
+	check_between(image.get_pixel(32, 540).r8, 28, 100, "red beside the edge")
 
 
 ## It turns (r, g, b) into (g, b, 1 - r).

@@ -73,7 +73,7 @@ func test_a_hald_image_is_read():
 
 func _file_of(head, side, grade):
 	var rows = range(side ** 3).map(func(index): return "%f %f %f" % _channels(grade.call(_point(index, side))))
-	return load(_write("%s\nLUT_3D_SIZE %d\n%s" % [head, side, "\n".join(rows)]))
+	return load(write_file("look.cube", "%s\nLUT_3D_SIZE %d\n%s" % [head, side, "\n".join(rows)]))
 
 
 func _strip(is_green_up = false):
@@ -109,7 +109,7 @@ func test_a_cube_is_interpolated_in_tetrahedra():
 
 func test_a_gamma_curve_stays_small_and_is_exact_in_the_shadows():
 	var rows = range(1021).map(func(index): return ("%f " % (index / 1020.0) ** (1 / 2.2)).repeat(3))
-	var lut = load(_write("LUT_1D_SIZE 1021\n" + "\n".join(rows)))
+	var lut = load(write_file("look.cube", "LUT_1D_SIZE 1021\n" + "\n".join(rows)))
 	check_between(lut.get_width(), 2, 33, "the table's side")
 	var cases = {Color8(0, 1, 2): Color8(0, 21, 28), Color8(5, 128, 255): Color8(43, 186, 255)}
 	await _check_gives(lut, cases, "a gamma curve")
@@ -123,12 +123,12 @@ func test_a_cube_in_video_range_keeps_black_and_white():
 
 
 func test_a_file_past_the_limits_is_refused_at_once():
-	check(load(_write("#" + "x".repeat(70_000))).get_width() <= 1, "a long line is taken")
+	check(load(write_file("look.cube", "#" + "x".repeat(70_000))).get_width() <= 1, "a long line is taken")
 	check_logged("line 1: it is longer than 64 KiB")
 	if OS.get_name() != "Linux":
 		return
 	# Here such a file takes no room.
-	var path = _write("")
+	var path = write_file("look.cube", "")
 	FileAccess.open(path, FileAccess.WRITE).resize(1281 << 20)
 	load(path)
 	check_logged("larger than 1280 MiB")

@@ -78,7 +78,6 @@ func test_warnings_name_the_fix_and_clear():
 	var parent = add(Control.new(), {size = Vector2(64, 64)}, screen)
 	var film = add(FilmGrainRect.new(), {}, parent)
 	for case in [
-		[screen, "transparent_bg", true, "Multiply"],
 		[parent, "size", Vector2.ZERO, "a size"],
 		[film, "mouse_filter", Control.MOUSE_FILTER_STOP, "Ignore"],
 		[film, "material", CanvasItemMaterial.new(), "Shader Override"],

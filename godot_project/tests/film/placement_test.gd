@@ -123,13 +123,15 @@ func test_an_override_gets_the_uniforms():
 func test_the_shipped_shaders_work_as_overrides():
 	add_scenery()
 	film.stock = FilmStock.built_in("super_8")
-	for blend in BLENDS:
-		film.blend = blend
+	for file in ["film_halation", "film_multiply", "film_full"]:
+		film.blend = MULTIPLY if file == "film_multiply" else FilmGrainRect.BLEND_FULL
+		film.stock.halation_strength = 0.0 if file == "film_full" else 0.55
 		film.shader_override = null
 		var built_in = await picture()
-		var file = "film_multiply" if blend == MULTIPLY else "film_halation"
 		film.shader_override = load("res://addons/limelight/shaders/%s.gdshader" % file)
-		check(same(await picture(), built_in), "%s draws something else" % file)
+		# An override's halation is blurred by the screen's mipmaps, and the node's own is not.
+		var allowed = 0.5 if file == "film_halation" else 0.0
+		check_between((await picture()).compute_image_metrics(built_in, false).mean, 0.0, allowed, "the error of " + file)
 
 
 func test_a_script_with_its_own_callbacks_still_draws():

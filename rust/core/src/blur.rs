@@ -25,13 +25,13 @@ impl BlurPlan {
     /// `sigma` and `target_size` are in pixels of the render target.
     pub fn new(renderer: Renderer, sigma: f32, target_size: Vec2) -> Self {
         let levels = target_size.max_element().max(1.0).log2().floor();
-        let (level_sigma, mipmap_share, last_level) = match renderer {
-            Renderer::ForwardPlus => (1.96_f32, 1.0, levels),
+        let (mipmap_share, last_level) = match renderer {
+            Renderer::ForwardPlus => (1.0, levels),
             // These two blur each level too little to hide its texels; four taps do.
-            Renderer::Mobile => (0.86, 0.8, levels),
-            Renderer::Compatibility => (0.86, 0.8, (levels - 5.0).max(0.0)),
+            Renderer::Mobile => (0.8, levels),
+            Renderer::Compatibility => (0.8, (levels - 5.0).max(0.0)),
         };
-        let level_variance = level_sigma * level_sigma;
+        let level_variance = level_variance(renderer);
         let level = (1.0 + sigma * sigma * mipmap_share / level_variance).log(4.0);
         // A whole level is read with half the texel fetches of a blend between two.
         let rounded = if renderer == Renderer::ForwardPlus { level.ceil() } else { (level + 0.3).floor() };
@@ -59,6 +59,12 @@ impl BlurPlan {
         let supplied = self.level_variance * (level_area * (1.0 + 3.0 * next_share) - 1.0);
         (level + next_share, (sigma * sigma - supplied).max(0.0).sqrt())
     }
+}
+
+/// See `BlurPlan`.
+pub(crate) fn level_variance(renderer: Renderer) -> f32 {
+    let sigma: f32 = if renderer == Renderer::ForwardPlus { 1.96 } else { 0.86 };
+    sigma * sigma
 }
 
 /// The arms of this many crosses. Each is turned against the last, and their lengths are the radii of a Gaussian.

@@ -5,7 +5,7 @@ use glam::{Mat3, Vec3};
 use super::stock::Stock;
 
 pub(super) const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
-/// Blind to red and keenest in blue. The negative share takes out what a screen's reds hold of green.
+/// This film is blind to red, and keenest in blue. The negative share takes out what a screen's reds hold of green.
 const ORTHOCHROMATIC: Vec3 = Vec3::new(-0.1, 0.38, 0.72);
 
 #[derive(Clone, Debug, PartialEq)]

@@ -8,7 +8,8 @@ use super::grade::LUMA;
 /// A table's side, and its RGBA8 bytes with red changing fastest. `None` if no table has as many points as the image.
 pub fn table_in(bytes: &[u8], width: usize) -> Option<(usize, Vec<u8>)> {
     let height = bytes.len().checked_div(width * 4)?;
-    let fits = |&side: &usize| side.pow(3) == width * height && width.is_multiple_of(side) && height.is_multiple_of(side);
+    let fits =
+        |&side: &usize| side.pow(3) == width * height && width.is_multiple_of(side) && height.is_multiple_of(side);
     let side = (2..=LARGEST_3D).find(fits)?;
     let image = LutImage { bytes, width, height, side };
     let layout = image.layout();

@@ -2,13 +2,15 @@
 
 use limelight_core::film::FilmFrame;
 
+use super::masked_pass::MaskedPass;
 use super::state::FilmState;
 use super::uniforms::set_picture;
-use crate::render::LazyPass;
+use crate::render::Pass;
 
-pub fn draw_event(pass: &mut LazyPass, frame: &FilmFrame, state: &FilmState) {
+pub fn draw_event(pass: &mut MaskedPass, frame: &FilmFrame, state: &FilmState) {
     let Some(event) = &state.event else { return pass.hide() };
-    let material = &mut pass.cover(&[state.picture_rect()]).material;
+    let Pass { item, material } = pass.show(state);
+    item.cover(&[state.picture_rect()]);
     set_picture(material, frame, state);
     material.set("event", event.event as i32);
     material.set("event_place", event.place);

@@ -8,7 +8,7 @@ use limelight_core::film::mask_layout::{BLOTCH_WINDOW, SCRATCH_WINDOW};
 use super::state::FilmState;
 use super::textures::DamageMask;
 use crate::render::warm_up::Geometry;
-use crate::render::{Item, LazyPass, Pass, server, vec2, vector2};
+use crate::render::{Item, Pass, server, vec2, vector2};
 
 /// The marks' kind of geometry, for compiling their pipelines in advance.
 pub const TRIANGLES: Geometry = Geometry("marks", |item| {
@@ -17,10 +17,7 @@ pub const TRIANGLES: Geometry = Geometry("marks", |item| {
     Box::new(())
 });
 
-pub fn draw_marks(pass: &mut LazyPass, marks: &[&DamageMark], mask: &DamageMask, state: &FilmState) {
-    if marks.is_empty() {
-        return pass.hide();
-    }
+pub fn draw_marks(pass: &mut Pass, marks: &[&DamageMark], mask: &DamageMask, state: &FilmState) {
     // Marks are measured in picture heights, from the middle.
     let size = vec2(state.picture.size);
     let middle = size / size.y / 2.0;
@@ -35,7 +32,8 @@ pub fn draw_marks(pass: &mut LazyPass, marks: &[&DamageMark], mask: &DamageMask,
         axes.push(Vec4::from_array(mark.axes().inverse().to_cols_array()));
         centers.push(middle + mark.center);
     }
-    let Pass { item, material } = pass.cover(&[]);
+    let Pass { item, material } = pass;
+    item.clear();
     add_triangles(item, indices, points, uvs);
     material.set("marks", looks);
     material.set("mark_axes", axes);

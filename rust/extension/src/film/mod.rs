@@ -1,11 +1,15 @@
 //! FilmGrainRect and FilmStock. On each frame the node's settings become a `FilmState`, which the `FilmRenderer` draws.
 
+mod buffer_use;
 mod clock;
 mod event;
+mod glow;
 mod hold;
 mod later_readers;
 mod lut;
 mod marks;
+mod masked_pass;
+mod new_nodes;
 mod node;
 mod overlay;
 mod picture_pass;

@@ -9,6 +9,7 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use limelight_core::film::{Cue, EventKind, Schedule};
 
 use super::clock::FilmClock;
+use super::later_readers::{LaterReaders, ReaderSearch};
 use super::renderer::FilmRenderer;
 use super::settings::{Blend, FilmEvent, FilmSettings};
 use super::shaders::{self, ShaderNeeds};
@@ -18,8 +19,8 @@ use super::textures::{StockTextures, built_in_mask};
 use super::{placement, reduced_motion, warnings};
 use crate::property::rules::{CanvasShader, intensity, range};
 use crate::property::{Checks, Choice, InspectorWatch, properties, register_enum, remove_usage};
+use crate::render::draws_on_demand;
 use crate::render::warm_up::{self, WarmUpTimer};
-use crate::render::{TargetFormat, draws_on_demand, is_linear};
 use crate::runtime::{
     FrameNode, Held, Lifecycle, clock, editor_shows_scene, follow_tree, in_editor, is_in_tree, refuse_off_main_thread,
 };
@@ -41,6 +42,7 @@ pub struct FilmGrainRect {
     entered_unsized: bool,
     warm_up_timer: WarmUpTimer,
     renderer: Option<FilmRenderer>,
+    readers: ReaderSearch,
     checks: Checks,
     inspector: InspectorWatch,
     base: Base<Control>,
@@ -194,6 +196,7 @@ impl IControl for FilmGrainRect {
             entered_unsized: false,
             warm_up_timer: WarmUpTimer::default(),
             renderer: None,
+            readers: ReaderSearch::default(),
             checks: Checks::of_node(CLASS, &base),
             inspector: InspectorWatch::default(),
             base,
@@ -206,10 +209,10 @@ impl IControl for FilmGrainRect {
                 let sides = [Side::LEFT, Side::TOP, Side::RIGHT, Side::BOTTOM];
                 self.entered_unsized = sides.into_iter().all(|side| self.base().get_offset(side) == 0.0);
             }
-            Some(Lifecycle::Stop) => self.renderer = None,
+            Some(Lifecycle::Stop) => self.stop_drawing(),
             None if what == ControlNotification::PREDELETE => {
                 // A node that is freed in the tree leaves it only after this.
-                self.renderer = None;
+                self.stop_drawing();
                 self.release_resources();
             }
             None => {}
@@ -330,17 +333,11 @@ impl FilmGrainRect {
     }
 
     fn warm_up_stock(&self, stock: &Gd<FilmStock>, with_variant: bool) {
-        let Some(viewport) = self.base().get_viewport() else { return };
-        let format = TargetFormat::of(&viewport);
-        let needs = ShaderNeeds {
-            stock: &stock.bind().drawn_values(),
-            multiply: self.multiplies() || placement::is_grouped(&self.to_gd().upcast()),
-            is_pixel_art: self.pixel_art(),
-            linear: is_linear(&viewport),
-            format,
-        };
-        needs.warm_up(with_variant);
-        shaders::warm_up_extras(self.hold_frames(), &self.shader_override(), format);
+        let Some(place) = FilmPlace::for_warming_up(&self.to_gd().upcast()) else { return };
+        let shader_override = self.shader_override();
+        let place = place.shader_place(self.blend(), self.pixel_art(), shader_override.is_some());
+        ShaderNeeds { stock: &stock.bind().drawn_values(), place }.warm_up(with_variant);
+        shaders::warm_up_extras(self.hold_frames(), &shader_override, place);
         // Painting it takes as long as a compile does.
         built_in_mask();
     }
@@ -400,7 +397,8 @@ impl FilmGrainRect {
         let control = this.clone().upcast::<Control>();
         let mut film = this.bind_mut();
         textures.report_faults(&film.checks);
-        let Some(place) = FilmPlace::of(&control) else {
+        let later_readers = if film.multiplies() { LaterReaders::None } else { film.readers.advance(&control) };
+        let Some(place) = FilmPlace::of(&control, later_readers) else {
             film.hide();
             return None;
         };
@@ -411,7 +409,13 @@ impl FilmGrainRect {
         Some(state)
     }
 
+    fn stop_drawing(&mut self) {
+        self.renderer = None;
+        self.readers = ReaderSearch::default();
+    }
+
     fn hide(&mut self) {
+        self.readers = ReaderSearch::default();
         if let Some(renderer) = &mut self.renderer {
             renderer.hide();
         }

@@ -1,16 +1,25 @@
 //! The one pass over the whole picture. It comes after the marks, so it sways and tones those too.
 
 use godot::prelude::*;
-use limelight_core::film::{FilmFrame, Grade, Stock};
+use limelight_core::film::{FilmFrame, GlowStore, Grade, Stock};
 
-use super::shaders::ShaderNeeds;
+use super::glow::Glow;
+use super::later_readers::LaterReaders;
+use super::shaders::{ShaderNeeds, ShaderPlace};
 use super::state::FilmState;
-use super::uniforms::{set_grain, set_lens, set_picture, set_stray_light, set_tone};
-use crate::render::{Item, LastValue, Pass, TargetFormat};
+use super::uniforms::{set_grain, set_lens, set_limits, set_picture, set_stray_light, set_tone};
+use crate::render::{CopiedPart, Item, LastValue, LoneCopy, NOWHERE, Pass, ScreenCopy, is_compatibility};
 
+/// The fields from `glow_copy` to `pass` are in the order of drawing.
 pub struct PicturePass {
-    screen_copy: Item,
+    glow_copy: LoneCopy,
+    /// The engine's own copy: of the whole screen, or of nothing where `own_copy` makes one.
+    engine_copy: Item,
+    /// Compatibility lets shaders read mipmaps only once it has made some for one. This has it make them of nothing.
+    mipmap_request: Item,
+    own_copy: ScreenCopy,
     pass: Pass,
+    has_engine_copy: bool,
     chosen_for: LastValue<ShaderKey>,
 }
 
@@ -18,32 +27,44 @@ pub struct PicturePass {
 #[derive(Clone, PartialEq)]
 struct ShaderKey {
     stock: Stock,
-    multiply: bool,
-    is_pixel_art: bool,
-    linear: bool,
-    format: TargetFormat,
+    place: ShaderPlace,
     needs_general: bool,
     shader_override: Option<InstanceId>,
 }
 
 impl PicturePass {
     /// The number of draw indices that it takes.
-    pub const INDICES: i32 = 2;
+    pub const INDICES: i32 = 4;
 
     pub fn new(parent: Rid, first_index: i32) -> Self {
+        let pass = Pass::new(parent, first_index + 3);
+        let mipmap_request = Item::screen_copy(parent, first_index + 2, NOWHERE);
+        mipmap_request.set_material(pass.material.rid());
         Self {
-            screen_copy: Item::screen_copy(parent, first_index, Rect2::default()),
-            pass: Pass::new(parent, first_index + 1),
+            glow_copy: LoneCopy::new(parent, first_index),
+            engine_copy: Item::new(parent, first_index + 1),
+            mipmap_request,
+            own_copy: ScreenCopy::new(&pass.item),
+            pass,
+            has_engine_copy: false,
             chosen_for: LastValue::default(),
         }
     }
 
     pub fn hide(&mut self) {
+        self.glow_copy.item.show(false);
+        self.set_engine_copy(None);
+        self.mipmap_request.show(false);
         self.pass.item.show(false);
-        self.screen_copy.show(false);
     }
 
-    /// With `patch`, which is in the picture's units, it copies and draws only that part.
+    /// Whether it has used up the one copy that the engine makes for a canvas.
+    pub fn has_engine_copy(&self) -> bool {
+        self.has_engine_copy
+    }
+
+    /// With `patch`, which is in the picture's units, it copies and draws only that part. Around a patch the back buffer
+    /// holds a finished frame, which must be neither overwritten nor filmed again.
     pub fn draw(&mut self, frame: &FilmFrame, state: &FilmState, patch: Option<Rect2>) {
         let roll = match &state.event {
             Some(event) if !state.multiply => event.roll,
@@ -51,60 +72,86 @@ impl PicturePass {
         };
         let is_overridden = state.shader_override.is_some();
         let is_needed = frame.stock.needs_pass(!state.multiply) || roll > 0.0 || is_overridden;
-        if !is_needed {
-            return self.hide();
-        }
-        self.screen_copy.show(!state.multiply || is_overridden);
+        let readable = patch.map_or(Some(state.shown_rect), |patch| patch.intersect(state.shown_rect));
+        let Some(readable) = readable.filter(|_| is_needed) else { return self.hide() };
         self.pass.item.show(true);
         self.pass.item.cover(&[patch.unwrap_or(state.picture_rect())]);
-        // The stock's own variant can neither roll the picture nor keep to a patch.
-        self.choose_shader(state, roll > 0.0 || patch.is_some());
-        if let Some(patch) = patch {
-            self.keep_to(patch, state);
-        }
+        // The stock's own variant can't roll the picture.
+        self.choose_shader(state, roll > 0.0);
+        let glow_store = state.glow_store.filter(|_| state.has_halation());
+        let glow = glow_store.and_then(|store| Glow::of(store, readable, state));
+        self.copy_screen(state, patch, glow.as_ref());
 
         let material = &mut self.pass.material;
-        let grade = Grade::new(&frame.stock);
+        let mut grade = Grade::new(&frame.stock);
         set_picture(material, frame, state);
         set_grain(material, frame);
         material.set("gain", frame.exposure.gain);
         material.set("vignette_strength", frame.stock.vignette_strength);
         if state.multiply {
-            material.set("tone_filter", grade.filter);
-        } else {
-            material.set("roll", roll);
-            set_lens(material, frame, state);
-            set_tone(material, frame, &grade, state);
-            set_stray_light(material, frame, &grade, state);
+            return material.set("tone_filter", grade.filter);
         }
+        match &glow {
+            Some(glow) => glow.set_uniforms(material, state),
+            None if glow_store.is_some() => grade.halation_color = glam::Vec3::ZERO,
+            None => {}
+        }
+        material.set("roll", roll);
+        set_limits(material, patch, state);
+        set_lens(material, frame, state);
+        set_tone(material, frame, &grade, state);
+        set_stray_light(material, frame, &grade, state);
     }
 
     fn choose_shader(&mut self, state: &FilmState, needs_general: bool) {
-        let FilmState { multiply, linear, format, .. } = *state;
-        let is_pixel_art = state.view.art_pixel.is_some();
-        let shader_override = state.shader_override.id();
-        let key = ShaderKey {
-            stock: state.stock.clone(),
-            multiply,
-            is_pixel_art,
-            linear,
-            format,
-            needs_general,
-            shader_override,
-        };
+        let place = state.shader_place();
+        let key =
+            ShaderKey { stock: state.stock.clone(), place, needs_general, shader_override: state.shader_override.id() };
         if self.chosen_for.changes_to(&key) {
-            let needs = ShaderNeeds { stock: &state.stock, multiply, is_pixel_art, linear, format };
+            let needs = ShaderNeeds { stock: &state.stock, place };
             let own = if needs_general { needs.general() } else { needs.fastest() };
             self.pass.material.set_shader(own.overridden_by(&state.shader_override));
         }
     }
 
-    /// Around the patch the back buffer holds a finished frame, which must be neither overwritten nor filmed again.
-    fn keep_to(&mut self, patch: Rect2, state: &FilmState) {
-        self.screen_copy.set_screen_copy(Some(patch));
-        let in_area = Rect2::new(state.picture.position + patch.position, patch.size);
-        let pixels = (state.area.to_pixels * in_area).grow(-2.0);
-        let (near, far) = (pixels.position / state.target_size, pixels.end() / state.target_size);
-        self.pass.material.set("read_limits", Vector4::new(near.x, near.y, far.x, far.y));
+    fn copy_screen(&mut self, state: &FilmState, patch: Option<Rect2>, glow: Option<&Glow>) {
+        let glow_in_mipmap = glow.filter(|glow| glow.store == GlowStore::Mipmap);
+        match glow_in_mipmap {
+            Some(glow) => glow.draw_into_mipmap(&mut self.glow_copy, state),
+            None => self.glow_copy.item.show(false),
+        }
+        let is_overridden = state.shader_override.is_some();
+        let reads_screen = !state.multiply || is_overridden;
+        // A user's shader gets the screen as any shader does.
+        let needs_mipmaps = is_overridden || (state.has_halation() && state.glow_store.is_none());
+        // With nobody else to mind, the engine's copy is the cheapest.
+        let is_alone = glow.is_none() && state.fills_target() && state.later_readers == LaterReaders::None;
+        let engine_can = patch.is_none() && !(state.keeps_alpha && ScreenCopy::engine_loses_alpha());
+        if !reads_screen || !state.can_read_screen || (engine_can && (needs_mipmaps || is_alone)) {
+            self.own_copy.stop(&self.pass.item);
+            self.mipmap_request.show(false);
+            return self.set_engine_copy(reads_screen.then(Rect2::default));
+        }
+
+        let requests_mipmaps = is_compatibility() && (needs_mipmaps || glow_in_mipmap.is_some());
+        self.mipmap_request.show(requests_mipmaps);
+        self.set_engine_copy(requests_mipmaps.then_some(NOWHERE));
+        let part = CopiedPart {
+            keeps_alpha: state.keeps_alpha,
+            has_mipmaps: needs_mipmaps,
+            ..CopiedPart::new(patch.unwrap_or(state.picture_rect()), state.picture_to_pixels())
+        };
+        match glow {
+            Some(glow) if glow.store == GlowStore::Alpha => {
+                glow.draw(self.own_copy.take_and_draw(&self.pass.item, part), state);
+            }
+            _ => self.own_copy.take(&self.pass.item, part),
+        }
+    }
+
+    /// See `Item::screen_copy`.
+    fn set_engine_copy(&mut self, rect: Option<Rect2>) {
+        self.has_engine_copy = rect.is_some();
+        self.engine_copy.set_screen_copy(rect);
     }
 }

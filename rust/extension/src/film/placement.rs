@@ -8,13 +8,15 @@ use godot::prelude::*;
 use crate::render::{Screen, canvas_to_pixels};
 
 /// The rectangle that a film covers.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct FilmArea {
     pub size: Vector2,
     /// From the area to the node.
     pub transform: Transform2D,
     /// From the area to pixels of the render target.
     pub to_pixels: Transform2D,
+    /// The pixels that its ancestors clip it to, if they do.
+    pub clip: Option<Rect2>,
 }
 
 impl FilmArea {
@@ -32,7 +34,12 @@ impl FilmArea {
             size = screen.to_pixels.affine_inverse().basis_xform(screen.size);
             transform = to_screen.affine_inverse();
         }
-        has_area(size).then(|| Self { size, transform, to_pixels: canvas_to_pixels(&viewport) * to_screen * transform })
+        if !has_area(size) {
+            return None;
+        }
+        let canvas_to_pixels = canvas_to_pixels(&viewport);
+        let clip = clip_of(film).map(|clip| canvas_to_pixels * clip);
+        Some(Self { size, transform, to_pixels: canvas_to_pixels * to_screen * transform, clip })
     }
 
     pub fn rect(&self) -> Rect2 {
@@ -45,19 +52,25 @@ impl FilmArea {
     }
 
     /// The whole pixels of the render target that the film covers and its ancestors don't clip away.
-    pub fn shown_pixels(&self, film: &Gd<Control>, canvas_to_pixels: Transform2D) -> Rect2 {
-        let mut shown = self.to_pixels * self.rect();
-        for ancestor in lineage(film).skip(1).filter_map(|item| item.try_cast::<Control>().ok()) {
-            if ancestor.is_clipping_contents() {
-                let clip = canvas_to_pixels * rect_in_canvas(&ancestor);
-                shown = Rect2::from_position_end(
-                    shown.position.coord_max(clip.position),
-                    shown.end().coord_min(clip.end()),
-                );
-            }
-        }
+    pub fn shown_pixels(&self) -> Rect2 {
+        let covered = self.to_pixels * self.rect();
+        let shown = self.clip.map_or(covered, |clip| overlap(covered, clip));
         Rect2::new(shown.position.round(), shown.size.round())
     }
+}
+
+/// What the film's ancestors clip it to, in its viewport's 2D units.
+fn clip_of(film: &Gd<Control>) -> Option<Rect2> {
+    let ancestors = lineage(film).skip(1).filter_map(|item| item.try_cast::<Control>().ok());
+    ancestors
+        .filter(|ancestor| ancestor.is_clipping_contents())
+        .map(|ancestor| rect_in_canvas(&ancestor))
+        .reduce(overlap)
+}
+
+/// It is empty if they don't meet.
+pub fn overlap(one: Rect2, other: Rect2) -> Rect2 {
+    one.intersect(other).unwrap_or_default()
 }
 
 /// The box around a Control, in its viewport's 2D units.

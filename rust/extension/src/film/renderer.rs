@@ -5,8 +5,10 @@ use godot::prelude::*;
 use limelight_core::film::FilmFrame;
 
 use super::event::draw_event;
-use super::hold::{FrameHold, Holding};
+use super::hold::{Footprint, FrameHold};
+use super::later_readers::LaterReaders;
 use super::marks::draw_marks;
+use super::masked_pass::MaskedPass;
 use super::picture_pass::PicturePass;
 use super::shaders::{BARS, DARK_MARKS, EVENTS, LIGHT_MARKS};
 use super::state::FilmState;
@@ -19,11 +21,11 @@ const FIRST_PATCH_INDEX: i32 = 2 + PicturePass::INDICES;
 /// The fields up to `copy_after` are in the order of drawing.
 pub struct FilmRenderer {
     dark_marks: LazyPass,
-    light_marks: LazyPass,
+    light_marks: MaskedPass,
     pass: PicturePass,
     /// These take the place of `pass` on the parts of a held frame that stay live.
     patches: Vec<PicturePass>,
-    event: LazyPass,
+    event: MaskedPass,
     /// The parent of all the above, which it clips to the picture.
     picture: Item,
     bars: LazyPass,
@@ -31,6 +33,7 @@ pub struct FilmRenderer {
     copy_after: Item,
     root: Item,
     listed_bars: BlackBars,
+    footprint: Option<Footprint>,
     mask: Option<DamageMask>,
     shown: LastValue<FilmState>,
     frame: Option<FilmFrame>,
@@ -43,16 +46,17 @@ impl FilmRenderer {
         let picture = Item::new(root.rid(), 0);
         Self {
             dark_marks: LazyPass::new(picture.rid(), 0, DARK_MARKS),
-            light_marks: LazyPass::new(picture.rid(), 1, LIGHT_MARKS),
+            light_marks: MaskedPass::new(picture.rid(), 1, LIGHT_MARKS),
             pass: PicturePass::new(picture.rid(), 2),
             patches: Vec::new(),
-            event: LazyPass::new(picture.rid(), i32::MAX, EVENTS),
+            event: MaskedPass::new(picture.rid(), i32::MAX, EVENTS),
             picture,
             bars: LazyPass::new(root.rid(), 1, BARS),
             hold: None,
-            copy_after: Item::screen_copy(root.rid(), 4, Rect2::default()),
+            copy_after: Item::screen_copy(root.rid(), 5, Rect2::default()),
             root,
             listed_bars: BlackBars::default(),
+            footprint: None,
             mask: None,
             shown: LastValue::default(),
             frame: None,
@@ -62,6 +66,7 @@ impl FilmRenderer {
     pub fn hide(&mut self) {
         self.root.show(false);
         self.hold = None;
+        self.footprint = None;
         self.listed_bars.hide();
     }
 
@@ -89,31 +94,58 @@ impl FilmRenderer {
             // Light marks would show on a transparent viewport.
             light.clear();
         }
-        draw_marks(&mut self.dark_marks, &dark, mask, state);
-        draw_marks(&mut self.light_marks, &light, mask, state);
+        if dark.is_empty() {
+            self.dark_marks.hide();
+        } else {
+            draw_marks(self.dark_marks.cover(&[]), &dark, mask, state);
+        }
+        if light.is_empty() {
+            self.light_marks.hide();
+        } else {
+            draw_marks(self.light_marks.show(state), &light, mask, state);
+        }
         self.pass.draw(&frame, state, None);
         draw_event(&mut self.event, &frame, state);
         self.draw_bars(state);
-        self.copy_after.show(state.copy_after);
+        self.copy_after.show(self.copies_after(state));
         self.frame = Some(frame);
     }
 
     /// Chooses between the new picture and the held one. Call it after `draw`, once for each frame that is drawn.
     pub fn hold_or_show(&mut self, film: &Gd<Control>, state: &FilmState, holds_frames: bool) {
-        let mut holding = Holding::No;
+        let mut repeats = false;
         let mut live_patches = Vec::new();
         if holds_frames {
             let hold = self.hold.get_or_insert_with(|| FrameHold::new(&film.get_tree(), self.root.rid(), -1, 3));
-            holding = hold.update(film, state);
-            if holding == Holding::Repeat {
+            repeats = hold.update(film, state);
+            if repeats {
                 live_patches = hold.live_patches(state);
             }
         } else {
             self.hold = None;
         }
-        self.picture.show(holding != Holding::Repeat || !live_patches.is_empty());
-        self.copy_after.show(state.copy_after || holding == Holding::KeepInBackBuffer);
+        self.picture.show(!repeats || !live_patches.is_empty());
         self.draw_patches(&live_patches, state);
+        let overwritten = self.overwritten_pixels(state);
+        self.footprint.get_or_insert_with(|| Footprint::new(film.instance_id())).set(overwritten);
+    }
+
+    /// Whether the screen has to be copied again after the film, for a later reader in its canvas.
+    fn copies_after(&self, state: &FilmState) -> bool {
+        match state.later_readers {
+            LaterReaders::None | LaterReaders::Unlikely => false,
+            LaterReaders::One => self.pass.has_engine_copy(),
+            LaterReaders::Several => true,
+        }
+    }
+
+    /// The part of the back buffer that the film may overwrite.
+    fn overwritten_pixels(&self, state: &FilmState) -> Rect2 {
+        if self.copies_after(state) || state.shader_override.is_some() {
+            return Rect2::new(Vector2::ZERO, state.target_size);
+        }
+        let copies = !state.multiply || state.keeps_alpha || self.hold.is_some();
+        if copies { state.copied_area().pixels() } else { Rect2::default() }
     }
 
     /// Draws the picture only in these parts of the area. With none, it goes back to drawing all of it.

@@ -10,7 +10,7 @@ class_enum! {
     pub enum Blend {
         /// Reads the screen, and so can show every part of a stock.
         Full = BLEND_FULL "Full",
-        /// A cheaper overlay that can only darken and tint. It keeps a transparent viewport transparent.
+        /// A cheaper overlay that can only darken and tint.
         Multiply = BLEND_MULTIPLY "Multiply",
     }
 }

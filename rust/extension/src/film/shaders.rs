@@ -5,11 +5,11 @@
 //! either.
 
 use godot::classes::Shader;
-use limelight_core::film::{Grade, Stock};
+use limelight_core::film::{GlowStore, Grade, Stock};
 
 use super::marks::TRIANGLES;
 use crate::render::warm_up::{self, RECTANGLE};
-use crate::render::{Program, ShaderChoice, TargetFormat};
+use crate::render::{INTO_BACK_BUFFER, Program, ScreenCopy, ShaderChoice, TargetFormat, is_compatibility};
 use crate::runtime::Held;
 
 pub const DARK_MARKS: Program = Program("film_dark_marks.gdshader");
@@ -19,36 +19,61 @@ pub const BARS: Program = Program("film_bars.gdshader");
 pub const HELD_SCREEN: Program = Program("film_held_screen.gdshader");
 pub const HELD_COPY: Program = Program("film_held_copy.gdshader");
 
-/// What decides a film's shaders.
-pub struct ShaderNeeds<'a> {
-    /// The stock at full intensity. Its `lut_strength` is 0 unless it has a LUT.
-    pub stock: &'a Stock,
+/// What a film's shaders depend on, besides its stock.
+#[derive(Clone, Copy, PartialEq)]
+pub struct ShaderPlace {
     pub multiply: bool,
     pub is_pixel_art: bool,
     pub linear: bool,
     pub format: TargetFormat,
+    pub keeps_alpha: bool,
+    pub glow_store: Option<GlowStore>,
+}
+
+impl ShaderPlace {
+    pub fn glow_store(format: TargetFormat, keeps_alpha: bool) -> GlowStore {
+        let has_two_bits = is_compatibility() && !format.is_transparent && !format.is_hdr;
+        if keeps_alpha || has_two_bits { GlowStore::Mipmap } else { GlowStore::Alpha }
+    }
+
+    pub fn shows_halation(&self, stock: &Stock) -> bool {
+        stock.halation_strength > 0.0 && !self.is_pixel_art && !self.multiply
+    }
+}
+
+/// What decides a film's shaders.
+pub struct ShaderNeeds<'a> {
+    /// The stock at full intensity. Its `lut_strength` is 0 unless it has a LUT.
+    pub stock: &'a Stock,
+    pub place: ShaderPlace,
 }
 
 impl ShaderNeeds<'_> {
     /// The shader for the picture's pass that can draw any stock of this kind.
     pub fn general(&self) -> ShaderChoice {
-        self.program().into()
+        ShaderChoice::Ours(self.program(), self.glow_store().map(glow_option).into_iter().collect())
     }
 
     /// The fastest shader for the picture's pass that adds no stutter.
     pub fn fastest(&self) -> ShaderChoice {
-        let must_compile = warm_up::is_useful() && !warm_up::is_warm(&self.general(), self.format);
+        let must_compile = warm_up::is_useful() && !warm_up::is_warm(&self.general(), self.place.format);
         let variant = self.variant();
-        if must_compile || warm_up::is_warm(&variant, self.format) { variant } else { self.general() }
+        if must_compile || warm_up::is_warm(&variant, self.place.format) { variant } else { self.general() }
     }
 
     /// `with_variant` is for when a compile can't be seen: behind a loading screen, or as a level starts.
     pub fn warm_up(&self, with_variant: bool) {
-        let Self { stock, format, .. } = *self;
+        let Self { stock, place: ShaderPlace { format, keeps_alpha, .. } } = *self;
         if with_variant {
             warm_up::ask(self.variant(), RECTANGLE, format);
         }
         warm_up::ask(self.general(), RECTANGLE, format);
+        if let Some(store) = self.glow_store() {
+            warm_up::ask(glow_shader(store), INTO_BACK_BUFFER, format);
+        }
+        if keeps_alpha {
+            ScreenCopy::warm_up(format);
+        }
         if stock.gate_aspect > 0.0 {
             warm_up::ask(BARS, RECTANGLE, format);
         }
@@ -67,15 +92,20 @@ impl ShaderNeeds<'_> {
             stock.dust_light_strength,
             stock.debris_strength * stock.debris_light_share,
         ];
-        if any_above_zero(&light_marks) && !self.multiply {
-            warm_up::ask(LIGHT_MARKS, TRIANGLES, format);
+        if any_above_zero(&light_marks) && !self.place.multiply {
+            warm_up::ask(alpha_variant(LIGHT_MARKS, keeps_alpha), TRIANGLES, format);
         }
     }
 
+    /// `None` if the film makes no glow of its own.
+    fn glow_store(&self) -> Option<GlowStore> {
+        self.place.glow_store.filter(|_| self.place.shows_halation(self.stock))
+    }
+
     fn program(&self) -> Program {
-        if self.multiply {
+        if self.place.multiply {
             Program("film_multiply.gdshader")
-        } else if self.stock.halation_strength > 0.0 && !self.is_pixel_art {
+        } else if self.place.shows_halation(self.stock) {
             Program("film_halation.gdshader")
         } else {
             Program("film_full.gdshader")
@@ -88,18 +118,18 @@ impl ShaderNeeds<'_> {
         let mixes_pixels = any_above_zero(&[stock.weave_strength, stock.softness_strength, stock.fringe_strength]);
         // Each option takes a part out of the shader. Beside it is whether the stock needs that part.
         let options = [
-            ("WHOLE_PIXELS", mixes_pixels && !self.is_pixel_art),
+            ("WHOLE_PIXELS", mixes_pixels && !self.place.is_pixel_art),
             ("GREY_GRAIN", stock.grain_color > 0.0),
             ("tone_curved", is_curved(stock, &grade)),
             ("roll", false),
-            ("read_limits", false),
-            ("art_pixel", self.is_pixel_art),
-            ("linear_canvas", self.linear),
-            ("hdr_canvas", self.format.is_hdr),
+            ("keeps_alpha", self.place.keeps_alpha),
+            ("art_pixel", self.place.is_pixel_art),
+            ("linear_canvas", self.place.linear),
+            ("hdr_canvas", self.place.format.is_hdr),
             ("grain_strength", stock.grain_strength > 0.0),
             ("NO_CLUMPS", stock.grain_clumping > 0.0),
-            ("softness", stock.softness_strength > 0.0 && !self.is_pixel_art),
-            ("fringe", stock.fringe_strength > 0.0 && !self.is_pixel_art),
+            ("softness", stock.softness_strength > 0.0 && !self.place.is_pixel_art),
+            ("fringe", stock.fringe_strength > 0.0 && !self.place.is_pixel_art),
             ("lut_strength", stock.lut_strength > 0.0),
             ("toned", is_toned(stock, &grade)),
             ("vignette_strength", stock.vignette_strength > 0.0),
@@ -107,8 +137,24 @@ impl ShaderNeeds<'_> {
             ("gate_strength", stock.gate_strength > 0.0),
         ];
         let unneeded = options.into_iter().filter(|(_, is_needed)| !is_needed).map(|(name, _)| name);
-        ShaderChoice::Ours(self.program(), unneeded.collect())
+        ShaderChoice::Ours(self.program(), unneeded.chain(self.glow_store().map(glow_option)).collect())
     }
+}
+
+pub fn glow_shader(store: GlowStore) -> ShaderChoice {
+    ShaderChoice::Ours(Program("film_glow.gdshader"), vec![glow_option(store)])
+}
+
+fn glow_option(store: GlowStore) -> &'static str {
+    match store {
+        GlowStore::Alpha => "GLOW_IN_ALPHA",
+        GlowStore::Mipmap => "GLOW_IN_MIPMAP",
+    }
+}
+
+/// The variant of the light marks or the events that leaves a transparent viewport's alpha as it is, if that is wanted.
+pub fn alpha_variant(program: Program, keeps_alpha: bool) -> ShaderChoice {
+    ShaderChoice::Ours(program, if keeps_alpha { vec!["KEEPS_ALPHA"] } else { Vec::new() })
 }
 
 fn any_above_zero(strengths: &[f64]) -> bool {
@@ -126,12 +172,13 @@ pub fn is_toned(stock: &Stock, grade: &Grade) -> bool {
 }
 
 /// Warms up the shaders that only a FilmGrainRect can need, and a projector's film can't.
-pub fn warm_up_extras(holds_frames: bool, shader_override: &Held<Shader>, format: TargetFormat) {
+pub fn warm_up_extras(holds_frames: bool, shader_override: &Held<Shader>, place: ShaderPlace) {
+    let format = place.format;
     if holds_frames {
         warm_up::ask(HELD_SCREEN, RECTANGLE, format);
         warm_up::ask(HELD_COPY, RECTANGLE, format);
     }
-    warm_up::ask(EVENTS, RECTANGLE, format);
+    warm_up::ask(alpha_variant(EVENTS, place.keeps_alpha), RECTANGLE, format);
     if let Some(shader) = shader_override.id() {
         warm_up::ask(ShaderChoice::Users(shader), RECTANGLE, format);
     }

@@ -5,12 +5,11 @@ use godot::prelude::*;
 use limelight_core::blur::BlurPlan;
 use limelight_core::film::{FilmFrame, Grade, Grain, HalationTaps, REFERENCE_HEIGHT};
 
+use super::glow;
 use super::shaders::{is_curved, is_toned};
 use super::state::FilmState;
 use crate::render::{Material, level_uniforms, renderer, vec2};
 
-/// The width of halation's glow, in picture heights.
-const HALATION_SIGMA: f32 = 0.013;
 /// The radius of the blur at full softness, in picture heights.
 const MAX_SOFTNESS: f32 = 2.0 / REFERENCE_HEIGHT;
 /// Half a picture height from the centre, full fringe parts red from blue by 6 pixels of 1080.
@@ -43,9 +42,32 @@ pub fn set_lens(material: &mut Material, FilmFrame { stock, exposure, .. }: &Fil
     let to_pixels = state.area.to_pixels;
     material.set("picture_to_pixels", Mat2::from_cols(vec2(to_pixels.a), vec2(to_pixels.b)) * state.picture.size.y);
     material.set("weave_offset", exposure.weave_offset);
-    material.set("weave_scale", exposure.weave_scale);
-    material.set("softness", stock.softness_strength as f32 * MAX_SOFTNESS * state.view.pixel_height);
+    let pixel_height = state.view.pixel_height;
+    let softness = stock.softness_strength as f32 * MAX_SOFTNESS * pixel_height;
+    let mut weave_scale = exposure.weave_scale;
+    let mixes_pixels = weave_scale < 1.0 || softness > 0.0 || stock.fringe_strength > 0.0;
+    if mixes_pixels && !state.area.is_upright() {
+        // The shader's limits are upright. A turned picture is enlarged instead, until no read reaches its edge.
+        weave_scale -= 2.0 * (softness + 1.5) / (pixel_height * state.view.aspect.min(1.0)).max(8.0);
+    }
+    // A weaving picture is read between its pixels, which softens it by half a pixel already.
+    let weave_softens = softness <= 0.5 && (1.0 - weave_scale) * pixel_height >= softness;
+    material.set("weave_scale", weave_scale);
+    material.set("softness", if weave_softens { 0.0 } else { softness });
     material.set("fringe", stock.fringe_strength as f32 * MAX_FRINGE);
+}
+
+/// Sets which part of the screen may be read. `patch` is in the picture's units.
+pub fn set_limits(material: &mut Material, patch: Option<Rect2>, state: &FilmState) {
+    let corners = |rect: Rect2| Vector4::new(rect.position.x, rect.position.y, rect.end().x, rect.end().y);
+    material.set("readable_part", corners(state.shown_rect));
+    material.set("target_size", state.target_size);
+    material.set("keeps_alpha", state.keeps_alpha);
+    let Some(patch) = patch else { return material.set("read_limits", Vector4::ZERO) };
+    let pixels = state.picture_to_pixels() * patch;
+    let inset = (pixels.size / 2.0).coord_min(Vector2::splat(2.0));
+    let uv = Rect2::new((pixels.position + inset) / state.target_size, (pixels.size - inset * 2.0) / state.target_size);
+    material.set("read_limits", corners(uv));
 }
 
 pub fn set_tone(material: &mut Material, FilmFrame { stock, .. }: &FilmFrame, grade: &Grade, state: &FilmState) {
@@ -77,10 +99,13 @@ pub fn set_stray_light(material: &mut Material, frame: &FilmFrame, grade: &Grade
         material.set("leak_center", leak.center);
         material.set("leak_radius", leak.radius);
     }
-    let sigma = HALATION_SIGMA * state.view.pixel_height;
+    material.set("halation_color", grade.halation_color);
+    if state.glow_store.is_some() {
+        return;
+    }
+    let sigma = glow::SIGMA * state.view.pixel_height;
     let plan = BlurPlan::new(renderer(), sigma, vec2(state.target_size));
     let HalationTaps { level, arms: [first, second] } = HalationTaps::new(&plan, sigma);
-    material.set("halation_color", grade.halation_color);
     material.set("halation_sigma", sigma);
     material.set("halation_level", level);
     material.set("halation_arms", Vector4::new(first.x, first.y, second.x, second.y));

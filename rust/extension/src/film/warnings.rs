@@ -7,12 +7,13 @@ use godot::prelude::*;
 use super::placement::{FilmArea, is_grouped};
 use super::settings::Blend;
 use crate::property::Checks;
-use crate::render::Screen;
 use crate::runtime::Held;
 
 pub fn warnings(film: &Gd<Control>, blend: Blend, shader_override: &Held<Shader>) -> PackedStringArray {
     let mut warnings = PackedStringArray::new();
-    let Some(viewport) = film.get_viewport() else { return warnings };
+    if !film.is_inside_tree() {
+        return warnings;
+    }
     if FilmArea::of(film).is_none() {
         warnings.push("The film has no area. Give it or its parent a size, or put it in a CanvasLayer.");
     }
@@ -26,8 +27,6 @@ pub fn warnings(film: &Gd<Control>, blend: Blend, shader_override: &Held<Shader>
             "Inside a CanvasGroup or Clip Children, the film can't read the picture and only multiplies. \
              Set Blend to Multiply, or draw the picture and the film in a SubViewport.",
         );
-    } else if blend == Blend::Full && Screen::of(viewport).is_transparent() {
-        warnings.push("The full blend makes this transparent viewport opaque. Set Blend to Multiply.");
     }
     if film.get_mouse_filter() == MouseFilter::STOP {
         warnings.push("The film stops the mouse from reaching what is under it. Set Mouse > Filter to Ignore.");

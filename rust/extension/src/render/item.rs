@@ -70,6 +70,12 @@ impl Item {
         server().canvas_item_clear(self.rid());
     }
 
+    /// Gives it one command that draws nothing. The engine passes over an item that has none.
+    pub fn draw_nothing(&self) {
+        self.clear();
+        server().canvas_item_add_set_transform(self.rid(), Transform2D::IDENTITY);
+    }
+
     /// Makes it draw these rectangles and nothing else. They are transparent, so that a shader that fails to compile
     /// draws nothing instead of white.
     pub fn cover(&self, rects: &[Rect2]) {

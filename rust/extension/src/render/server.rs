@@ -22,6 +22,10 @@ pub fn renderer() -> Renderer {
     })
 }
 
+pub fn is_compatibility() -> bool {
+    renderer() == Renderer::Compatibility
+}
+
 /// Whether frames are drawn only after a change, as in the editor and in low-processor mode. A change must then reach
 /// the server on the tick, since no pre-draw may follow.
 pub fn draws_on_demand() -> bool {

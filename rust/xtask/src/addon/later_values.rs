@@ -61,7 +61,8 @@ mod tests {
     fn only_an_enum_that_the_engine_hands_over_gains_values() {
         let mut api: Value = serde_json::from_str(&gdextension_api::version_4_4::load_extension_api_json()).unwrap();
         allow(&mut api, |method| method == "get_format");
-        let named = |list: &Value, wanted: &str| list.as_array().unwrap().iter().find(|one| name(one) == wanted).cloned();
+        let named =
+            |list: &Value, wanted: &str| list.as_array().unwrap().iter().find(|one| name(one) == wanted).cloned();
         let image = named(&api["classes"], "Image").unwrap();
         let count = |wanted| named(&image["enums"], wanted).unwrap()["values"].as_array().unwrap().len();
         assert_eq!((count("Format"), count("AlphaMode")), (40 + SPARE as usize, 3));

@@ -20,10 +20,15 @@ const VIDEO_SPAN: f32 = 876.0 / 1023.0;
 
 /// The error names the line, the cause and the fix.
 pub fn read(pieces: impl Iterator<Item = impl AsRef<[u8]>>) -> Result<Cube, String> {
+    read_text(&mut decode_pieces(pieces))
+}
+
+/// It is not generic, so that it is compiled with this crate's optimisation and not with its caller's.
+fn read_text(pieces: &mut dyn Iterator<Item = String>) -> Result<Cube, String> {
     let mut reader = Reader::default();
     let mut line = String::new();
     let mut follows_return = false;
-    for text in decode_pieces(pieces) {
+    for text in pieces {
         for part in text.split_inclusive(['\r', '\n']) {
             let ends_windows_line = follows_return && part == "\n";
             follows_return = part.ends_with('\r');
@@ -140,7 +145,10 @@ impl Reader {
                 0 => "any table".into(),
                 wanted => format!("row {} of {wanted}", self.rows_read() + 1),
             };
-            return Err(format!("line {}: the file ends before {missing}. Export or copy it again.", self.lines.max(1)));
+            return Err(format!(
+                "line {}: the file ends before {missing}. Export or copy it again.",
+                self.lines.max(1)
+            ));
         }
         let last = if self.table.size > 0 { &mut self.table } else { &mut self.shaper };
         for row in &mut last.rows {
@@ -206,7 +214,9 @@ fn numbers<const COUNT: usize>(text: &str) -> Result<[f32; COUNT], String> {
     let numbers = std::array::from_fn(|_| words.next().and_then(|word| word.parse().ok()).unwrap_or(f32::NAN));
     if words.next().is_some() || !numbers.iter().all(|number| number.is_finite()) {
         let text = quoted(text);
-        return Err(format!("\"{text}\" is not {COUNT} numbers. Write them with a point, and with spaces between them."));
+        return Err(format!(
+            "\"{text}\" is not {COUNT} numbers. Write them with a point, and with spaces between them."
+        ));
     }
     Ok(numbers)
 }

@@ -10,26 +10,14 @@ use super::finished_frame::FinishedFrame;
 use super::survey::{HoldSurvey, Obstacles};
 use crate::film::shaders::HELD_SCREEN;
 use crate::film::state::FilmState;
-use crate::render::{Item, LazyPass, TargetFormat, canvas_to_pixels, server};
+use crate::render::{Item, LazyPass, LoneCopy, NOWHERE, TargetFormat, server};
 use crate::runtime::clock;
 
-/// Copying this part of the screen changes nothing, but the engine then makes no copy of its own for that canvas.
-const NOWHERE: Rect2 = Rect2::from_components(-8.0, -8.0, 1.0, 1.0);
 /// With a render thread, asking the server for a viewport's update mode stalls it, so it is asked only this often.
 const FRAMES_BETWEEN_ASKING: u32 = 30;
 /// With more of the picture live than this, it would not look held.
 const MOST_LIVE_SHARE: f32 = 0.25;
 const LOWEST_Z_INDEX: i32 = -4096;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Holding {
-    /// The film draws a new picture.
-    No,
-    /// The film draws a new picture, and then copies the screen.
-    KeepInBackBuffer,
-    /// The film draws only the live patches, and the hold draws the rest.
-    Repeat,
-}
 
 /// A kept frame is good for as long as this stays the same.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,11 +44,13 @@ pub struct FrameHold {
     copy_blockers_below: BTreeMap<Rid, Item>,
     /// It shows the frame that is in the back buffer.
     repeat: LazyPass,
+    /// It puts a new frame there.
+    keeper: LoneCopy,
     finished_frame: Option<FinishedFrame>,
 }
 
 impl FrameHold {
-    /// `first_index` comes before all that the film draws, and `last_index` after.
+    /// `first_index` comes before all that the film draws, and `last_index` and the next one after.
     pub fn new(tree: &Gd<SceneTree>, parent: Rid, first_index: i32, last_index: i32) -> Self {
         Self {
             survey: HoldSurvey::new(tree),
@@ -72,13 +62,15 @@ impl FrameHold {
             copy_blocker: Item::screen_copy(parent, first_index, NOWHERE),
             copy_blockers_below: BTreeMap::new(),
             repeat: LazyPass::new(parent, last_index, HELD_SCREEN),
+            keeper: LoneCopy::new(parent, last_index + 1),
             finished_frame: None,
         }
     }
 
-    pub fn update(&mut self, film: &Gd<Control>, state: &FilmState) -> Holding {
-        let Some(viewport) = film.get_viewport() else { return Holding::No };
-        let pixels = state.area.shown_pixels(film, canvas_to_pixels(&viewport));
+    /// Returns whether the frame is a repeated one. The film then draws only the live patches, and this draws the rest.
+    pub fn update(&mut self, film: &Gd<Control>, state: &FilmState) -> bool {
+        let Some(viewport) = film.get_viewport() else { return false };
+        let pixels = state.area.shown_pixels();
         let mut obstacles = self.survey.obstacles(film, &viewport);
         obstacles.overwritten = obstacles.overwritten.iter().filter_map(|area| area.intersect(pixels)).collect();
         let in_back_buffer = can_use_back_buffer(state, pixels, &obstacles);
@@ -103,11 +95,7 @@ impl FrameHold {
         } else {
             self.use_finished_frame(&viewport, now, repeats);
         }
-        match (repeats, in_back_buffer) {
-            (true, _) => Holding::Repeat,
-            (false, true) => Holding::KeepInBackBuffer,
-            (false, false) => Holding::No,
-        }
+        repeats
     }
 
     /// Where the picture has to be drawn anew on a repeated frame, in the area's units.
@@ -136,19 +124,22 @@ impl FrameHold {
             self.copy_blockers_below.entry(canvas).or_insert_with(|| first_copy_in(canvas)).show(repeats);
         }
         if !repeats {
+            self.keeper.take(state.copied_area());
             return self.repeat.hide();
         }
+        self.keeper.item.show(false);
         let mut held = vec![state.area.rect()];
         for patch in self.live_patches(state) {
             held = held.into_iter().flat_map(|rect| without(rect, patch)).collect();
         }
-        self.repeat.cover(&held);
+        self.repeat.cover(&held).material.set("keeps_alpha", state.keeps_alpha);
     }
 
     fn use_finished_frame(&mut self, viewport: &Gd<Viewport>, frame: KeptFrame, repeats: bool) {
         self.copy_blocker.show(false);
         self.copy_blockers_below.clear();
         self.repeat.hide();
+        self.keeper.item.show(false);
         if repeats {
             let finished = self.finished_frame.get_or_insert_with(|| FinishedFrame::new(viewport, frame.target_size));
             finished.show(viewport, frame.pixels);
@@ -179,7 +170,11 @@ impl FrameHold {
 
 /// Whether a frame of the film, which covers these `pixels`, would last in the back buffer.
 fn can_use_back_buffer(state: &FilmState, pixels: Rect2, obstacles: &Obstacles) -> bool {
-    if !state.can_read_screen || state.format.is_transparent || obstacles.may_overwrite_all {
+    if !state.can_read_screen || obstacles.may_overwrite_all {
+        return false;
+    }
+    // To keep the alpha, the marks of a live patch would copy the whole picture.
+    if state.keeps_alpha && !obstacles.overwritten.is_empty() {
         return false;
     }
     // Blocking a lower canvas's copy would spoil what shows of it beside the film.

@@ -3,14 +3,15 @@
 //! It searches the viewport's nodes over and over, a few on each frame and new ones first. The first few that use the
 //! back buffer are then watched on every frame.
 
-use std::cell::RefCell;
-use std::collections::{BTreeSet, VecDeque};
-use std::rc::Rc;
+use std::collections::BTreeSet;
 
 use godot::classes::{CanvasItem, Control, Time, Viewport, Window};
 use godot::prelude::*;
 
-use super::items::{BufferUse, buffer_use, group_area, is_above, is_drawn, layer_of};
+use super::footprint::Footprint;
+use super::items::{group_area, is_above, layer_of};
+use crate::film::buffer_use::{BufferUse, buffer_use, is_drawn};
+use crate::film::new_nodes::NewNodes;
 use crate::render::{ScreenReader, canvas_to_pixels};
 use crate::runtime::TreeSearch;
 
@@ -26,7 +27,7 @@ const MOST_WATCHED: usize = 12;
 pub struct Obstacles {
     /// Whether something may overwrite any part of the back buffer.
     pub may_overwrite_all: bool,
-    /// The pixels that groups over the film overwrite.
+    /// The pixels that other films, and groups over this one, overwrite.
     pub overwritten: Vec<Rect2>,
     /// The canvases under the film that have a shader which reads the screen.
     pub readers_below: BTreeSet<Rid>,
@@ -90,6 +91,8 @@ impl HoldSurvey {
                 && let Some(area) = group_area(&item)
             {
                 obstacles.overwritten.push(canvas_to_pixels(viewport) * area);
+            } else if let Some(pixels) = Footprint::of(id) {
+                obstacles.overwritten.push(pixels);
             } else {
                 obstacles.may_overwrite_all = true;
             }
@@ -158,43 +161,4 @@ impl HoldSurvey {
 /// Whether it is a dialog or one of our focus nodes, which draw on canvases of their own.
 fn has_own_canvas(node: &Gd<Node>) -> bool {
     node.clone().try_cast::<Window>().is_ok() || node.get_class().begins_with("ScreenFocus")
-}
-
-/// The nodes that have lately entered the tree.
-struct NewNodes {
-    newest_first: Rc<RefCell<VecDeque<InstanceId>>>,
-    node_added: Signal,
-    handler: Callable,
-}
-
-impl NewNodes {
-    fn new(tree: &Gd<SceneTree>) -> Self {
-        let newest_first = Rc::<RefCell<VecDeque<InstanceId>>>::default();
-        let list = newest_first.clone();
-        let handler = Callable::from_fn("limelight_node_added", move |arguments| {
-            if let Some(id) = arguments.first().and_then(|node| node.object_id()) {
-                let mut list = list.borrow_mut();
-                list.truncate(4 * LEAST_NODES);
-                list.push_front(id);
-            }
-        });
-        let node_added = Signal::from_object_signal(tree, "node_added");
-        node_added.connect(&handler);
-        Self { newest_first, node_added, handler }
-    }
-
-    /// Takes up to `count` of the newest off the list.
-    fn take(&self, count: usize) -> Vec<Gd<Node>> {
-        let mut list = self.newest_first.borrow_mut();
-        let count = count.min(list.len());
-        list.drain(..count).filter_map(|id| Gd::try_from_instance_id(id).ok()).collect()
-    }
-}
-
-impl Drop for NewNodes {
-    fn drop(&mut self) {
-        if self.node_added.object().is_some() {
-            self.node_added.disconnect(&self.handler);
-        }
-    }
 }

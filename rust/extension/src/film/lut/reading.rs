@@ -66,7 +66,8 @@ impl Lut {
         let mut image = uncompressed(&image)?;
         image.convert(Format::RGBA8);
         let (side, bytes) = table_in(image.get_data().as_slice(), image.get_width() as usize)?;
-        let slice = |bytes: &[u8]| Image::create_from_data(side as i32, side as i32, false, Format::RGBA8, &bytes.into());
+        let slice =
+            |bytes: &[u8]| Image::create_from_data(side as i32, side as i32, false, Format::RGBA8, &bytes.into());
         let slices = bytes.chunks(side * side * 4).filter_map(slice).collect();
         Some(Self { texture: stack(slices)?, cube: None, warning })
     }

@@ -4,7 +4,7 @@ use glam::Vec2;
 use limelight_core::focus::cover::Patch;
 use limelight_core::focus::{MAX_TARGETS, TrackedTarget};
 
-use crate::render::{Program, ShaderChoice, Uniform, Uniforms};
+use crate::render::{CopiedPart, Program, ShaderChoice, Uniform, Uniforms};
 
 /// The variant that looks the same in linear light. It reads the screen, so it can't be a branch of the usual shader:
 /// that would cost every game a copy.
@@ -34,11 +34,13 @@ pub struct Drawing {
     pub main: PassPlan,
     /// It is drawn first: a cheaper shader for the parts where that will do, or a preparation of the screen.
     pub backing: Option<PassPlan>,
+    /// The copy that the passes read in place of the engine's, where that would lose the screen's alpha.
+    pub alpha_copy: Option<CopiedPart>,
 }
 
 impl Drawing {
     pub fn of_one_pass(uniforms: Uniforms, patches: Vec<Patch>) -> Self {
-        Self { main: PassPlan::new(uniforms, patches), backing: None }
+        Self { main: PassPlan::new(uniforms, patches), backing: None, alpha_copy: None }
     }
 }
 

@@ -17,7 +17,9 @@ use super::textures::{TextureUse, Textures};
 use crate::focus::tracking::{Following, Tracker};
 use crate::property::Checks;
 use crate::render::warm_up::{self, RECTANGLE};
-use crate::render::{Screen, ScreenReader, ShaderChoice, TargetFormat, draws_on_demand, is_linear, reads_screen, vec2};
+use crate::render::{
+    Screen, ScreenCopy, ScreenReader, ShaderChoice, TargetFormat, draws_on_demand, is_linear, reads_screen, vec2,
+};
 use crate::runtime::{Held, UserCalls, clock, in_editor};
 
 /// Where the node is while it is in the tree. Asking the engine on every frame would take longer than following a target.
@@ -98,6 +100,9 @@ impl Overlay {
         warm_up::ask(shaders.main, RECTANGLE, format);
         if let Some(backing) = shaders.backing {
             warm_up::ask(backing, RECTANGLE, format);
+        }
+        if effect.reads_screen() && format.is_transparent {
+            ScreenCopy::warm_up(format);
         }
     }
 

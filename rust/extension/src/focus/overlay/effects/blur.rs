@@ -5,10 +5,10 @@ use godot::prelude::*;
 use limelight_core::blur::BlurPlan;
 use limelight_core::focus::{HoleShape, cover};
 
-use super::effect::{OverlayEffect, OverlayFrame, opacity_warning};
+use super::effect::{OverlayEffect, OverlayFrame};
 use crate::focus::overlay::drawing::{Drawing, EffectShaders, PassPlan};
 use crate::focus::overlay::textures::Textures;
-use crate::render::{Screen, Uniform, blur_uniforms, can_read_screen, is_linear, pixel_size, renderer, vec2};
+use crate::render::{Uniform, blur_uniforms, can_read_screen, is_linear, pixel_size, renderer, vec2};
 
 pub struct Blur {
     pub strength: f32,
@@ -40,27 +40,26 @@ impl OverlayEffect for Blur {
         if sigma <= 0.0 || !can_read_screen(target_size) {
             return Drawing::of_one_pass(uniforms, Vec::new());
         }
+        let alpha_copy = frame.alpha_copy(true);
         if is_linear(&frame.screen.viewport) {
             // The screen is turned to sRGB first, so the blur has to turn all of it back.
             let main = PassPlan { uniforms, patches: frame.whole_screen(), copies_screen: true };
-            return Drawing { main, backing: Some(PassPlan::new(Vec::new(), frame.whole_screen())) };
+            return Drawing { main, backing: Some(PassPlan::new(Vec::new(), frame.whole_screen())), alpha_copy };
         }
         let centers = subject.centers();
         let sharp = HoleShape::Circle.clear_corners(radius * subject.targets[0].weight.floor());
         let blurred = cover::around(centers[0], &sharp, frame.size());
-        let &[arm] = plan.arms.as_slice() else { return Drawing::of_one_pass(uniforms, blurred) };
+        let &[arm] = plan.arms.as_slice() else {
+            return Drawing { alpha_copy, ..Drawing::of_one_pass(uniforms, blurred) };
+        };
         // Far from the targets the blur is even, and a simpler shader will do.
         let (near, far) = cover::split(&blurred, &centers, radius + falloff.max(1.0), frame.size());
         let (level, spread) = plan.level_and_spread(sigma);
         let even = vec![("even_level", Uniform::Float(level)), ("even_arm", Uniform::Vec2(arm * spread))];
-        Drawing { main: PassPlan::new(uniforms, near), backing: Some(PassPlan::new(even, far)) }
+        Drawing { main: PassPlan::new(uniforms, near), backing: Some(PassPlan::new(even, far)), alpha_copy }
     }
 
     fn reads_screen(&self) -> bool {
         true
-    }
-
-    fn setup_warning(&self, screen: &Screen) -> Option<String> {
-        opacity_warning(screen)
     }
 }

@@ -11,7 +11,7 @@ use limelight_core::focus::{Area, TrackedTarget};
 use crate::focus::overlay::drawing::{Drawing, EffectShaders, Subject};
 use crate::focus::overlay::gradient::PatternCache;
 use crate::focus::overlay::textures::{TextureUse, Textures};
-use crate::render::Screen;
+use crate::render::{CopiedPart, Screen, ScreenCopy};
 
 /// The properties' lengths are for a screen whose shorter side is this long.
 const REFERENCE_SIDE: f32 = 1080.0;
@@ -110,12 +110,11 @@ impl OverlayFrame<'_> {
     pub fn whole_screen(&self) -> Vec<Patch> {
         vec![[Vec2::ZERO, self.size()]]
     }
-}
 
-/// The warning of an effect that redraws the screen.
-pub fn opacity_warning(screen: &Screen) -> Option<String> {
-    if !screen.is_transparent() {
-        return None;
+    /// See `Drawing::alpha_copy`.
+    pub fn alpha_copy(&self, has_mipmaps: bool) -> Option<CopiedPart> {
+        let screen = CopiedPart::new(Rect2::new(Vector2::ZERO, self.screen.size), Transform2D::IDENTITY);
+        let is_needed = self.screen.is_transparent() && ScreenCopy::engine_loses_alpha();
+        is_needed.then_some(CopiedPart { keeps_alpha: true, has_mipmaps, ..screen })
     }
-    Some("This effect makes a transparent viewport opaque. Move this node out of that viewport.".into())
 }

@@ -5,10 +5,10 @@ use godot::classes::Viewport;
 use godot::prelude::*;
 use limelight_core::focus::{MAX_TARGETS, TrackedTarget};
 
-use super::effect::{OverlayEffect, OverlayFrame, opacity_warning};
+use super::effect::{OverlayEffect, OverlayFrame};
 use crate::focus::overlay::drawing::{Drawing, EffectShaders};
 use crate::focus::overlay::textures::Textures;
-use crate::render::{Screen, Uniform, can_read_screen, is_linear, pixel_size};
+use crate::render::{Uniform, can_read_screen, is_linear, pixel_size};
 
 /// A box whose edge is too far inside out for any softness to reach a pixel.
 const NO_HOLE: Vec3 = Vec3::new(-1e6, -1e6, 0.0);
@@ -72,14 +72,11 @@ impl OverlayEffect for Spotlight {
             ("outline", Uniform::Float(outline)),
             ("outline_color", Uniform::Color(self.outline_color)),
         ]);
-        Drawing::of_one_pass(uniforms, frame.whole_screen())
+        let alpha_copy = if self.reads_screen() { frame.alpha_copy(false) } else { None };
+        Drawing { alpha_copy, ..Drawing::of_one_pass(uniforms, frame.whole_screen()) }
     }
 
     fn reads_screen(&self) -> bool {
         self.desaturation > 0.0
-    }
-
-    fn setup_warning(&self, screen: &Screen) -> Option<String> {
-        if self.reads_screen() { opacity_warning(screen) } else { None }
     }
 }
