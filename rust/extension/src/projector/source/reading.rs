@@ -43,7 +43,9 @@ impl Reading {
     /// The refresh that was `asked` for, but no more often than the picture can change.
     pub fn refresh(&self, asked: Refresh) -> Refresh {
         if !self.source.is_still() {
-            return asked;
+            let film_rate =
+                self.film.as_ref().filter(|_| asked == Refresh::EveryFrame).and_then(StockReading::picture_rate);
+            return film_rate.map_or(asked, Refresh::FixedRate);
         }
         match &self.film {
             None => Refresh::Manual,
