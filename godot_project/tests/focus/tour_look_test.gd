@@ -20,6 +20,10 @@ func card():
 
 ## Its blue is the card's alone.
 func settled_picture():
+	await frames(2)
+	if card():
+		var frame = card().get_canvas_layer_node().get_child(0)
+		await until(func(): return frame.modulate.a == 1.0, "the card showed")
 	await get_tree().create_timer(0.4).timeout
 	return await capture(screen, 4)
 

@@ -59,11 +59,20 @@ impl Card {
             self.whole()?.move_to_place(layout);
         }
         let mut frame = self.whole()?.frame.clone();
-        let modulate = Color::WHITE.with_alpha(layout.opacity);
-        frame.set_modulate(modulate);
-        let is_usable = layout.is_shown && layout.opacity > 0.0;
+        let opacity = if self.has_found_size() { layout.opacity } else { 0.0 };
+        frame.set_modulate(Color::WHITE.with_alpha(opacity));
+        let is_usable = layout.is_shown && opacity > 0.0;
         self.reach.set(if is_usable { Some(self.root.get_rect()) } else { None });
         Some(())
+    }
+
+    /// Containers and wrapped text take some frames to agree on a size, and the card would be seen to jump.
+    fn has_found_size(&self) -> bool {
+        let size = self.root.get_combined_minimum_size().coord_max(self.root.get_size());
+        let (last_size, frames_left) = self.sizing.get();
+        let is_found = frames_left == 0 || (size == last_size && size == self.root.get_size());
+        self.sizing.set((size, if is_found { 0 } else { frames_left - 1 }));
+        is_found
     }
 
     fn whole(&self) -> Option<&Self> {

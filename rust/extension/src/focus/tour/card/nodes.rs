@@ -14,6 +14,8 @@ use crate::focus::input::LimelightShield;
 use crate::focus::tour::mouse::is_captured;
 use crate::runtime::{Helper, WeakNode, in_editor};
 
+const UNSIZED: (Vector2, u32) = (Vector2::ZERO, 8);
+
 pub struct Card {
     pub(super) layer: Helper<CanvasLayer>,
     /// It holds the game's theme and the card's opacity. The pointer reaches the card only within `reach`.
@@ -27,6 +29,8 @@ pub struct Card {
     pub(super) reach: Rc<Cell<Option<Rect2>>>,
     /// The side of the target that it has taken in this step.
     pub(super) side: Cell<Option<Side>>,
+    /// Its size on the last frame, and how many more frames it may take to find its size in this step.
+    pub(super) sizing: Cell<(Vector2, u32)>,
     pub(super) selected: Cell<WeakNode>,
     /// The buttons that can't take the focus for now.
     pub(super) unfocusable: RefCell<Vec<InstanceId>>,
@@ -70,6 +74,7 @@ impl Card {
             is_built_in,
             reach,
             side: Cell::default(),
+            sizing: Cell::new(UNSIZED),
             selected: Cell::default(),
             unfocusable: RefCell::default(),
         };
@@ -105,6 +110,7 @@ impl Card {
     pub fn end_step(&self) {
         self.reach.set(None);
         self.side.set(None);
+        self.sizing.set(UNSIZED);
         self.forget_selection();
     }
 
