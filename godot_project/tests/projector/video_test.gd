@@ -52,8 +52,17 @@ func test_its_sound_can_come_from_the_lights_place():
 	await frames(5)
 	check_equal([AudioServer.bus_count, light.get_video_player().bus], [buses, &"Master"], "the buses afterwards")
 	AudioServer.remove_bus_effect(0, 0)
-	# The mixer lets go of the sound on its own thread.
-	await get_tree().create_timer(0.2).timeout
+
+
+func test_a_player_that_is_taken_out_of_the_tree_logs_nothing():
+	light.source_video_positional = true
+	light.source_video = Tone.new()
+	await frames(3)
+	var player = light.get_video_player()
+	player.get_parent().remove_child(player)
+	await frames(3)
+	check_equal(engine_log.peek(), [], "the log")
+	player.free()
 
 
 func test_content_that_would_show_nothing_gets_a_warning():

@@ -23,7 +23,7 @@ impl MenuPause {
         let is_paused = scene_tree().is_some_and(|tree| tree.is_paused());
         // A node that runs while the game is paused is part of the menu, such as one of its pages.
         let replaced = replaced.and_then(|id| Gd::<Node>::try_from_instance_id(id).ok());
-        let is_part_of_menu = replaced.is_some_and(|node| node.can_process());
+        let is_part_of_menu = replaced.is_some_and(|node| node.is_inside_tree() && node.can_process());
         if is_paused && !is_part_of_menu { Self::Due } else { Self::Untouched }
     }
 

@@ -59,7 +59,7 @@ impl Speaker {
             video.set_bus(&self.bus);
         }
         let captured = self.take_captured(bus);
-        if !video.can_process() {
+        if !video.is_inside_tree() || !video.can_process() {
             return;
         }
         let has_begun = node.call("has_stream_playback", &[]).booleanize();
