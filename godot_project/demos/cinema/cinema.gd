@@ -22,10 +22,8 @@ func _enter_tree() -> void:
 
 
 func _ready() -> void:
-	# The first view is too wide for an upright screen.
-	if SmallScreen.is_portrait(self):
-		_view = _views.get_node("Balcony").get_index()
-		_camera.transform = (_views.get_child(_view) as Node3D).transform
+	SmallScreen.follow(self, _fit_view)
+	_camera.transform = (_views.get_child(_view) as Node3D).transform
 	_show_status()
 
 
@@ -49,6 +47,12 @@ func _unhandled_key_input(event: InputEvent) -> void:
 		KEY_D:
 			_projector.backend = ProjectorSpotLight.BACKEND_AUTO if _is_direct() else ProjectorSpotLight.BACKEND_DIRECT
 	_show_status()
+
+
+## The first view is too wide for an upright screen.
+func _fit_view() -> void:
+	if SmallScreen.is_portrait(self) and _view == 0:
+		_view = _views.get_node("Balcony").get_index()
 
 
 func _is_direct() -> bool:

@@ -19,6 +19,13 @@ var status: String:
 		status = text
 		(%Status as Label).text = text
 
+## The width of the demo's own panel on the right, which Esc keeps off.
+var panel_width: float = 0.0:
+	set(width):
+		if width != panel_width:
+			panel_width = width
+			_lay_out()
+
 var _is_leaving: bool = false
 var _exit: Control
 var _browser := Browser.new()
@@ -27,12 +34,14 @@ var _browser := Browser.new()
 
 
 func _ready() -> void:
+	_bar.add_to_group(SmallScreen.KEY_BARS)
 	(%Title as Label).text = title
 	for hint: String in hints:
 		_add_hint(hint.get_slice(": ", 0), hint.get_slice(": ", 1))
 	if leads_to_menu:
 		_add_hint("Escape", "Menu")
 		_exit = %Hints.get_child(-1)
+		_exit.theme = _bar.theme
 	if get_viewport() == get_tree().root:
 		Browser.take_reduced_motion(get_tree())
 		if leads_to_menu:
@@ -76,7 +85,7 @@ func _lay_out() -> void:
 		(_exit.get_child(1) as Control).visible = not is_small
 		if is_small:
 			_exit.reset_size()
-			_exit.position = Vector2(screen.x - SmallScreen.TOUCH_SIZE - 6.0, 6.0)
+			_exit.position = Vector2(screen.x - panel_width - SmallScreen.TOUCH_SIZE - 6.0, 6.0)
 	var width: float = _bar.get_theme_stylebox(&"panel").get_minimum_size().x - gap
 	for hint: Control in %Hints.get_children():
 		width += hint.get_combined_minimum_size().x + gap
@@ -98,7 +107,7 @@ func _add_hint(keys: String, action: String) -> void:
 	hint.add_child(label)
 	if codes.size() == 1:
 		label.mouse_filter = Control.MOUSE_FILTER_STOP
-		label.gui_input.connect(_press_by_label.bind(hint.get_child(0)))
+		label.gui_input.connect((hint.get_child(0) as ScreenKey).take)
 
 
 func _add_group() -> HBoxContainer:
@@ -106,11 +115,6 @@ func _add_group() -> HBoxContainer:
 	group.add_theme_constant_override(&"separation", 4)
 	%Hints.add_child(group)
 	return group
-
-
-func _press_by_label(event: InputEvent, key: ScreenKey) -> void:
-	if event is InputEventMouseButton and (event as InputEventMouseButton).button_index == MOUSE_BUTTON_LEFT:
-		key.hold(event.is_pressed())
 
 
 func _codes_of(keys: String) -> Array[Key]:

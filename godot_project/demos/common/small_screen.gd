@@ -8,6 +8,8 @@ const LEAST_USUAL_SIZE := Vector2(900, 500)
 const TOUCH_SIZE: float = 44.0
 ## The tree's metadata by which a test stands in for a denser screen.
 const DENSITY: StringName = &"limelight_pixel_density"
+## The group of the bar of keys, which covers much of a low screen.
+const KEY_BARS: StringName = &"key_bars"
 
 
 static func fit_window(window: Window) -> void:
@@ -25,6 +27,15 @@ static func is_small(node: Node) -> bool:
 
 static func is_portrait(node: Node) -> bool:
 	return node.get_viewport().get_visible_rect().size.aspect() < 1.0
+
+
+## The part of the node's viewport that is above the bar of keys.
+static func free_size(node: Node) -> Vector2:
+	var size: Vector2 = node.get_viewport().get_visible_rect().size
+	for bar: Control in node.get_tree().get_nodes_in_group(KEY_BARS):
+		if bar.get_viewport() == node.get_viewport():
+			size.y = minf(size.y, bar.position.y)
+	return size
 
 
 ## Calls `lay_out` now, and whenever the node's viewport changes size.

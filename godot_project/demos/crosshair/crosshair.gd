@@ -3,6 +3,9 @@ extends Control
 
 const Keys := preload("../common/keys.gd")
 const Overlay := preload("../common/overlay.gd")
+const SmallScreen := preload("../common/small_screen.gd")
+## The room that the constellations and their names take.
+const CHART_SIZE := Vector2(1040, 640)
 
 @export var colors: Array[Color] = [Color("c9ff8a"), Color("ffd98a"), Color("ff8fa8"), Color("8ae2ff")]
 
@@ -10,6 +13,10 @@ var _color: int = 0
 
 @onready var _overlay: Overlay = %Overlay
 @onready var _focus: ScreenFocusController = %Focus
+
+
+func _ready() -> void:
+	SmallScreen.follow(self, _fit_chart)
 
 
 func _process(_delta: float) -> void:
@@ -28,3 +35,13 @@ func _unhandled_key_input(event: InputEvent) -> void:
 			_focus.smoothing = 0.0 if _focus.smoothing > 0.0 else 0.15
 		KEY_SPACE:
 			_focus.toggle()
+
+
+## The stars shrink to fit, and their names keep a size that can be read.
+func _fit_chart() -> void:
+	var room: Vector2 = get_viewport_rect().size / CHART_SIZE
+	var chart: Control = $Chart
+	chart.scale = Vector2.ONE * minf(minf(room.x, room.y), 1.0)
+	for label: Label in chart.find_children("*", "Label"):
+		label.pivot_offset = Vector2(label.get_minimum_size().x / 2.0, 0.0)
+		label.scale = Vector2.ONE / chart.scale

@@ -96,6 +96,8 @@ func _cue(event: int) -> void:
 	_film.playing = true
 	_film.cue(event)
 	_show_status()
+	if event == FilmGrainRect.EVENT_SLIP and FilmGrainRect.is_reduced_motion():
+		_overlay.status = "Reduced motion has no slips. Press M."
 
 
 func _pick(button: Button) -> void:
@@ -114,6 +116,7 @@ func _place_panel() -> void:
 	var is_portrait: bool = SmallScreen.is_portrait(self)
 	_picture.offset_right = 0.0 if is_portrait else -PANEL_WIDTH
 	_picture.offset_bottom = screen.x * 0.75 - screen.y if is_portrait else 0.0
+	_overlay.panel_width = -_picture.offset_right
 	panel.offset_left = -screen.x if is_portrait else -PANEL_WIDTH
 	panel.offset_top = screen.x * 0.75 if is_portrait else 0.0
 	var bar: Control = _overlay.get_node("%Bar")

@@ -44,6 +44,79 @@ func test_text_can_be_read_every_control_can_be_touched_and_the_subject_is_in_vi
 			_check_subject(scene, demo, what)
 
 
+func test_the_keys_hide_no_panel_balloon_or_message_on_a_low_screen():
+	await _turn_to(Vector2i(844, 390))
+	var scene = await open("film")
+	await frames(4)
+	var exit = scene.find_children("*", "Button", true, false).filter(func(key): return key.text == "Esc")[0]
+	check(not exit.get_global_rect().intersects(scene.get_node("Screen/Panel").get_global_rect()), "Esc is on the panel")
+	scene = await open("level_change")
+	var balloon = scene.get_node("Scenery/Balloon")
+	var bar = scene.get_node("Overlay/Bar")
+	balloon.position.y = 1000
+	await frames(4)
+	check(balloon.get_global_transform_with_canvas().origin.y < bar.position.y - 40, "the keys hide the basket")
+	check(scene.get_node("%Transition").layer > scene.get_node("Overlay").layer, "the keys are over the loading screen")
+
+
+func test_a_phone_that_is_turned_upright_still_shows_the_projector_and_the_stars_names():
+	for demo in ["cinema", "crosshair"]:
+		await _turn_to(Vector2i(844, 390))
+		var scene = await open(demo)
+		await _turn_to(Vector2i(390, 844))
+		var screen = get_viewport().get_visible_rect()
+		if demo == "cinema":
+			var far_side = scene.get_node("Machine").to_global(Vector3(0.5, 0, 0.5))
+			var camera = get_viewport().get_camera_3d()
+			await until(func(): return screen.has_point(camera.unproject_position(far_side)), "the projector showed")
+		for label in scene.find_children("*", "Label"):
+			var text = label.get_global_transform() * Rect2(Vector2.ZERO, label.get_minimum_size())
+			check(screen.encloses(text), "%s is at %s" % [label.text, text])
+
+
+func test_the_menu_comes_back_scrolled_as_it_was_left():
+	await _turn_to(Vector2i(844, 390))
+	var menu = await open("menu")
+	await frames(2)
+	menu.get_node("Scroll").scroll_vertical = 230
+	await frames(2)
+	await hand.tap(Vector2(300, 200))
+	await until(func(): return not current_path() in [MENU, ""], "a demo opened")
+	await skip_tours()
+	await press(KEY_ESCAPE)
+	await until(func(): return current_path() == MENU, "the menu came back")
+	await frames(4)
+	check_equal(get_tree().current_scene.get_node("Scroll").scroll_vertical, 230, "the scroll")
+	get_tree().remove_meta(get_tree().current_scene.SCROLLED_TO)
+
+
+func test_a_slider_moves_sideways_and_leaves_an_upward_swipe_to_the_panel():
+	await _turn_to(Vector2i(390, 844))
+	var scene = await open("film")
+	var slider = scene.get_node("%Sliders").get_child(0).get_node("Slider")
+	var scroll = scene.get_node("Screen/Panel/Scroll")
+	await frames(2)
+	scroll.ensure_control_visible(slider)
+	await frames(2)
+	var start = slider.get_global_rect().get_center()
+	await hand.swipe(start, start + Vector2(60, 4))
+	check_between(slider.ratio, 0.7, 0.95, "the slider after a sideways swipe")
+	var ratio = slider.ratio
+	var scrolled = scroll.scroll_vertical
+	# A ScrollContainer follows a finger only where the engine knows of a touchscreen.
+	Input.emulate_touch_from_mouse = true
+	await hand.swipe(start, start + Vector2(4, -60))
+	Input.emulate_touch_from_mouse = false
+	check_equal(slider.ratio, ratio, "the slider after an upward swipe")
+	check(scroll.scroll_vertical > scrolled, "the panel did not scroll")
+
+
+func _turn_to(size):
+	get_tree().set_meta(SmallScreen.DENSITY, 1)
+	get_tree().root.size = size
+	await frames(4)
+
+
 func _check_controls(scene, what):
 	var screen = get_viewport().get_visible_rect()
 	for control in scene.find_children("*", "Control", true, false):
