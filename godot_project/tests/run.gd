@@ -38,11 +38,24 @@ func _run():
 	for path in _test_files("res://tests"):
 		await _run_file(path)
 	_time_limit.stop()
+	await _sounds_let_go()
 	_log.stop()
 	print("%d passed, %d failed, %d skipped" % [_passed, _failed, _skipped])
 	# Godot can hang at exit while shaders are queued to compile, so this waits behind them.
 	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(func() -> void: pass))
 	quit(1 if _failed > 0 else 0)
+
+
+## The mixer keeps a stopped sound for a few more rounds on its own thread, which would count as a leak.
+func _sounds_let_go():
+	var deadline = Time.get_ticks_msec() + 3000
+	var rounds = 0
+	var last_wait = 0.0
+	while rounds < 5 and Time.get_ticks_msec() < deadline:
+		await process_frame
+		if AudioServer.get_time_since_last_mix() < last_wait:
+			rounds += 1
+		last_wait = AudioServer.get_time_since_last_mix()
 
 
 func _editor_settled():

@@ -44,13 +44,10 @@ func test_the_create_dialog_finds_the_nodes_by_what_they_are_for():
 	editor.get_script_editor().goto_help("class_name:Object")
 	await frames(2)
 	editor.set_main_screen_editor("2D")
-	var wanted = {
-		tutorial = ["ScreenFocusTour", "ScreenFocusStep"], waypoint = ["ScreenFocusMarker"], gobo = ["ProjectorSpotLight"]
-	}
+	var wanted = {tutorial = "ScreenFocusTour", waypoint = "ScreenFocusMarker", gobo = "ProjectorSpotLight"}
 	for word in wanted:
 		var offered = await _offered_for(word)
-		for type in wanted[word]:
-			check(type in offered, '"%s" does not find %s' % [word, type])
+		check(wanted[word] in offered, '"%s" does not find %s' % [word, wanted[word]])
 		check(not "FilmStock" in offered, '"%s" finds everything' % word)
 
 

@@ -103,7 +103,7 @@ func test_a_change_from_a_pause_menu_opens_on_a_running_scene_unless_it_fails():
 	var level = await open(scene_file("Old", COUNTER))
 	get_tree().paused = true
 	var ticks = level.ticks
-	change(write("broken.tscn", "[gd_scene"), "", 0.1)
+	change(write_file("broken.tscn", "[gd_scene"), "", 0.1)
 	await finished()
 	check_logged("can't change to")
 	excuse_logged("broken.tscn")

@@ -16,7 +16,7 @@ func after():
 
 ## A scene whose load does not end until the loader's gate is opened.
 func gated_scene():
-	return scene_file("Gated", "", '[ext_resource type="Resource" path="%s" id="2"]\n' % write("slow.gated", ""))
+	return scene_file("Gated", "", '[ext_resource type="Resource" path="%s" id="2"]\n' % write_file("slow.gated", ""))
 
 
 func loading_scene():

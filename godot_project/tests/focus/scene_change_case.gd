@@ -20,7 +20,7 @@ func test_a_scene_that_fails_leaves_the_game_open_running_and_listening():
 	for case in [["[gd_scene", ERR_FILE_CORRUPT], [rootless, ERR_CANT_CREATE]]:
 		for in_background in [true, false]:
 			focus.load_in_background = in_background
-			change(write("broken.tscn", case[0]))
+			change(write_file("broken.tscn", case[0]))
 			check_equal(await result_of(focus), case[1], "the signal's result")
 			check_logged("can't change to")
 			["broken.tscn", "Invalid scene", "new_scene"].map(excuse_logged)

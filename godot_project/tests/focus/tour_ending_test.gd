@@ -86,6 +86,20 @@ func test_a_last_step_that_leaves_the_scene_counts_as_completed():
 		get_tree().unload_current_scene()
 
 
+func test_a_lasting_tour_goes_on_with_a_target_of_the_next_scene():
+	var door = add(Node2D.new(), {position = Vector2(100, 100)}, add_level())
+	tour = add(ScreenFocusTour.new())
+	add_step(door, {advance_signal = &"tree_exiting"})
+	add_step(null, {target_path = ^"/root/Cave", advance_signal = &"renamed"})
+	var results = record(tour.finished)
+	await start()
+	get_tree().change_scene_to_file(scene_file("Cave"))
+	await until(func(): return tour.get_step_index() == 1, "the second step came")
+	await frames(SETTLE)
+	get_tree().current_scene.name = "Lit cave"
+	await until(func(): return results == [true], "the tour was completed")
+
+
 func test_a_file_from_the_first_release_that_had_one_still_reads():
 	var saved = FileAccess.get_file_as_string("res://tests/compatibility/remembered_tours/0.3.0.cfg")
 	FileAccess.open(FILE, FileAccess.WRITE).store_string(saved)

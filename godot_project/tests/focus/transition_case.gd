@@ -8,7 +8,6 @@ const NEXT_SCENE = "res://tests/focus/next_level.tscn"
 const SETTLE = 5
 
 var heard = []
-var _files = []
 
 
 func runs_in():
@@ -23,7 +22,6 @@ func after():
 	await frames()
 	get_tree().unload_current_scene()
 	Engine.remove_meta("test")
-	_files.map(DirAccess.remove_absolute)
 
 
 func add_level():
@@ -48,13 +46,7 @@ func scene_file(title, code = "", resources = ""):
 	var source = var_to_str(start + code)
 	var script = '[sub_resource type="GDScript" id="1"]\nscript/source = %s\n' % source
 	var root = '[node name="%s" type="Node2D"]\nscript = SubResource("1")\n' % title
-	return write(title + ".tscn", "[gd_scene format=3]\n" + resources + script + root)
-
-
-func write(file_name, text):
-	_files.append("user://%d_%s" % [Time.get_ticks_usec(), file_name])
-	FileAccess.open(_files[-1], FileAccess.WRITE).store_string(text)
-	return _files[-1]
+	return write_file(title + ".tscn", "[gd_scene format=3]\n" + resources + script + root)
 
 
 func open(path):
@@ -85,14 +77,6 @@ func record(source):
 	var arguments = []
 	source.connect(func(argument = null): arguments.append(argument))
 	return arguments
-
-
-## Waits until `condition` holds, which a fault must not turn into a hang.
-func until(condition, what):
-	var deadline = Time.get_ticks_msec() + 20000
-	while not condition.call() and Time.get_ticks_msec() < deadline:
-		await frames()
-	return check(condition.call(), "it never happened that %s" % what)
 
 
 ## The result of the next scene change to end.
