@@ -64,8 +64,8 @@ jobs:
       - if: matrix.target == 'web'
         uses: emscripten-core/setup-emsdk@v16
         with:
-          # That of the official templates of Godot 4.6 and 4.7.
-          version: 4.0.20
+          # The version that rust/xtask/src/addon/toolchain.rs names.
+          version: 4.0.9
       - run: cargo xtask package --target ${{ matrix.target }}
       - uses: actions/upload-artifact@v7
         with:

@@ -94,3 +94,14 @@ fn in_toolchain(path: &str, rustup_arguments: [&str; 3]) -> Result<bool> {
     let root = output(Command::new("rustc").args(["--print", "sysroot"]))?;
     Ok(Path::new(root.trim()).join(path).exists() || output(Command::new("rustup").args(rustup_arguments)).is_ok())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::EMSCRIPTEN;
+
+    #[test]
+    fn the_workflow_and_the_manual_name_this_emscripten() {
+        assert!(include_str!("../../../../.github/workflows/build.yml").contains(&format!("version: {EMSCRIPTEN}")));
+        assert!(include_str!("../../../../docs/platforms.md").contains(&format!("linked by Emscripten {EMSCRIPTEN}")));
+    }
+}
