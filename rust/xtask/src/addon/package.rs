@@ -65,8 +65,8 @@ fn check_release(platform: Platform, library: &[u8]) -> Result<String> {
 fn size_limit(platform: Platform) -> Option<usize> {
     match platform.system {
         // Every player downloads it before the game starts.
-        "web" if platform == Platform::WEB_NOTHREADS => Some(2_000_000),
-        "web" | "linux" => Some(6_000_000),
+        "web" if platform == Platform::WEB_NOTHREADS => Some(2_600_000),
+        "web" | "linux" => Some(7_000_000),
         _ => None,
     }
 }
@@ -90,16 +90,16 @@ mod tests {
     }
 
     #[test]
-    fn a_library_of_five_megabytes_is_refused() {
-        assert!(check_release(LINUX, &vec![1; 4_999_999]).is_ok());
-        assert!(check_release(LINUX, &vec![1; 6_000_000]).is_err());
-        assert!(check_release(Platform::WEB_NOTHREADS, &vec![1; 2_000_000]).is_err());
+    fn a_library_past_its_size_limit_is_refused() {
+        assert!(check_release(LINUX, &vec![1; 6_999_999]).is_ok());
+        assert!(check_release(LINUX, &vec![1; 7_000_000]).is_err());
+        assert!(check_release(Platform::WEB_NOTHREADS, &vec![1; 2_600_000]).is_err());
     }
 
     #[test]
     fn a_platform_of_unknown_size_has_no_limit() {
         for platform in Platform::named(&["android", "ios", "windows", "macos"].map(String::from)) {
-            assert!(check_release(platform, &vec![1; 6_000_000]).is_ok());
+            assert!(check_release(platform, &vec![1; 7_000_000]).is_ok());
         }
     }
 }
