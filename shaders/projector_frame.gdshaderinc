@@ -8,6 +8,8 @@ uniform bool round_frame;
 uniform float softness;
 // The power and the limit of the gain that evens out the light across a flat screen.
 uniform vec2 evening;
+// How that screen slants: it is `1 + dot(screen_slope, lens_point)` times as near as in its middle.
+uniform vec2 screen_slope;
 
 vec2 picture_point(vec2 lens_point) {
 	vec3 point = lens_to_picture * vec3(lens_point, 1.0);
@@ -22,5 +24,6 @@ float frame_opening(vec2 point, float least_softness) {
 }
 
 float edge_gain(vec2 lens_point) {
-	return min(pow(1.0 + dot(lens_point, lens_point), evening.x), evening.y);
+	float nearness = max(1.0 + dot(screen_slope, lens_point), 0.01);
+	return min(pow((1.0 + dot(lens_point, lens_point)) / (nearness * nearness), evening.x), evening.y);
 }

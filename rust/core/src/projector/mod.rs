@@ -1,5 +1,6 @@
 //! The projector: the shape of its frame, when it redraws, and how its light meets a tonemapper.
 
+mod aim;
 mod bounce;
 mod camera_view;
 mod frame;
@@ -8,6 +9,7 @@ mod pacing;
 mod texture_size;
 mod tone_curve;
 
+pub use aim::{AimFault, ScreenFace, UNPINNED};
 pub use bounce::BounceLamp;
 pub use camera_view::{CameraView, Crop};
 pub use frame::{EdgeGain, Frame, FrameSettings};

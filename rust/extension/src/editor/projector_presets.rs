@@ -12,13 +12,11 @@ const STOCKS: [Option<&str>; 4] = [Some("35mm"), None, None, None];
 const COLORS: [Color; 4] =
     [Color::WHITE, Color::from_rgb(1.0, 0.95, 0.86), Color::from_rgb(1.0, 0.96, 0.9), Color::from_rgb(0.88, 0.95, 1.0)];
 /// Each property, with its value in each preset. Every preset sets them all, so that none leaves anything of another.
-const NUMBERS: [(&str, [f64; 4]); 16] = [
+/// The angle, the range and the aspect are the user's aim, and no preset has them.
+const NUMBERS: [(&str, [f64; 4]); 13] = [
     ("light_energy", [5.0, 4.0, 5.0, 2.5]),
-    ("spot_range", [24.0, 12.0, 18.0, 6.0]),
-    ("spot_angle", [20.0, 22.0, 26.0, 42.0]),
     ("spot_attenuation", [0.5, 0.6, 0.9, 1.0]),
     ("frame_shape", [0.0, 0.0, 1.0, 0.0]),
-    ("frame_aspect", [1.778, 1.5, 0.0, 0.0]),
     ("frame_softness", [0.02, 0.03, 0.55, 0.9]),
     ("frame_defocus", [0.0, 0.0, 0.1, 1.0]),
     ("beam_enabled", [1.0, 1.0, 1.0, 0.0]),
@@ -45,7 +43,7 @@ impl IEditorInspectorPlugin for LimelightProjectorInspector {
 
     fn parse_begin(&mut self, object: Option<Gd<Object>>) {
         let on_chosen = self.base().callable("_on_preset_chosen").bind(vslice![object]);
-        let tooltip = "Sets the light, its frame, its beam and its spill for one job. Its source stays.";
+        let tooltip = "Sets the light, its frame, its beam and its spill for one job. Its source and its aim stay.";
         let menu = menu_button("Use Preset...", tooltip, &NAMES.map(GString::from), &on_chosen);
         self.base_mut().add_custom_control(&menu);
     }

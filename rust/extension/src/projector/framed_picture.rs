@@ -117,4 +117,5 @@ pub fn set_frame(material: &mut Material, framing: &Framing, edge_gain: EdgeGain
     material.set("round_frame", framing.options.is_round);
     material.set("softness", framing.options.softness);
     material.set("evening", edge_gain.to_vec2());
+    material.set("screen_slope", edge_gain.slope);
 }

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 use godot::classes::Shader;
+use limelight_core::projector::ScreenFace;
 
 use crate::property::class_enum;
 use crate::runtime::Held;
@@ -90,6 +91,9 @@ pub struct FrameOptions {
     pub softness: f32,
     pub defocus: f32,
     pub keystone: Vec2,
+    pub corners: [Vec2; 4],
+    /// It takes the place of the keystone and the corners.
+    pub screen: Option<ScreenFace>,
     pub flip_h: bool,
     pub flip_v: bool,
     pub resolution: f32,

@@ -39,6 +39,7 @@ pub struct Framing {
 #[derive(Clone, PartialEq)]
 pub struct Pose {
     pub scenario: Rid,
+    /// It is turned to the frame's middle, so it is not the node's own if the frame is aimed.
     pub transform: Transform3D,
     pub range: f32,
     pub layers: u32,

@@ -26,7 +26,7 @@ pub mod warm_up;
 pub use black_bars::BlackBars;
 pub use camera::Camera;
 pub use canvas::Canvas;
-pub use convert::{smoothstep_edges, vec2, vec3, vector2, vector3};
+pub use convert::{affine, basis, smoothstep_edges, vec2, vec3, vector2, vector3};
 pub use device::{LateReader, largest_texture};
 pub use instance::{Instance, MeshPass};
 pub use item::Item;

@@ -180,4 +180,5 @@ fn describe_frame(framing: &Framing, framed: &FramedPicture, material: &mut Mate
     material.set("round_frame", false);
     material.set("softness", 0.0);
     material.set("evening", framing.edge_gain.to_vec2());
+    material.set("screen_slope", framing.edge_gain.slope);
 }

@@ -6,7 +6,7 @@ use godot::classes::SpotLight3D;
 use godot::classes::light_3d::Param;
 use godot::classes::rendering_server::{LightBakeMode, LightParam};
 use godot::prelude::*;
-use limelight_core::projector::{Frame, FrameSettings, Refresh};
+use limelight_core::projector::{AimFault, Frame, FrameSettings, Refresh};
 
 use crate::projector::real_light::engine_fault;
 use crate::projector::scene::{has_shadow_atlas, seen_by};
@@ -14,6 +14,7 @@ use crate::projector::settings::{Backend, FrameOptions, ProjectorSettings};
 use crate::projector::source::Reading;
 use crate::projector::state::{DistanceFade, Framing, LightOptions, Pose, ProjectorState};
 use crate::property::Checks;
+use crate::render::basis;
 use crate::runtime::{in_editor, is_setting_on};
 
 /// A flat picture can't fill a wider cone.
@@ -65,7 +66,7 @@ impl Description<'_> {
         let Self { light, mut settings, placement, reading, mut refresh, checks } = self;
         let is_warm_up = matches!(placement, LightPlacement::WarmUp(_));
         let (mut color, energy) = if is_warm_up { (Color::WHITE, 0.0) } else { shine_of(&light, checks)? };
-        let pose = pose_of(&light, placement, checks)?;
+        let mut pose = pose_of(&light, placement, checks)?;
         let options = options_of(&light);
         if options.physical_units {
             color = (color.srgb_to_linear() * light.get_correlated_color().srgb_to_linear()).linear_to_srgb();
@@ -82,6 +83,7 @@ impl Description<'_> {
         }
 
         let frame = frame_of(&light, &settings.frame, reading.size, checks);
+        pose.transform.basis = pose.transform.basis * basis(frame.turn);
         let own_viewport = light.get_viewport()?;
         let reach_of_bounce = if settings.bounce > 0.0 { pose.range } else { 0.0 };
         let seen_by = seen_by(own_viewport.clone(), &pose, &frame, reach_of_bounce, reading.source.id());
@@ -135,15 +137,39 @@ impl Description<'_> {
 
 /// The frame for a picture of this size.
 pub fn frame_of(light: &Gd<SpotLight3D>, options: &FrameOptions, picture_size: Vector2, checks: &Checks) -> Frame {
+    let settings = frame_settings(light, options, picture_size, checks);
+    if let Some(screen) = &options.screen {
+        return Frame::on_screen(&settings, screen);
+    }
+    Frame::pinned(&settings, options.corners).unwrap_or_else(|fault| {
+        checks.warn_once("frame_corners", || corners_warning(fault).into());
+        Frame::new(&settings)
+    })
+}
+
+pub fn corners_warning(fault: AimFault) -> &'static str {
+    if fault == AimFault::TooWide {
+        "frame_corners are too far apart for a cone to hold them, so the plain frame is used. Move them nearer to 0 and 1."
+    } else {
+        "frame_corners cross or make a dent, so the plain frame is used. Put them clockwise from the top left."
+    }
+}
+
+pub fn frame_settings(
+    light: &Gd<SpotLight3D>,
+    options: &FrameOptions,
+    picture_size: Vector2,
+    checks: &Checks,
+) -> FrameSettings {
     let angle = light.get_param(Param::SPOT_ANGLE).clamp(NARROWEST_ANGLE, 180.0);
-    Frame::new(&FrameSettings {
+    FrameSettings {
         half_angle: checks.number("spot_angle", angle, 0.0..=WIDEST_ANGLE).max(NARROWEST_ANGLE),
         aspect: picture_size.aspect().clamp(1.0 / 64.0, 64.0),
         round: options.is_round,
         flip_h: options.flip_h,
         flip_v: options.flip_v,
         keystone: options.keystone,
-    })
+    }
 }
 
 /// The light's colour and energy. `None` if it is hidden or dark.

@@ -4,6 +4,7 @@ mod describe;
 mod node;
 mod outline;
 mod renderer;
+mod screen;
 mod warm_up;
 mod warnings;
 

@@ -25,7 +25,7 @@ pub struct PictureSizes {
 pub fn outline(light: &Gd<SpotLight3D>, options: &FrameOptions, sizes: PictureSizes, checks: &Checks) -> Vec<Vector3> {
     let range = light.get_param(Param::RANGE);
     let frame = frame_of(light, options, sizes.frame, checks);
-    let far = frame.corners.map(|corner| vector3(corner.extend(-1.0).normalize() * range));
+    let far = frame.corner_rays().map(|ray| vector3(ray * range));
     let mut lines = Vec::new();
     for index in 0..4 {
         lines.extend([Vector3::ZERO, far[index]]);
@@ -38,7 +38,7 @@ pub fn outline(light: &Gd<SpotLight3D>, options: &FrameOptions, sizes: PictureSi
     let half_size = vec2(sizes.source / sizes.frame).min(shown);
     let path = PICTURE_PATH.map(|point| {
         let on_lens = frame.lens_to_picture.inverse() * (Vec2::from(point) * half_size).extend(1.0);
-        vector3((on_lens.truncate() / on_lens.z).extend(-1.0) * distance)
+        vector3(frame.turn * (on_lens.truncate() / on_lens.z).extend(-1.0) * distance)
     });
     lines.extend(path.windows(2).flatten());
     lines

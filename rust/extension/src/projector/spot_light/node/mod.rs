@@ -1,17 +1,21 @@
 //! The spot light's class.
 
+mod aiming;
+
 use std::rc::Rc;
 
 use godot::classes::light_3d::Param;
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, ISpotLight3D, Shader, SpotLight3D};
+use godot::classes::{Engine, GeometryInstance3D, ISpotLight3D, Shader, SpotLight3D};
 use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use limelight_core::blur::Renderer;
+use limelight_core::projector::UNPINNED;
 
 use super::describe::{Description, LightPlacement};
-use super::outline::{PictureSizes, outline};
+use super::outline::PictureSizes;
 use super::renderer::SpotRenderer;
+use super::screen::{Moment, Screen};
 use super::warm_up::LightWarmUp;
 use super::warnings;
 use crate::projector::framed_picture::GATE;
@@ -26,7 +30,7 @@ use crate::projector::state::{ProjectorState, UnheardState};
 use crate::property::rules::CanvasShader;
 use crate::property::{Checks, InspectorWatch, hide_exactly};
 use crate::render::warm_up::{self, WarmUpTimer};
-use crate::render::{LastValue, ShaderChoice, draws_on_demand, renderer, request_frame, server, vec2};
+use crate::render::{LastValue, ShaderChoice, draws_on_demand, renderer, request_frame, server, vec2, vector2};
 use crate::runtime::{FrameNode, engine_is_at_least, follow_tree, is_in_tree, refuse_off_main_thread};
 
 const CLASS: &str = "ProjectorSpotLight";
@@ -41,6 +45,8 @@ pub struct ProjectorSpotLight {
     properties: Properties,
     renderer: Option<SpotRenderer>,
     host: Rc<SourceHost>,
+    /// `frame_screen`, as it was last measured.
+    screen: Screen,
     warm_up: Option<LightWarmUp>,
     warm_up_timer: WarmUpTimer,
     /// The physics tick of the last teleport, which Godot 4.4's `get_global_transform_interpolated` misses.
@@ -87,6 +93,7 @@ impl ProjectorSpotLight {
         let rebuilds_atlas = refreshes && !self.is_direct() && !atlas::writes_in_place();
         let mut all = self.sources().warnings();
         all.extend_array(&warnings::warnings(&self.base(), fault, rebuilds_atlas));
+        all.extend(self.aim_warning().as_deref().map(GString::from));
         all
     }
 
@@ -124,11 +131,13 @@ projector_properties! {
     var shader_override: Held<Shader> = None, rule CanvasShader;
 
     group "Frame", prefix "frame_";
+    /// A mesh or a Sprite3D whose face the picture fills, undistorted, wherever either moves. The face is that of its bounding box. It takes the place of the angle, the aspect, the keystone and the corners.
+    var frame_screen: NodeRef<GeometryInstance3D> = None;
     /// The outline of the light.
     var frame_shape: Choice<FrameShape> = FrameShape::Rectangle;
     /// The frame's width over its height, such as 1.78. At 0 it takes the picture's.
-    var frame_aspect: f32 = 0.0, rule range(0.0, 4.0, 0.001).up_to(64.0);
-    /// How a picture of another shape meets [member frame_aspect].
+    var frame_aspect: f32 = 0.0, rule range(0.0, 4.0, 0.001).up_to(64.0), shown_if Self::has_no_screen;
+    /// How a picture of another shape meets [member frame_aspect] or [member frame_screen].
     var frame_fit: Choice<FrameFit> = FrameFit::Fit, shown_if Self::has_fixed_frame;
     /// How the picture is enlarged.
     var frame_filter: Choice<FrameFilter> = FrameFilter::Linear;
@@ -136,8 +145,10 @@ projector_properties! {
     var frame_softness: f32 = 0.02, rule range(0.0, 1.0, 0.001);
     /// Blurs the picture like a lens out of focus: 0 is sharp.
     var frame_defocus: f32 = 0.0, rule range(0.0, 1.0, 0.001);
-    /// Skews the frame, from -1 to 1. Positive x widens the top; positive y makes the right side taller.
-    var frame_keystone: Vector2 = Vector2::ZERO, rule range(-1.0, 1.0, 0.001);
+    /// Tapers the frame as a tilted projector does, from -1 to 1. At an x of 1 the bottom is about half as wide as the top; at a y of 1 the left side is about half as tall as the right. The frame shrinks to stay inside the cone, and moves towards its long side.
+    var frame_keystone: Vector2 = Vector2::ZERO, rule range(-1.0, 1.0, 0.001), shown_if Self::has_no_screen;
+    /// Pins the frame's four corners, clockwise from the top left, in the UV of the frame as it would be without them. Values beyond 0 and 1 shift the lens. The 3D editor has a handle for each.
+    var frame_corners: PackedVector2Array = UNPINNED.map(vector2).into(), shown_if Self::has_no_screen;
     /// Mirrors the picture left to right, for rear projection.
     var frame_flip_h: bool = false;
     /// Turns the picture upside down.
@@ -182,6 +193,7 @@ impl ISpotLight3D for ProjectorSpotLight {
             properties: Properties::default(),
             renderer: None,
             host: SourceHost::new(Checks::of_node(CLASS, &base)),
+            screen: None,
             warm_up: None,
             warm_up_timer: WarmUpTimer::default(),
             teleported_on_tick: None,
@@ -225,14 +237,14 @@ impl ISpotLight3D for ProjectorSpotLight {
 impl FrameNode for ProjectorSpotLight {
     fn tick(this: Gd<Self>) {
         let Some(mut this) = Self::with_sources_updated(this) else { return };
-        let reading = if draws_on_demand() { Self::read_source(&this) } else { None };
+        let reading = if draws_on_demand() { Self::look(&mut this, Moment::Drawn) } else { None };
         if is_in_tree(&this) {
             this.bind_mut().advance(reading.as_ref());
         }
     }
 
     fn pre_draw(mut this: Gd<Self>) {
-        let reading = Self::read_source(&this);
+        let reading = Self::look(&mut this, Moment::Drawn);
         if !is_in_tree(&this) {
             return;
         }
@@ -244,11 +256,8 @@ impl FrameNode for ProjectorSpotLight {
 }
 
 impl ProjectorSpotLight {
-    /// The lines of the editor's gizmo, as pairs of points in the light's space.
-    pub fn outline(&self) -> Vec<Vector3> {
-        let size = self.content_size().to_vector2();
-        let sizes = self.picture_sizes.unwrap_or(PictureSizes { frame: size, source: size });
-        outline(&self.base(), &self.settings().frame, sizes, &self.checks)
+    fn has_teleported(&self) -> bool {
+        self.teleported_on_tick.is_some_and(|tick| tick == Engine::singleton().get_physics_frames())
     }
 
     fn settings(&self) -> ProjectorSettings {
@@ -258,6 +267,8 @@ impl ProjectorSpotLight {
             softness: self.frame_softness(),
             defocus: self.frame_defocus(),
             keystone: vec2(self.frame_keystone()),
+            corners: self.corners(),
+            screen: self.screen_face(),
             flip_h: self.frame_flip_h(),
             flip_v: self.frame_flip_v(),
             resolution: self.frame_resolution() as f32,
@@ -285,8 +296,9 @@ impl ProjectorSpotLight {
     }
 
     fn picture_options(&self) -> PictureOptions {
-        let fixed_frame = (self.frame_aspect() > 0.0).then(|| FixedFrame {
-            aspect: self.frame_aspect().max(1.0 / 64.0),
+        let aspect = self.screen_face().map_or(self.frame_aspect(), |face| face.aspect());
+        let fixed_frame = (aspect > 0.0).then(|| FixedFrame {
+            aspect: aspect.clamp(1.0 / 64.0, 64.0),
             is_filled: self.frame_fit() == FrameFit::Fill,
         });
         PictureOptions {
@@ -298,9 +310,7 @@ impl ProjectorSpotLight {
 
     /// `None` while the light is hidden or dark, or has no picture.
     fn state(&self, reading: Option<&Reading>) -> Option<ProjectorState> {
-        let has_teleported =
-            self.teleported_on_tick.is_some_and(|tick| tick == Engine::singleton().get_physics_frames());
-        let placement = if has_teleported { LightPlacement::Teleported } else { LightPlacement::Interpolated };
+        let placement = if self.has_teleported() { LightPlacement::Teleported } else { LightPlacement::Interpolated };
         self.describe(self.settings(), placement, reading?)
     }
 
@@ -343,6 +353,12 @@ impl ProjectorSpotLight {
         self.pass_on_refresh();
         let state = self.state(reading);
         self.had_shadow_atlas = state.as_ref().and_then(|state| Some(state.seen_by.as_ref()?.all_have_shadow_atlas));
+        if state.is_some()
+            && !in_editor()
+            && let Some(warning) = self.screen_warning()
+        {
+            self.checks.warn_once("frame_screen", || warning);
+        }
         self.draw_warm_up();
         let id = self.base().instance_id();
         let renderer = self.renderer.get_or_insert_with(SpotRenderer::new);
@@ -419,7 +435,11 @@ impl ProjectorSpotLight {
     }
 
     fn has_fixed_frame(&self) -> bool {
-        self.properties.frame_aspect > 0.0
+        self.properties.frame_aspect > 0.0 || !self.has_no_screen()
+    }
+
+    fn has_no_screen(&self) -> bool {
+        self.frame_screen().get::<Node>().is_none()
     }
 
     fn shows_lens(&self) -> bool {
