@@ -7,6 +7,9 @@ const BATCH_SECONDS: float = 0.25
 const WARM_UP_FRAMES: int = 2
 const FEWEST_ROUNDS: int = 4
 const MOST_ROUNDS: int = 15
+const MICROSECOND_ROUNDS: int = 9
+## Frames that a node gets for its first work, before its processor time is taken.
+const SETTLING_FRAMES: int = 20
 
 var _frame_start: int = 0
 ## Whether the engine has drawn a frame by itself since the last call of `_draw_frame`.
@@ -92,6 +95,28 @@ func microseconds_before_drawing(frames: int) -> float:
 	await draw_frames(frames)
 	RenderingServer.frame_pre_draw.disconnect(stop)
 	return _lower_quartile(times)
+
+
+## The processor time that a frame of each case takes before it is drawn. Cases are as in `measure`. Each round is a
+## mean over `frames`, so that work which is done only on some frames counts too.
+func measure_microseconds(parent: Node, cases: Dictionary[String, Callable], frames: int) -> Dictionary[String, float]:
+	var samples: Dictionary[String, Array] = {}
+	for _round: int in MICROSECOND_ROUNDS:
+		for title: String in cases:
+			var node: Node = cases[title].call()
+			parent.add_child(node)
+			await draw_frames(SETTLING_FRAMES)
+			var total: Array[int] = [0]
+			var stop: Callable = func() -> void: total[0] += Time.get_ticks_usec() - _frame_start
+			RenderingServer.frame_pre_draw.connect(stop)
+			await draw_frames(frames)
+			RenderingServer.frame_pre_draw.disconnect(stop)
+			samples.get_or_add(title, []).append(float(total[0]) / frames)
+			node.free()
+	var times: Dictionary[String, float] = {}
+	for title: String in samples:
+		times[title] = _lower_quartile(samples[title])
+	return times
 
 
 ## In seconds.
