@@ -7,9 +7,9 @@ const BATCH_SECONDS: float = 0.25
 const WARM_UP_FRAMES: int = 2
 const FEWEST_ROUNDS: int = 4
 const MOST_ROUNDS: int = 15
-const MICROSECOND_ROUNDS: int = 9
+const MICROSECOND_ROUNDS: int = 15
 ## Frames that a node gets for its first work, before its processor time is taken.
-const SETTLING_FRAMES: int = 20
+const SETTLING_FRAMES: int = 40
 
 var _frame_start: int = 0
 ## Whether the engine has drawn a frame by itself since the last call of `_draw_frame`.
@@ -89,12 +89,7 @@ func draw_until(awaited: Signal) -> void:
 
 ## From a frame's first handler to its last before drawing. A whole frame varies by more than ten nodes take.
 func microseconds_before_drawing(frames: int) -> float:
-	var times: Array[int] = []
-	var stop: Callable = func() -> void: times.append(Time.get_ticks_usec() - _frame_start)
-	RenderingServer.frame_pre_draw.connect(stop)
-	await draw_frames(frames)
-	RenderingServer.frame_pre_draw.disconnect(stop)
-	return _lower_quartile(times)
+	return _lower_quartile(await _times_before_drawing(frames))
 
 
 ## The processor time that a frame of each case takes before it is drawn. Cases are as in `measure`. Each round is a
@@ -106,12 +101,7 @@ func measure_microseconds(parent: Node, cases: Dictionary[String, Callable], fra
 			var node: Node = cases[title].call()
 			parent.add_child(node)
 			await draw_frames(SETTLING_FRAMES)
-			var total: Array[int] = [0]
-			var stop: Callable = func() -> void: total[0] += Time.get_ticks_usec() - _frame_start
-			RenderingServer.frame_pre_draw.connect(stop)
-			await draw_frames(frames)
-			RenderingServer.frame_pre_draw.disconnect(stop)
-			samples.get_or_add(title, []).append(float(total[0]) / frames)
+			samples.get_or_add(title, []).append(_undisturbed_mean(await _times_before_drawing(frames)))
 			node.free()
 	var times: Dictionary[String, float] = {}
 	for title: String in samples:
@@ -128,6 +118,22 @@ func now() -> float:
 func _lower_quartile(values: Array) -> float:
 	values.sort()
 	return values[(values.size() - 1) >> 2]
+
+
+## Leaves out the frames in which another program had the processor, which are longer by far.
+func _undisturbed_mean(microseconds: Array[int]) -> float:
+	var longest: float = _lower_quartile(microseconds) * 4.0 + 200.0
+	var kept: Array[int] = microseconds.filter(func(time: int) -> bool: return time <= longest)
+	return float(kept.reduce(func(sum: int, time: int) -> int: return sum + time)) / kept.size()
+
+
+func _times_before_drawing(frames: int) -> Array[int]:
+	var times: Array[int] = []
+	var stop: Callable = func() -> void: times.append(Time.get_ticks_usec() - _frame_start)
+	RenderingServer.frame_pre_draw.connect(stop)
+	await draw_frames(frames)
+	RenderingServer.frame_pre_draw.disconnect(stop)
+	return times
 
 
 func _time_batch() -> float:
