@@ -11,12 +11,16 @@ uniform float half_size;
 uniform vec4 color : source_color;
 uniform vec4 outline_color : source_color;
 // A region is the corner and size of the picture in its texture, in UV. With no texels, the built-in shape is drawn.
+// A margin is as an AtlasTexture's, in texels.
 uniform sampler2D mark_texture : source_color, filter_linear_mipmap, repeat_disable;
 uniform vec4 mark_region;
 uniform vec2 mark_texels;
+uniform vec4 mark_margin;
 uniform sampler2D arrow_texture : source_color, filter_linear_mipmap, repeat_disable;
 uniform vec4 arrow_region;
 uniform vec2 arrow_texels;
+uniform vec4 arrow_margin;
+uniform bool is_pixel_art;
 
 // The shapes are distances from their edges, in half sizes.
 const float OUTLINE = 0.1;
@@ -54,13 +58,18 @@ vec4 outlined(float beyond) {
 	return mix(vec4(FOCUS_SRGB(outline_color).rgb, 1.0) * line, vec4(FOCUS_SRGB(color).rgb, 1.0), body);
 }
 
-vec4 pictured(sampler2D sheet, vec4 region, vec2 texels, vec2 at) {
-	float longest = max(texels.x, texels.y);
-	vec2 extent = texels / longest;
+vec4 pictured(sampler2D sheet, vec4 region, vec2 texels, vec4 margin, vec2 at) {
+	vec2 whole = texels + margin.zw;
+	float texels_in_half = max(whole.x, whole.y) / 2.0;
+	vec2 place = at * texels_in_half + whole / 2.0 - margin.xy;
+	vec2 inside = clamp(min(place, texels - place) * half_size / texels_in_half + 0.5, 0.0, 1.0);
+	float level = max(log2(texels_in_half / half_size), 0.0);
+	if (is_pixel_art && level == 0.0) {
+		place = floor(place) + 0.5;
+		inside = step(0.5, inside);
+	}
 	// Half a texel short of the edge, so that an atlas's neighbours don't bleed in.
-	vec2 uv = clamp(at / extent * 0.5 + 0.5, 0.5 / texels, 1.0 - 0.5 / texels);
-	vec4 texel = textureLod(sheet, region.xy + region.zw * uv, max(log2(longest / (2.0 * half_size)), 0.0));
-	vec2 inside = clamp((extent - abs(at)) * half_size + 0.5, 0.0, 1.0);
+	vec4 texel = textureLod(sheet, region.xy + region.zw * clamp(place, vec2(0.5), texels - 0.5) / texels, level);
 	return vec4(FOCUS_SRGB(texel).rgb, 1.0) * texel.a * inside.x * inside.y;
 }
 
@@ -71,10 +80,10 @@ void fragment() {
 		vec2 way = markers[i].zw;
 		vec4 marker;
 		if (way == vec2(0.0)) {
-			marker = mark_texels.x > 0.0 ? pictured(mark_texture, mark_region, mark_texels, at) : outlined(beyond_mark(at));
+			marker = mark_texels.x > 0.0 ? pictured(mark_texture, mark_region, mark_texels, mark_margin, at) : outlined(beyond_mark(at));
 		} else {
 			at = vec2(dot(at, way), dot(at, vec2(-way.y, way.x)));
-			marker = arrow_texels.x > 0.0 ? pictured(arrow_texture, arrow_region, arrow_texels, at) : outlined(beyond_arrow(at));
+			marker = arrow_texels.x > 0.0 ? pictured(arrow_texture, arrow_region, arrow_texels, arrow_margin, at) : outlined(beyond_arrow(at));
 		}
 		sum += marker * (1.0 - sum.a);
 	}

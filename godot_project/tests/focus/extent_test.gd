@@ -140,6 +140,39 @@ func test_a_mesh_is_lit_by_its_drawn_bounds():
 	check(not focus.is_target_on_screen(), "it is on screen from behind the camera")
 
 
+func test_a_billboard_is_lit_as_it_is_drawn():
+	screen.get_child(0).free()
+	var camera = add_camera_3d(screen)
+	var texture = flat_texture(Vector2i(60, 180), Color.RED)
+	var animation = SpriteFrames.new()
+	animation.add_frame("default", texture)
+	var card = QuadMesh.new()
+	card.size = Vector2(0.6, 1.8)
+	card.material = StandardMaterial3D.new()
+	card.material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
+	card.material.billboard_mode = BaseMaterial3D.BILLBOARD_ENABLED
+	var cases = {
+		"a billboard": [Sprite3D.new(), {texture = texture, billboard = 1, offset = Vector2(20, 60)}],
+		"an upright one": [Sprite3D.new(), {texture = texture, billboard = 2}],
+		"one of a fixed size": [Sprite3D.new(), {texture = texture, billboard = 1, fixed_size = true, pixel_size = 0.003}],
+		"a flat one on the floor": [Sprite3D.new(), {texture = texture, axis = Vector3.AXIS_Y, centered = false}],
+		"an animated one": [AnimatedSprite3D.new(), {sprite_frames = animation, billboard = 1}],
+		"a quad": [MeshInstance3D.new(), {mesh = card}],
+		"a text": [Label3D.new(), {text = "HHHHHHHH", billboard = 1, font_size = 96, outline_size = 0}],
+	}
+	for what in cases:
+		var body = add(Node3D.new(), {rotation = Vector3(0, 1, 0), scale = Vector3.ONE * 1.3}, screen)
+		add(cases[what][0], cases[what][1], body)
+		var focus = add_spotlight(screen, body, {use_drawn_bounds = true, intensity = 0.0})
+		for from in [Vector3(0, 1, 5), Vector3(3, 3, 2)]:
+			camera.look_at_from_position(from, Vector3.ZERO)
+			var drawn = bright_box(await capture(screen))
+			# A line of text is higher than its capitals.
+			check_rect(focus.get_target_rect(), drawn, "%s from %s" % [what, from], 4.0 if what == "a text" else 2.0)
+		focus.free()
+		body.free()
+
+
 func test_the_rectangle_is_in_the_viewports_units():
 	screen.size_2d_override = Vector2i(640, 360)
 	screen.size_2d_override_stretch = true

@@ -1,48 +1,18 @@
-extends "res://tests/focus/focus_case.gd"
-## ScreenFocusMarker. Icons are blue squares of 10 px, on black.
-
-const WHOLE = Rect2i(0, 0, 320, 180)
-
-var screen
-var icon = flat_texture(Vector2i(8, 8), Color.WHITE)
+extends "res://tests/focus/marker_case.gd"
 
 
 func runs_right_to_left_too():
 	return renderer() == "gl_compatibility"
 
 
-func before():
-	screen = add_screen(WHOLE.size)
-	add_backdrop(screen)
-
-
-func mark(parent, properties = {}):
-	return add(ScreenFocusMarker.new(), properties.merged({icon = icon, size = 10, color = Color.BLUE}), parent)
-
-
-## On a new Node2D or Node3D.
-func mark_at(place, properties = {}, parent = screen):
-	return mark(add(Node2D.new() if place is Vector2 else Node3D.new(), {position = place}, parent), properties)
-
-
-func marked(viewport = screen):
-	return bright_box(await capture(viewport), 2)
-
-
-## Once sliding and fading are over.
-func settled():
-	await get_tree().create_timer(0.6).timeout
-	return await capture(screen, 2)
-
-
 func test_it_is_on_its_moving_parent_in_the_same_frame():
 	var camera = add_camera_3d(screen)
 	var panel = add_panel(screen, Rect2(100, 40, 40, 20), Color.BLACK)
-	var markers = [mark_at(Vector2(60, 70)), mark_at(Vector3(1, 1, 0)), mark(panel)]
+	var markers = [mark_at(Vector2(60, 70)), mark_at(Vector3(1, 1, 0)), mark(panel, {offset = Vector2(0, 2)})]
 	var places = [
 		func(node): return node.position,
 		func(node): return camera.unproject_position(node.position),
-		func(node): return node.get_rect().get_center(),
+		func(node): return node.get_rect().get_center() + Vector2(0, 2),
 	]
 	for index in 3:
 		var parent = markers[index].get_parent()
@@ -70,7 +40,7 @@ func test_it_is_where_its_parent_is_drawn_under_every_projection():
 	screen.get_child(0).hide()
 	var camera = add_camera_3d(screen, {size = 4.0, frustum_offset = Vector2(0.3, 0.2), near = 3.0})
 	var ball = add_marker_3d(screen, Vector3(0.5, 0.4, 0))
-	var marker = mark(ball, {color = Color.TRANSPARENT})
+	var marker = mark(add(Node3D.new(), {}, ball), {color = Color.TRANSPARENT})
 	var controller = add_focus(screen, {effect = ScreenFocusController.EFFECT_NONE, target = ball})
 	for projection in 3:
 		for aspect in [Camera3D.KEEP_WIDTH, Camera3D.KEEP_HEIGHT]:
@@ -154,15 +124,6 @@ func test_at_the_edge_different_markers_slide_apart_and_alike_ones_merge_and_non
 	check(centroid(image, WHOLE, 0).is_finite(), "they show no count")
 	for frame in 4:
 		check_equal((await capture(screen)).get_data(), image.get_data(), "the picture of still markers")
-
-
-func test_it_keeps_off_the_hud():
-	var bar = add_panel(screen, Rect2(0, 130, 320, 50), Color.BLACK)
-	bar.add_to_group("limelight_hud")
-	mark_at(Vector2(160, 2000))
-	check_between(bright_box(await settled(), 2).end.y, 115, 130, "the marker's lower end")
-	bar.hide()
-	check_between(bright_box(await settled(), 2).end.y, 165, 180, "its lower end with the bar hidden")
 
 
 func test_a_pixel_art_icon_is_crisp_in_a_nearest_game():

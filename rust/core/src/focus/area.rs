@@ -29,7 +29,7 @@ impl Area {
 
     /// `None` if there are no points.
     pub fn around(points: impl Iterator<Item = Vec2>) -> Option<Self> {
-        points.map(Self::point).reduce(|all, one| Self { near: all.near.min(one.near), far: all.far.max(one.far) })
+        points.map(Self::point).reduce(Self::with)
     }
 
     pub fn center(self) -> Vec2 {
@@ -38,6 +38,33 @@ impl Area {
 
     pub fn size(self) -> Vec2 {
         self.far - self.near
+    }
+
+    /// The rectangle around both.
+    pub fn with(self, other: Self) -> Self {
+        Self { near: self.near.min(other.near), far: self.far.max(other.far) }
+    }
+
+    pub fn moved(self, way: Vec2) -> Self {
+        Self { near: self.near + way, far: self.far + way }
+    }
+
+    pub fn grown(self, margin: f32) -> Self {
+        Self { near: self.near - margin, far: self.far + margin }
+    }
+
+    /// Each side moves in by `margin`, but not past the middle.
+    pub fn shrunk(self, margin: Vec2) -> Self {
+        Self { near: (self.near + margin).min(self.center()), far: (self.far - margin).max(self.center()) }
+    }
+
+    /// Touching does not count.
+    pub fn overlaps(self, other: Self) -> bool {
+        (self.near.cmplt(other.far) & other.near.cmplt(self.far)).all()
+    }
+
+    pub fn encloses(self, other: Self) -> bool {
+        (self.near.cmple(other.near) & other.far.cmple(self.far)).all()
     }
 
     /// The upright box around the image of this one.

@@ -10,6 +10,7 @@ pub mod markers;
 pub mod patterns;
 mod placement;
 mod pursuit;
+mod shape;
 mod sighting;
 pub mod tour;
 pub mod transition;
@@ -22,6 +23,7 @@ pub use hole_mask::HoleMask;
 pub use line::Line;
 pub use placement::{Placement, edge_point, nearest_repeat};
 pub use pursuit::{Motion, Pursuit, TrackedTarget};
+pub use shape::{Billboard, DrawnBox, Eye, Facing};
 pub use sighting::Sighting;
 pub use wipe::{Hole, HoleShape, HoleSpan};
 

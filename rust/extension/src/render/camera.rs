@@ -23,7 +23,7 @@ impl Camera {
         let node = viewport.get_camera_3d()?;
         let scenario = viewport.find_world_3d()?.get_scenario();
         let transform = node.get_camera_transform();
-        Some(Self { projection: projection(&node, pixel_size(viewport)), node, scenario, transform })
+        Some(Self { projection: camera_projection(&node, pixel_size(viewport)), node, scenario, transform })
     }
 
     /// From the world to the camera's own space.
@@ -39,7 +39,7 @@ impl Camera {
 
 /// The camera's projection for a render target of `size` pixels. Its own getter takes the aspect of the viewport's 2D
 /// rectangle, and ignores `KEEP_WIDTH` in a frustum camera.
-fn projection(camera: &Gd<Camera3D>, size: Vector2) -> Projection {
+pub fn camera_projection(camera: &Gd<Camera3D>, size: Vector2) -> Projection {
     let (aspect, near, far) = (size.x / size.y, camera.get_near(), camera.get_far());
     let keeps_width = camera.get_keep_aspect_mode() == KeepAspect::WIDTH;
     match camera.get_projection() {

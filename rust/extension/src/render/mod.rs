@@ -24,9 +24,9 @@ mod viewport;
 pub mod warm_up;
 
 pub use black_bars::BlackBars;
-pub use camera::Camera;
+pub use camera::{Camera, camera_projection};
 pub use canvas::Canvas;
-pub use convert::{affine, basis, smoothstep_edges, vec2, vec3, vector2, vector3};
+pub use convert::{affine, area, basis, eye, flat_affine, smoothstep_edges, vec2, vec3, vector2, vector3};
 pub use device::{LateReader, largest_texture};
 pub use instance::{Instance, MeshPass};
 pub use item::Item;
@@ -40,6 +40,8 @@ pub use screen_copy::{CopiedPart, INTO_BACK_BUFFER, LoneCopy, NOWHERE, ScreenCop
 pub use screen_reading::{ScreenReader, can_read_screen, item_reads_screen, reads_screen, writes_position};
 pub use server::{LastValue, Owned, draws_on_demand, is_compatibility, renderer, request_frame, server};
 pub use shaders::{Program, ShaderChoice};
-pub use texture::{Sprite, TextureWatch, readable_image, shown_pixels, uncompressed};
+pub use texture::{Cutout, Sprite, TextureWatch, readable_image, sheet_of, shown_pixels, uncompressed};
 pub use uniform::{Uniform, Uniforms};
-pub use viewport::{TargetFormat, all_viewports, canvas_to_pixels, is_linear, pixel_size};
+pub use viewport::{
+    TargetFormat, VIEWPORT_GROUP, all_viewports, canvas_to_pixels, is_linear, is_pixel_art, pixel_size,
+};

@@ -2,15 +2,19 @@
 
 use std::sync::OnceLock;
 
-use godot::classes::{ClassDb, SubViewport, Viewport};
+use godot::classes::{ClassDb, ProjectSettings, SubViewport, Viewport};
 use godot::prelude::*;
 use limelight_core::blur::Renderer;
 
 use super::server::renderer;
+use crate::runtime::in_editor;
 
-/// Every viewport in the tree that `one` is in. The engine keeps them in a group.
+/// The engine keeps all viewports in this group.
+pub const VIEWPORT_GROUP: &str = "_viewports";
+
+/// Every viewport in the tree that `one` is in.
 pub fn all_viewports(one: &Gd<Viewport>) -> Vec<Gd<Viewport>> {
-    one.get_tree().get_nodes_in_group("_viewports").iter_shared().filter_map(|node| node.try_cast().ok()).collect()
+    one.get_tree().get_nodes_in_group(VIEWPORT_GROUP).iter_shared().filter_map(|node| node.try_cast().ok()).collect()
 }
 
 /// The size of the viewport's render target.
@@ -25,6 +29,21 @@ pub fn pixel_size(viewport: &Gd<Viewport>) -> Vector2 {
 /// window's black bars.
 pub fn canvas_to_pixels(viewport: &Gd<Viewport>) -> Transform2D {
     viewport.get_stretch_transform() * viewport.get_global_canvas_transform()
+}
+
+/// Whether the project or the viewport draws 2D textures unfiltered.
+pub fn is_pixel_art(viewport: &Gd<Viewport>) -> bool {
+    // For both, 0 is Nearest and 3 is Nearest Mipmap.
+    let is_nearest = |filter: i32| matches!(filter, 0 | 3);
+    let read_setting = || {
+        let setting =
+            ProjectSettings::singleton().get_setting("rendering/textures/canvas_textures/default_texture_filter");
+        setting.try_to().is_ok_and(is_nearest)
+    };
+    // A game reads the setting only as it starts.
+    static IN_GAME: OnceLock<bool> = OnceLock::new();
+    let is_set = if in_editor() { read_setting() } else { *IN_GAME.get_or_init(read_setting) };
+    is_set || is_nearest(viewport.get_default_canvas_item_texture_filter().ord())
 }
 
 /// Whether the viewport's 2D is in linear light. Compatibility stays in sRGB with `hdr_2d`.

@@ -1,12 +1,23 @@
 //! Notes that a signal was emitted, without borrowing any node.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::prelude::*;
 
 /// A flag that signals raise. Its connections end when it is dropped.
-#[derive(Default)]
-pub struct ChangeWatch(Gd<LimelightChangeFlag>);
+pub struct ChangeWatch {
+    receiver: Gd<LimelightChangeFlag>,
+    /// The receiver's. Reading it here spares a borrow, which ends in a system call.
+    is_raised: Arc<AtomicBool>,
+}
+
+impl Default for ChangeWatch {
+    fn default() -> Self {
+        let is_raised = Arc::<AtomicBool>::default();
+        Self { receiver: Gd::from_object(LimelightChangeFlag { is_raised: is_raised.clone() }), is_raised }
+    }
+}
 
 impl ChangeWatch {
     /// Listens to a signal that has no arguments.
@@ -21,7 +32,7 @@ impl ChangeWatch {
     }
 
     fn connect(&self, mut source: Gd<Object>, signal: &str, arguments: usize) {
-        let raise = self.0.callable("_raise");
+        let raise = self.receiver.callable("_raise");
         let raise = if arguments > 0 { raise.unbind(arguments) } else { raise };
         if !source.is_connected(signal, &raise) {
             source.connect(signal, &raise);
@@ -29,12 +40,12 @@ impl ChangeWatch {
     }
 
     pub fn is_raised(&self) -> bool {
-        self.0.bind().is_raised.load(Ordering::Relaxed)
+        self.is_raised.load(Ordering::Relaxed)
     }
 
     /// Lowers the flag, and returns whether it was raised.
     pub fn take(&self) -> bool {
-        self.0.bind().is_raised.swap(false, Ordering::Relaxed)
+        self.is_raised.swap(false, Ordering::Relaxed)
     }
 }
 
@@ -48,7 +59,7 @@ fn argument_count(source: &Gd<Object>, signal: &str) -> Option<usize> {
 #[derive(GodotClass)]
 #[class(init, internal, tool)]
 struct LimelightChangeFlag {
-    is_raised: AtomicBool,
+    is_raised: Arc<AtomicBool>,
 }
 
 #[godot_api]

@@ -1,7 +1,7 @@
 //! The state that nodes share: one value of each type. Unless a function says otherwise, it belongs to the main
 //! thread, and may hold engine objects.
 
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::mem::ManuallyDrop;
 use std::rc::{Rc, Weak};
@@ -9,16 +9,16 @@ use std::sync::{Mutex, PoisonError};
 
 /// At most one value of each type, in the order in which they were made.
 #[derive(Default)]
-struct Values(RefCell<Vec<Rc<dyn Any>>>);
+struct Values(RefCell<Vec<(TypeId, Rc<dyn Any>)>>);
 
 impl Values {
     fn get<T: 'static>(&self) -> Option<Rc<T>> {
-        let value = self.0.borrow().iter().find(|value| value.is::<T>())?.clone();
+        let value = self.0.borrow().iter().find(|(id, _)| *id == TypeId::of::<T>())?.1.clone();
         value.downcast().ok()
     }
 
-    fn add(&self, value: Rc<dyn Any>) {
-        self.0.borrow_mut().push(value);
+    fn add<T: 'static>(&self, value: Rc<T>) {
+        self.0.borrow_mut().push((TypeId::of::<T>(), value));
     }
 
     /// Drops the newest first. The list is not borrowed meanwhile, since a value may use another as it goes.

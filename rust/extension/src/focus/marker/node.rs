@@ -6,19 +6,23 @@ use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyInfo};
 
 use super::layout::Location;
-use super::registry::Membership;
+use super::membership::Membership;
 use super::state::{MarkerSettings, MarkerState};
+use crate::focus::rules::target_node;
 use crate::property::rules::{hint, range, within};
-use crate::property::{Checks, InspectorWatch, hide_exactly, properties};
-use crate::runtime::{Held, defer_off_main_thread, in_editor, refuse_off_main_thread};
+use crate::property::{Checks, InspectorWatch, NodeRef, hide_exactly, properties};
+use crate::runtime::{Held, WeakNode, defer_off_main_thread, in_editor, refuse_off_main_thread};
 
 const CLASS: &str = "ScreenFocusMarker";
 const NO_POSITION: &str = "Its parent has no position. Make it the child of a Node2D, a Control or a Node3D.";
+const OTHER_WORLD: &str = "Distance From is ignored, since it is not in the same kind of world as the marker's parent. \
+    Choose a Node3D for a 3D parent, and a Node2D or a Control for a 2D one.";
 
 /// An icon over its parent, which stays at the screen's edge with an arrow while that is out of view.
 ///
-/// Add it as a child of a Node2D, a Control or a Node3D. It is hidden and freed with that, and shows in each view of
-/// a split screen. At the edge, markers slide apart or merge, and keep off the Controls in the group `limelight_hud`.
+/// Add it as a child of a Node2D, a Control or a Node3D. It floats just above what that draws, is hidden and freed with
+/// it, and shows in each view of a split screen. Markers keep off a film's black bars and the Controls in the group
+/// `limelight_hud`. At the edge they slide apart or merge, and their labels never overlap.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct ScreenFocusMarker {
@@ -32,22 +36,22 @@ pub struct ScreenFocusMarker {
 
 #[godot_api]
 impl ScreenFocusMarker {
-    /// Where the icon is, in the viewport's 2D units: on its parent, or at the edge. `(0, 0)` if no view shows it. In split screen, see `get_position_in()`.
-    #[func]
-    fn get_screen_position(&self) -> Vector2 {
-        self.locate("get_screen_position", None).position
+    /// Where the icon is, in the viewport's 2D units: over its parent, or at the edge. `(0, 0)` if no view shows it. In split screen, see `get_position_in()`.
+    #[func(gd_self)]
+    fn get_screen_position(this: Gd<Self>) -> Vector2 {
+        Self::locate(&this, "get_screen_position", None).position
     }
 
     /// As `get_screen_position()`, in one view of a split screen.
-    #[func]
-    fn get_position_in(&self, viewport: Option<Gd<Viewport>>) -> Vector2 {
-        self.locate("get_position_in", viewport).position
+    #[func(gd_self)]
+    fn get_position_in(this: Gd<Self>, viewport: Option<Gd<Viewport>>) -> Vector2 {
+        Self::locate(&this, "get_position_in", viewport).position
     }
 
     /// Whether the marked point is inside the view and, in 3D, in front of the camera.
-    #[func]
-    fn is_on_screen(&self) -> bool {
-        self.locate("is_on_screen", None).is_on_screen
+    #[func(gd_self)]
+    fn is_on_screen(this: Gd<Self>) -> bool {
+        Self::locate(&this, "is_on_screen", None).is_on_screen
     }
 
     /// The warnings that the editor shows on this node.
@@ -63,6 +67,9 @@ impl ScreenFocusMarker {
         if self.properties.max_distance > 0.0 && self.properties.min_distance >= self.properties.max_distance {
             warnings.push("It can never show. Set Min Distance below Max Distance.");
         }
+        if self.measures_from_another_world() {
+            warnings.push(OTHER_WORLD);
+        }
         warnings
     }
 
@@ -75,16 +82,18 @@ impl ScreenFocusMarker {
 properties! {
     class ScreenFocusMarker, on_change Self::pass_on_change;
 
-    /// The picture. With none, a diamond is drawn. Markers that share one are drawn in one batch.
+    /// The picture, which looks as it does in a TextureRect. With none, a diamond is drawn. Markers that share one are drawn in one batch.
     var icon: Held<Texture2D> = None;
     /// Tints the icon and the arrow. Its alpha fades the text too.
     var color: Color = Color::WHITE;
     /// The icon's longer side, in the viewport's 2D units. At 0 it suits the screen, and pixel art keeps whole pixels.
     var size: f32 = 0.0, rule range(0.0, 256.0, 1.0).up_to(4096.0).suffix("px");
-    /// Shown under the icon, and translated as a Label's is.
+    /// Shown beside the icon, and translated as a Label's is. In a crowd, the farther label moves, shows only its distance, or waits.
     var text: GString = "";
-    /// Shows how far it is from the camera. In 2D, from the middle of the view.
+    /// Shows how far away it is. See `distance_from`.
     var show_distance: bool = false;
+    /// The node from which the distance and the range are measured, such as the player. With none it is the camera, and in 2D the middle of the view.
+    var distance_from: NodeRef<Node> = None, rule target_node();
     /// The distance's text, in which `{distance}` stands for whole metres. It is translated.
     var distance_format: GString = "{distance} m", shown_if Self::show_distance;
     /// How many of a 2D world's pixels the distance counts as a metre.
@@ -98,9 +107,9 @@ properties! {
     var enabled: bool = true;
 
     group "Place";
-    /// Moves the marked point, in a 3D parent's own coordinates: from a character's feet to over its head, say.
+    /// Moves the marked point, in a 3D parent's own coordinates: to a door's handle, say. With either offset set, the icon is on that point, and doesn't float above the parent.
     var offset_3d: Vector3 = Vector3::ZERO, rule within(1e6), shown_if Self::may_be_3d;
-    /// Moves the icon on the screen, in the viewport's 2D units.
+    /// Moves the icon from the marked point, in the viewport's 2D units. That point is the parent's origin, or a Control's middle.
     var offset: Vector2 = Vector2::ZERO, rule within(1e6);
 
     group "Range";
@@ -132,7 +141,7 @@ impl INode for ScreenFocusMarker {
         match what {
             NodeNotification::ENTER_TREE | NodeNotification::EXTENSION_RELOADED => self.join(),
             NodeNotification::EXIT_TREE => self.membership = None,
-            NodeNotification::TRANSLATION_CHANGED => self.pass_on_change(),
+            NodeNotification::TRANSLATION_CHANGED => self.translate(),
             NodeNotification::PREDELETE => self.release_resources(),
             _ => {}
         }
@@ -158,6 +167,15 @@ impl ScreenFocusMarker {
         }
     }
 
+    fn translate(&mut self) {
+        self.pass_on_change();
+        if let Some(membership) = &self.membership
+            && godot::init::is_main_thread()
+        {
+            membership.note_language();
+        }
+    }
+
     fn pass_on_change(&mut self) {
         if !self.base().is_inside_tree() || defer_off_main_thread(&self.to_gd(), "_limelight_pass_on_change", &[]) {
             return;
@@ -171,12 +189,13 @@ impl ScreenFocusMarker {
     }
 
     /// `method` is the one that asks, for the message if it is refused.
-    fn locate(&self, method: &'static str, viewport: Option<Gd<Viewport>>) -> Location {
+    fn locate(this: &Gd<Self>, method: &'static str, viewport: Option<Gd<Viewport>>) -> Location {
         if refuse_off_main_thread(CLASS, method) {
             return Location::default();
         }
         let viewport = viewport.map(|viewport| viewport.instance_id());
-        self.membership.as_ref().and_then(|membership| membership.locate(viewport)).unwrap_or_default()
+        let locating = this.bind().membership.as_ref().map(|membership| membership.locating(viewport));
+        locating.and_then(|locate| locate()).unwrap_or_default()
     }
 
     fn settings(&self) -> MarkerSettings {
@@ -187,6 +206,7 @@ impl ScreenFocusMarker {
             size: self.size(),
             text: self.translated(&self.text()),
             distance_format: self.show_distance().then(|| self.translated(&self.distance_format())),
+            distance_from: self.checked_distance_from(),
             units_per_meter: if self.marks("Node3D") { 1.0 } else { self.distance_pixels_per_meter() },
             label_settings: self.label_settings(),
             min_distance: self.min_distance(),
@@ -200,6 +220,18 @@ impl ScreenFocusMarker {
             visibility_layers: self.visibility_layers() as u32,
             layer: self.layer(),
         }
+    }
+
+    fn checked_distance_from(&self) -> WeakNode {
+        if self.measures_from_another_world() && !in_editor() {
+            self.checks.warn_once("distance_from", || OTHER_WORLD.into());
+        }
+        self.distance_from()
+    }
+
+    fn measures_from_another_world(&self) -> bool {
+        let Some(from) = self.distance_from().get::<Node>() else { return false };
+        ["Node3D", "CanvasItem"].into_iter().any(|class| self.marks(class) && !from.is_class(class))
     }
 
     fn translated(&self, text: &GString) -> String {

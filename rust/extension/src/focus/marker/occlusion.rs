@@ -1,13 +1,10 @@
 //! Finds out which markers are behind 3D collision shapes, a few on each physics tick.
 
-use std::cell::RefCell;
-use std::rc::Weak;
-
 use godot::classes::{ClassDb, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 
-use super::state::{Marked, MarkerState};
-use crate::render::Camera;
+use super::state::{Marked, MarkerState, WeakMarker};
+use crate::render::{Camera, vector3};
 
 const MARKERS_A_TICK: usize = 32;
 /// The ray ends this many metres short, so that the ground under a marker doesn't hide it.
@@ -16,7 +13,7 @@ const CLEARANCE: f32 = 0.25;
 const MOST_OWN_BODIES: usize = 4;
 
 /// Casts the rays of a few markers, beginning after the one at the index `next`.
-pub fn cast_some(markers: &[Weak<RefCell<MarkerState>>], next: &mut usize) {
+pub fn cast_some(markers: &[WeakMarker], next: &mut usize) {
     if markers.is_empty() || !ClassDb::singleton().class_exists("PhysicsRayQueryParameters3D") {
         return;
     }
@@ -31,9 +28,10 @@ pub fn cast_some(markers: &[Weak<RefCell<MarkerState>>], next: &mut usize) {
 /// Casts a ray for each view in which the marker is drawn.
 fn cast_for(marker: &mut MarkerState) {
     let Marked::Spatial(node) = &marker.marked else { return };
-    let point = node.get_global_transform() * marker.settings.offset_3d;
-    for in_view in marker.in_views.iter_mut().filter(|in_view| in_view.nudge.is_some()) {
-        let camera = Gd::try_from_instance_id(in_view.viewport).ok().and_then(|viewport| Camera::of(&viewport));
+    let local = if marker.floats() { vector3(marker.figure.anchor.into()) } else { marker.settings.offset_3d };
+    let point = node.get_global_transform() * local;
+    for in_view in marker.in_views.iter_mut() {
+        let camera = Gd::try_from_instance_id(in_view.viewport()).ok().and_then(|viewport| Camera::of(&viewport));
         let is_hidden = camera.and_then(|camera| is_hidden(node, point, &camera, marker.settings.occlusion_mask));
         in_view.is_occluded = is_hidden == Some(true);
     }

@@ -1,75 +1,55 @@
 //! The list of all markers, and their work on each frame.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
+use godot::classes::{Control, TranslationServer};
 use godot::prelude::*;
 
-use super::icons::Icons;
+use super::figure::Measurer;
+use super::icons::{Icon, Icons};
 use super::layout::{LayoutInputs, Location, MarkerLayout, locate};
-use super::state::{MarkerSettings, MarkerState, SharedMarker};
+use super::occlusion;
+use super::state::{MarkerState, SharedMarker, WeakMarker};
 use super::styles::Styles;
 use super::view::MarkerView;
-use super::{batch, occlusion};
 use crate::focus::tracking::Probes;
 use crate::render::warm_up::{self, RECTANGLE, WarmUpTimer};
 use crate::render::{ShaderChoice, TargetFormat, draws_on_demand};
-use crate::runtime::{FrameListener, UserCalls, add_listener, clock, in_editor, scene_tree, shared_while_used};
+use crate::runtime::{ChangeWatch, FrameListener, UserCalls, clock, in_editor, scene_tree};
 
-/// Keeps a marker among those that are drawn.
-pub struct Membership {
-    registry: Rc<RefCell<Registry>>,
-    marker: SharedMarker,
-}
-
-impl Membership {
-    pub fn new(marker: MarkerState) -> Self {
-        let registry = shared_while_used(|| {
-            let registry = Rc::<RefCell<Registry>>::default();
-            add_listener(Rc::<RefCell<Registry>>::downgrade(&registry));
-            registry
-        });
-        let marker = Rc::new(RefCell::new(marker));
-        registry.borrow_mut().markers.push(Rc::downgrade(&marker));
-        registry.borrow_mut().is_stale = true;
-        Self { registry, marker }
-    }
-
-    pub fn change(&self, settings: MarkerSettings) {
-        self.marker.borrow_mut().settings = settings;
-        self.registry.borrow_mut().is_stale = true;
-    }
-
-    /// Where it is in this viewport. With none given, that is its own, or else the first that shows it.
-    pub fn locate(&self, viewport: Option<InstanceId>) -> Option<Location> {
-        let marker = self.marker.borrow();
-        let registry = self.registry.borrow();
-        let mut views = MarkerView::all(&[marker.home]);
-        views.retain(|view| view.shows(&marker) && viewport.is_none_or(|id| id == view.id()));
-        let view = views.iter().find(|view| view.id() == marker.home).or(views.first())?;
-        locate(view, &marker, &registry.probes, registry.layouts.get(&view.id()))
-    }
-}
-
-impl Drop for Membership {
-    fn drop(&mut self) {
-        self.registry.borrow_mut().is_stale = true;
-    }
-}
+/// Markers keep off the Controls in this group.
+const HUD_GROUP: &str = "limelight_hud";
+/// Markers need no shader but the engine's own, so after their first frames they seldom ask whether that is compiled.
+const FRAMES_BETWEEN_WARM_UPS: u64 = 64;
+/// The editor's frames count as this long, so that everything is at rest at once and it can idle.
+const EDITOR_SECONDS: f32 = 1e4;
 
 /// It goes with the last marker.
-#[derive(Default)]
-struct Registry {
-    /// The markers in the order in which they came, which is also that of drawing.
-    markers: Vec<Weak<RefCell<MarkerState>>>,
+pub struct Registry {
+    /// The markers in the order in which they came.
+    markers: Vec<WeakMarker>,
+    /// Those that are on, and whose parents are visible.
+    visible: Vec<WeakMarker>,
+    /// It listens to all of the markers' parents.
+    visibility_changed: ChangeWatch,
+    last_serial: u32,
     /// Whether a marker has come, gone or changed since `styles` were worked out.
     is_stale: bool,
     styles: Styles,
     icons: Icons,
     probes: Probes,
-    /// One for each viewport that shows markers.
-    layouts: BTreeMap<InstanceId, MarkerLayout>,
+    measurer: Measurer,
+    views: Vec<MarkerView>,
+    /// One for each view.
+    layouts: Vec<MarkerLayout>,
+    /// The views in which a script has last asked for a marker. They are kept since it is likely to ask again.
+    asked_views: Vec<MarkerView>,
+    tree: Option<Gd<SceneTree>>,
+    hud_group: StringName,
+    interpolates: bool,
+    /// A hash of the locale.
+    language: u32,
     /// The time by which slides and fades have yet to advance.
     seconds: f32,
     next_ray: usize,
@@ -87,14 +67,18 @@ impl FrameListener for RefCell<Registry> {
     }
 
     fn pre_draw(&self) {
-        self.borrow_mut().restyle();
+        let mut calls = UserCalls::default();
+        self.borrow_mut().take_stock(&mut calls);
+        calls.run();
         if !self.borrow().icons.are_current() {
             // Reading an icon may run users' code, so the registry is not borrowed meanwhile.
             let mut icons = self.borrow_mut().icons.take_for_reading();
             icons.read();
             self.borrow_mut().icons = icons;
         }
-        self.borrow_mut().draw();
+        let mut calls = UserCalls::default();
+        self.borrow_mut().draw(&mut calls);
+        calls.run();
     }
 
     fn physics_tick(&self) {
@@ -104,32 +88,118 @@ impl FrameListener for RefCell<Registry> {
 }
 
 impl Registry {
+    pub fn new() -> Self {
+        Self {
+            markers: Vec::new(),
+            visible: Vec::new(),
+            visibility_changed: ChangeWatch::default(),
+            last_serial: 0,
+            is_stale: true,
+            styles: Styles::default(),
+            icons: Icons::default(),
+            probes: Probes::default(),
+            measurer: Measurer::default(),
+            views: Vec::new(),
+            layouts: Vec::new(),
+            asked_views: Vec::new(),
+            tree: scene_tree(),
+            hud_group: HUD_GROUP.into(),
+            interpolates: false,
+            language: 0,
+            seconds: 0.0,
+            next_ray: 0,
+            warm_up_timer: WarmUpTimer::default(),
+        }
+    }
+
+    pub fn add(&mut self, marker: &SharedMarker) {
+        self.last_serial = self.last_serial.wrapping_add(1);
+        marker.borrow_mut().serial = self.last_serial;
+        self.visibility_changed.listen(marker.borrow().marked.object(), "visibility_changed");
+        // Where nothing is drawn, only this forgets the markers that have gone.
+        if self.markers.len() == self.markers.capacity() {
+            self.markers.retain(|marker| marker.strong_count() > 0);
+        }
+        self.markers.push(Rc::downgrade(marker));
+        self.is_stale = true;
+    }
+
+    /// Call it when a marker has changed or gone.
+    pub fn note_change(&mut self) {
+        self.is_stale = true;
+    }
+
+    pub fn note_language(&mut self) {
+        self.language = TranslationServer::singleton().get_locale().hash_u32();
+    }
+
+    /// Has what the marker's parent draws measured, if that is due.
+    pub fn measure(&self, marker: &SharedMarker, calls: &mut UserCalls) {
+        marker.borrow_mut().measure_if_due(marker, &self.measurer, calls);
+    }
+
+    /// Where a marker with this icon is in this viewport. With none given, that is its own, or else the first that shows it.
+    pub fn locate(
+        &mut self,
+        marker: &MarkerState,
+        icon: Option<&Icon>,
+        viewport: Option<InstanceId>,
+    ) -> Option<Location> {
+        MarkerView::update_all(&mut self.asked_views, &[marker.home.with_viewport()?], self.interpolates);
+        let views =
+            self.asked_views.iter().filter(|view| view.shows(marker) && viewport.is_none_or(|id| id == view.id()));
+        let view = views.min_by_key(|view| view.id() != marker.home.viewport)?;
+        let layout = self.layouts.iter().find(|layout| layout.viewport == view.id());
+        let hud = if layout.is_none() { self.hud() } else { Vec::new() };
+        locate(marker, icon, view, layout, &self.inputs(&[], &hud, 0.0))
+    }
+
     fn advance(&mut self, calls: &mut UserCalls) {
-        self.seconds = clock().unscaled_delta as f32;
-        if self.warm_up_timer.is_due() {
+        self.seconds = if in_editor() { EDITOR_SECONDS } else { clock().unscaled_delta as f32 };
+        self.measurer.frame += 1;
+        if self.warm_up_timer.is_due()
+            && (self.warm_up_timer.is_early() || self.measurer.frame.is_multiple_of(FRAMES_BETWEEN_WARM_UPS))
+        {
             self.warm_up();
         }
-        let mut interpolated = Vec::new();
-        if !in_editor() && scene_tree().is_some_and(|tree| tree.is_physics_interpolation_enabled()) {
-            interpolated.extend(self.live_markers().iter().map(|marker| marker.borrow().marked.id()));
+        self.interpolates = self.tree.as_ref().is_some_and(|tree| tree.is_physics_interpolation_enabled());
+        if self.interpolates && !in_editor() {
+            self.probes.watch(self.live_markers().iter().map(|marker| marker.borrow().marked.id()), calls);
+        } else if !self.probes.is_empty() {
+            self.probes = Probes::default();
         }
-        self.probes.watch(interpolated.into_iter(), calls);
     }
 
     fn warm_up(&self) {
-        for home in self.styles.homes.iter().filter_map(|&id| Gd::try_from_instance_id(id).ok()) {
-            for geometry in [batch::GEOMETRY, RECTANGLE] {
-                warm_up::ask(ShaderChoice::Engines, geometry, TargetFormat::of(&home));
-            }
+        for home in
+            self.styles.homes.iter().map(|(_, viewport)| viewport).filter(|viewport| viewport.is_instance_valid())
+        {
+            warm_up::ask(ShaderChoice::Engines, RECTANGLE, TargetFormat::of(home));
         }
     }
 
-    fn restyle(&mut self) {
-        if self.is_stale {
-            self.is_stale = false;
-            self.markers.retain(|marker| marker.strong_count() > 0);
-            self.styles = Styles::of(&self.live_markers());
+    /// Catches up with the markers that have come, gone, changed, or been hidden or shown.
+    fn take_stock(&mut self, calls: &mut UserCalls) {
+        if !self.visibility_changed.take() && !self.is_stale {
+            return;
+        }
+        self.markers.retain(|marker| marker.strong_count() > 0);
+        let markers = self.live_markers();
+        if std::mem::take(&mut self.is_stale) {
+            self.styles = Styles::of(&markers);
             self.icons.want(self.styles.icons.clone());
+        }
+        self.visible.clear();
+        for shared in &markers {
+            let marker = &mut *shared.borrow_mut();
+            if !marker.settings.is_visible || !marker.marked.is_visible() {
+                marker.hide();
+                continue;
+            }
+            self.visible.push(Rc::downgrade(shared));
+            if marker.in_views.is_empty() {
+                marker.measure_if_due(shared, &self.measurer, calls);
+            }
         }
     }
 
@@ -137,18 +207,55 @@ impl Registry {
         self.markers.iter().filter_map(Weak::upgrade).collect()
     }
 
-    fn draw(&mut self) {
-        let views = MarkerView::all(&self.styles.homes);
-        self.layouts.retain(|&id, _| views.iter().any(|view| view.id() == id));
-        let inputs = LayoutInputs {
-            markers: &self.live_markers(),
-            styles: &self.styles,
-            icons: &self.icons,
-            probes: &self.probes,
-            seconds: std::mem::take(&mut self.seconds),
-        };
-        for view in views {
-            self.layouts.entry(view.id()).or_default().draw(&view, &inputs);
+    fn draw(&mut self, calls: &mut UserCalls) {
+        let seconds = std::mem::take(&mut self.seconds);
+        if self.visible.is_empty() {
+            self.layouts.clear();
+            return;
+        }
+        if self.is_stale {
+            // Users' code has just run, and may have freed a viewport.
+            self.styles.homes.retain(|(_, viewport)| viewport.is_instance_valid() && viewport.is_inside_tree());
+        }
+        MarkerView::update_all(&mut self.views, &self.styles.homes, self.interpolates);
+        let mut layouts = std::mem::take(&mut self.layouts);
+        if !self.views.iter().map(MarkerView::id).eq(layouts.iter().map(|layout| layout.viewport)) {
+            layouts = self.layouts_for_views(layouts);
+        }
+        let hud = self.hud();
+        let inputs = self.inputs(&self.visible, &hud, seconds);
+        for (view, layout) in self.views.iter().zip(&mut layouts) {
+            layout.draw(view, &inputs, calls);
+        }
+        self.layouts = layouts;
+    }
+
+    /// Keeps the layouts of the views that are left, and takes the markers out of those that have gone.
+    fn layouts_for_views(&self, mut old: Vec<MarkerLayout>) -> Vec<MarkerLayout> {
+        let mut layouts = Vec::new();
+        for view in &self.views {
+            let kept = old.iter().position(|layout| layout.viewport == view.id()).map(|index| old.swap_remove(index));
+            layouts.push(kept.unwrap_or_else(|| MarkerLayout::new(view)));
+        }
+        for marker in self.live_markers() {
+            for gone in &old {
+                marker.borrow_mut().in_views.remove(gone.viewport);
+            }
+        }
+        layouts
+    }
+
+    fn inputs<'a>(&'a self, markers: &'a [WeakMarker], hud: &'a [Gd<Control>], seconds: f32) -> LayoutInputs<'a> {
+        let Self { styles, icons, probes, measurer, language, .. } = self;
+        LayoutInputs { markers, styles, icons, probes, measurer, hud, language: *language, seconds }
+    }
+
+    fn hud(&self) -> Vec<Gd<Control>> {
+        match &self.tree {
+            Some(tree) if tree.has_group(&self.hud_group) => {
+                tree.get_nodes_in_group(&self.hud_group).iter_shared().filter_map(|node| node.try_cast().ok()).collect()
+            }
+            _ => Vec::new(),
         }
     }
 }

@@ -1,14 +1,10 @@
-//! One canvas of markers in one viewport. It draws arrows, then icons, then text.
-
-use std::collections::BTreeMap;
+//! The canvases on which one viewport's markers are drawn. Each draws arrows, then icons, then text.
 
 use godot::prelude::*;
 
-use super::batch::Batch;
-use super::icons::Icons;
 use crate::render::{Canvas, Item, Screen};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Stacking {
     pub layer: i32,
     /// The place among that layer's canvases.
@@ -16,48 +12,51 @@ pub struct Stacking {
 }
 
 pub struct Sheet {
-    pub arrows: Batch,
-    /// A batch for each icon's index. `None` stands for the built-in mark.
-    icons: BTreeMap<Option<usize>, Batch>,
     /// The parent of all outlines, and that of all letters.
     text_parents: [Item; 2],
     canvas: Canvas,
+    stacking: Stacking,
+    is_used: bool,
 }
 
 impl Sheet {
-    pub fn new(screen: &Screen, stacking: Stacking) -> Self {
-        let mut canvas = Canvas::new(screen.viewport.get_viewport_rid());
-        canvas.stack(stacking.layer, stacking.order);
-        Self {
-            arrows: Batch::new(canvas.rid(), -1),
-            icons: BTreeMap::new(),
-            text_parents: [i32::MAX - 1, i32::MAX].map(|index| Item::new(canvas.rid(), index)),
-            canvas,
-        }
-    }
-
-    pub fn batch(&mut self, icon: Option<usize>) -> &mut Batch {
-        let draw_index = icon.map_or(0, |icon| icon as i32 + 1);
-        self.icons.entry(icon).or_insert_with(|| Batch::new(self.canvas.rid(), draw_index))
+    /// The parent of the arrows and the icons.
+    pub fn canvas(&self) -> Rid {
+        self.canvas.rid()
     }
 
     pub fn text_parents(&self) -> [Rid; 2] {
         self.text_parents.each_ref().map(Item::rid)
     }
+}
 
-    /// Shows what has been added since the last call.
-    pub fn send(&mut self, screen: &Screen, icons: &Icons, is_pixel_art: bool) {
-        self.canvas.use_pixels(screen.to_pixels);
-        self.arrows.send(icons.arrow(), false);
-        self.icons.retain(|_, batch| !batch.is_empty());
-        for (&icon, batch) in &mut self.icons {
-            let sprite = icons.sprite(icon).unwrap_or_else(|| icons.mark());
-            batch.send(sprite, is_pixel_art && icon.is_some());
-        }
+pub struct Sheets {
+    viewport: Rid,
+    all: Vec<Sheet>,
+}
+
+impl Sheets {
+    pub fn new(screen: &Screen) -> Self {
+        Self { viewport: screen.viewport.get_viewport_rid(), all: Vec::new() }
     }
 
-    /// Whether the last `send` showed nothing.
-    pub fn is_empty(&self) -> bool {
-        self.icons.is_empty()
+    pub fn get(&mut self, stacking: Stacking) -> &Sheet {
+        let index = self.all.iter().position(|sheet| sheet.stacking == stacking).unwrap_or(self.all.len());
+        if index == self.all.len() {
+            let mut canvas = Canvas::new(self.viewport);
+            canvas.stack(stacking.layer, stacking.order);
+            let text_parents = [i32::MAX - 1, i32::MAX].map(|index| Item::new(canvas.rid(), index));
+            self.all.push(Sheet { text_parents, canvas, stacking, is_used: true });
+        }
+        self.all[index].is_used = true;
+        &self.all[index]
+    }
+
+    /// Drops the sheets that this frame did not ask for.
+    pub fn end_frame(&mut self, screen: &Screen) {
+        self.all.retain_mut(|sheet| {
+            sheet.canvas.use_pixels(screen.to_pixels);
+            std::mem::take(&mut sheet.is_used)
+        });
     }
 }

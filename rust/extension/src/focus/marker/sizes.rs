@@ -1,10 +1,9 @@
 //! How large markers are on a screen.
 
 use glam::Vec2;
-use godot::classes::ProjectSettings;
-use godot::prelude::*;
 
-use crate::render::{Screen, Sprite, vec2};
+use super::icons::Icon;
+use crate::render::{Screen, is_pixel_art, vec2};
 
 /// The usual size of a mark, as a share of the screen's shorter side.
 const MARK_SHARE: f32 = 0.05;
@@ -15,7 +14,7 @@ const READABLE_MARK: f32 = 26.0;
 /// The size of an arrow, in usual marks.
 pub const ARROW_SIZE: f32 = 0.62;
 
-pub struct MarkerSizes {
+pub struct Sizes {
     /// The number of pixels in a 2D unit.
     pub scale: f32,
     /// The size of a mark whose `size` is 0, in pixels.
@@ -23,31 +22,26 @@ pub struct MarkerSizes {
     pub is_pixel_art: bool,
 }
 
-impl MarkerSizes {
+impl Sizes {
     pub fn of(screen: &Screen) -> Self {
         let scale = screen.to_pixels.b.length();
         let side = vec2(screen.size).min_element();
-        let filters = [
-            ProjectSettings::singleton().get_setting("rendering/textures/canvas_textures/default_texture_filter"),
-            screen.viewport.get("canvas_item_default_texture_filter"),
-        ];
         Self {
             scale,
             usual: (side * MARK_SHARE).max((side * LARGEST_SHARE).min(READABLE_MARK * scale)),
-            // For both, 0 is Nearest and 3 is Nearest Mipmap.
-            is_pixel_art: filters.iter().any(|filter| matches!(filter.try_to(), Ok(0 | 3))),
+            is_pixel_art: is_pixel_art(&screen.viewport),
         }
     }
 
     /// An icon's size in pixels, for a marker's `size`. Pixel art is enlarged by a whole number, and other pictures fit
     /// the size with their longer side.
-    pub fn of_icon(&self, sprite: Option<Sprite>, size: f32) -> Vec2 {
+    pub fn of_icon(&self, icon: Option<&Icon>, size: f32) -> Vec2 {
         let side = if size > 0.0 { size * self.scale } else { self.usual };
-        let Some(sprite) = sprite else { return Vec2::splat(side) };
-        let mut factor = side / sprite.size.max_element();
+        let Some(icon) = icon else { return Vec2::splat(side) };
+        let mut factor = side / icon.size.max_element();
         if self.is_pixel_art && size <= 0.0 && factor > 0.25 * self.scale {
             factor = (factor / self.scale).round().max(1.0) * self.scale;
         }
-        sprite.size * factor
+        icon.size * factor
     }
 }

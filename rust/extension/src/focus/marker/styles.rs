@@ -1,13 +1,13 @@
 //! What is worked out for all markers together, whenever one comes, goes or changes.
 
-use std::cell::{RefCell, RefMut};
+use std::cell::RefMut;
 use std::collections::HashMap;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
-use godot::classes::Texture2D;
+use godot::classes::{Texture2D, Viewport};
 use godot::prelude::*;
 
-use super::state::{MarkerState, SharedMarker};
+use super::state::{Home, MarkerState, SharedMarker, WeakMarker};
 use crate::runtime::Held;
 
 /// With more kinds than this, markers merge whatever their text, and then whatever their look.
@@ -15,8 +15,8 @@ const MOST_KINDS: usize = 12;
 
 #[derive(Default)]
 pub struct Styles {
-    /// The viewports that have markers in them.
-    pub homes: Vec<InstanceId>,
+    /// Each with its viewport, which lives for as long as a marker is in it.
+    pub homes: Vec<(Home, Gd<Viewport>)>,
     pub icons: Vec<Held<Texture2D>>,
     /// How many kinds have more than one marker.
     pub crowded_kinds: usize,
@@ -24,7 +24,7 @@ pub struct Styles {
     pub edge_looks: Vec<(Option<usize>, f32)>,
     /// Whether markers of one kind have the same text.
     pub kinds_share_text: bool,
-    pub occludable: Vec<Weak<RefCell<MarkerState>>>,
+    pub occludable: Vec<WeakMarker>,
 }
 
 impl Styles {
@@ -35,8 +35,8 @@ impl Styles {
         styles.number_icons(&mut markers);
         styles.number_kinds(&mut markers);
         for (marker, shared) in markers.iter().zip(all) {
-            if !styles.homes.contains(&marker.home) {
-                styles.homes.push(marker.home);
+            if styles.homes.iter().all(|(home, _)| *home != marker.home) {
+                styles.homes.extend(marker.home.with_viewport());
             }
             let look = (marker.icon, marker.settings.size);
             if marker.settings.shows_off_screen && styles.edge_looks.last() != Some(&look) {

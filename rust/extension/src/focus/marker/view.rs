@@ -1,102 +1,72 @@
-//! The viewports that show markers, and where a marked point lands in each.
+//! The viewports that show markers, and where a marked thing lands in each.
 
-use glam::{Mat4, Vec2, Vec3};
+use std::rc::Rc;
+
+use glam::{Vec2, Vec3A};
 use godot::classes::{CanvasItem, Control, EditorInterface, Viewport};
 use godot::prelude::*;
-use limelight_core::focus::markers::screen_point;
+use limelight_core::focus::markers::Thing;
+use limelight_core::focus::{Area, Eye};
 
-use super::room::is_placed;
-use super::state::{Marked, MarkerState};
-use crate::focus::input::is_shown;
-use crate::focus::tracking::{Probes, drawn_transform};
-use crate::render::{Camera, Screen, all_viewports, vec2, vec3};
-use crate::runtime::{engine_is_at_least, in_editor};
+use super::state::{Home, Marked, MarkerState};
+use crate::focus::tracking::{Probes, World, drawn_transform};
+use crate::render::{Screen, affine, camera_projection, eye, flat_affine, vec2, vec3, vector2};
+use crate::runtime::{ChangeWatch, engine_is_at_least, in_editor};
 
 /// One viewport that shows markers, as it is on this frame.
 pub struct MarkerView {
     pub screen: Screen,
-    /// The viewports whose 3D markers it shows.
-    homes_3d: Vec<InstanceId>,
-    /// The viewports whose 2D markers it shows.
-    homes_2d: Vec<InstanceId>,
+    /// The screen is read again only after a resize, or a change of the transform of all canvases.
+    resized: ChangeWatch,
+    global_transform: Transform2D,
+    /// The homes whose markers it shows.
+    homes: Vec<Home>,
     camera: Option<MarkerCamera>,
-    canvas_cull_mask: u32,
-    /// From the 2D world to pixels. It is `None` where a marker's place has to be worked out step by step.
-    plain_canvas: Option<Transform2D>,
+    canvas: Option<MarkerCanvas>,
     interpolates: bool,
 }
 
-/// A 3D camera, in the form that is quickest for many points.
-#[derive(Clone, Copy)]
 struct MarkerCamera {
-    /// From the way between the camera and a point, to clip space.
-    to_clip: Mat4,
-    position: Vec3,
-    backward: Vec3,
+    eye: Eye,
     cull_mask: u32,
 }
 
-impl MarkerCamera {
-    fn new(camera: &Camera) -> Self {
-        let Transform3D { basis, origin } = camera.transform;
-        let to_view = Projection::from(Transform3D::new(basis.transposed(), Vector3::ZERO));
-        Self {
-            to_clip: Mat4::from_cols_array_2d(&(camera.projection * to_view).cols.map(|column| column.to_array())),
-            position: vec3(origin),
-            backward: vec3(basis.col_c()),
-            cull_mask: camera.node.get_cull_mask(),
-        }
-    }
+struct MarkerCanvas {
+    /// From the 2D world to pixels.
+    to_pixels: Transform2D,
+    /// False where a marker's place has to be worked out step by step.
+    is_plain: bool,
+    cull_mask: u32,
 }
 
-/// Where a marked point is drawn, in pixels, and how far it is from the camera, in the world's units.
-pub struct MarkedPoint {
-    pub pixel: Vec2,
+/// A marked thing in a view.
+pub struct Sight {
+    pub thing: Thing,
+    /// In the world's own units.
     pub distance: f32,
 }
 
 impl MarkerView {
-    /// The views that show the markers in these viewports: each of those itself, and in split screen any that shares its
-    /// world.
-    pub fn all(homes: &[InstanceId]) -> Vec<Self> {
-        let mut homes: Vec<Gd<Viewport>> = homes.iter().filter_map(|&id| Gd::try_from_instance_id(id).ok()).collect();
-        homes.retain(|home| home.is_inside_tree());
-        let viewports = displayed_viewports(&homes);
-        let with_camera_2d = viewports.iter().filter(|viewport| viewport.get_camera_2d().is_some());
-        let filmed_canvases: Vec<_> = with_camera_2d.map(canvas_of).collect();
-        viewports.into_iter().filter_map(|viewport| Self::new(viewport, &homes, &filmed_canvases)).collect()
-    }
-
-    /// `filmed_canvases` are those that any viewport has a Camera2D in.
-    fn new(viewport: Gd<Viewport>, homes: &[Gd<Viewport>], filmed_canvases: &[Option<Rid>]) -> Option<Self> {
-        let screen = Screen::with_area(viewport.clone())?;
-        let camera = if viewport.is_3d_disabled() { None } else { Camera::of(&viewport) };
-        let canvas = canvas_of(&viewport);
-        // A window that only holds the players' viewports has no view of their world.
-        let sees_2d = viewport.get_camera_2d().is_some() || !filmed_canvases.contains(&canvas);
-        let mut homes_3d = Vec::new();
-        let mut homes_2d = Vec::new();
-        for home in homes {
-            if let Some(camera) = &camera
-                && home.find_world_3d().is_some_and(|world| world.get_scenario() == camera.scenario)
-            {
-                homes_3d.push(home.instance_id());
-            }
-            if sees_2d && canvas_of(home) == canvas {
-                homes_2d.push(home.instance_id());
+    /// Makes `views` those that show the markers of these homes, as they are now. Each home comes with its viewport.
+    /// `interpolates` is whether the game's physics is interpolated.
+    pub fn update_all(views: &mut Vec<Self>, homes: &[(Home, Gd<Viewport>)], interpolates: bool) {
+        for view in views.iter_mut() {
+            view.homes.clear();
+            view.interpolates = interpolates;
+        }
+        for (home, own) in homes {
+            for viewport in viewers(*home, own) {
+                let id = viewport.instance_id_unchecked();
+                views.retain(|view| view.id() != id || view.has_current_screen());
+                if !views.iter().any(|view| view.id() == id) {
+                    views.extend(Self::new(&viewport, interpolates));
+                }
+                if let Some(view) = views.iter_mut().find(|view| view.id() == id) {
+                    view.add(*home);
+                }
             }
         }
-        let interpolates = viewport.get_tree().is_physics_interpolation_enabled();
-        let is_plain = !interpolates && !viewport.is_snap_2d_transforms_to_pixel_enabled();
-        Some(Self {
-            homes_3d,
-            homes_2d,
-            camera: camera.as_ref().map(MarkerCamera::new),
-            canvas_cull_mask: viewport.get_canvas_cull_mask(),
-            plain_canvas: is_plain.then(|| screen.to_pixels * viewport.get_canvas_transform()),
-            interpolates,
-            screen,
-        })
+        views.retain(|view| !view.homes.is_empty());
     }
 
     pub fn id(&self) -> InstanceId {
@@ -108,82 +78,150 @@ impl MarkerView {
         vec2(self.screen.size)
     }
 
-    /// Whether it shows a 2D or a 3D world that has markers.
-    pub fn shows_a_marked_world(&self) -> bool {
-        !self.homes_3d.is_empty() || !self.homes_2d.is_empty()
-    }
-
     pub fn shows(&self, marker: &MarkerState) -> bool {
-        let (shows_home, cull_mask) = match marker.marked {
-            Marked::Spatial(_) => {
-                (self.homes_3d.contains(&marker.home), self.camera.map_or(0, |camera| camera.cull_mask))
-            }
-            Marked::Item { layer: Some(_), .. } => (self.id() == marker.home, self.canvas_cull_mask),
-            Marked::Item { layer: None, .. } => (self.homes_2d.contains(&marker.home), self.canvas_cull_mask),
+        let cull_mask = match marker.marked {
+            Marked::Spatial(_) => self.camera.as_ref().map_or(0, |camera| camera.cull_mask),
+            Marked::Item { .. } => self.canvas.as_ref().map_or(0, |canvas| canvas.cull_mask),
         };
-        shows_home && cull_mask & marker.settings.visibility_layers != 0
+        self.homes.contains(&marker.home) && cull_mask & marker.settings.visibility_layers != 0
     }
 
-    /// `None` if the point is nowhere, as under a transform that holds a NaN.
-    pub fn marked_point(&self, marker: &MarkerState, probes: &Probes) -> Option<MarkedPoint> {
-        let mut point = match &marker.marked {
-            Marked::Spatial(node) => self.point_in_3d(node, marker.settings.offset_3d, probes)?,
-            Marked::Item { item, control, layer } => self.point_in_2d(item, control.as_ref(), layer.is_some(), probes),
+    /// With `floats` the thing is what the parent draws, and otherwise the marked point. `None` if it is nowhere, as under a
+    /// transform that holds a NaN.
+    pub fn sight(&self, marker: &MarkerState, floats: bool, probes: &Probes) -> Option<Sight> {
+        let mut sight = match &marker.marked {
+            Marked::Spatial(node) => self.sight_in_3d(node, marker, floats, probes)?,
+            Marked::Item { item, control, .. } => self.sight_in_2d(item, control.as_ref(), marker, floats, probes)?,
         };
-        point.pixel += vec2(self.screen.to_pixels.basis_xform(marker.settings.offset));
-        (point.pixel.is_finite() && point.distance.is_finite()).then_some(point)
+        let thing = &mut sight.thing;
+        thing.point += vec2(self.screen.to_pixels.basis_xform(marker.settings.offset));
+        thing.bounds.take_if(|bounds| !bounds.size().is_finite() || !thing.scale.is_normal());
+        (thing.point.is_finite() && sight.distance.is_finite()).then_some(sight)
     }
 
-    fn point_in_3d(&self, node: &Gd<Node3D>, offset: Vector3, probes: &Probes) -> Option<MarkedPoint> {
-        let camera = self.camera?;
-        let place = if self.interpolates && engine_is_at_least(4, 5) {
-            node.clone().get_global_transform_interpolated() * offset
-        } else if self.interpolates {
-            probes.drawn_transform_3d(node) * offset
-        } else if offset == Vector3::ZERO {
-            node.get_global_position()
+    fn new(viewport: &Gd<Viewport>, interpolates: bool) -> Option<Self> {
+        let screen = Screen::with_area(viewport.clone())?;
+        let resized = ChangeWatch::default();
+        resized.listen(viewport.clone().upcast(), "size_changed");
+        let global_transform = viewport.get_global_canvas_transform();
+        Some(Self { screen, resized, global_transform, homes: Vec::new(), camera: None, canvas: None, interpolates })
+    }
+
+    /// It is so if it has been given a home on this frame already.
+    fn has_current_screen(&self) -> bool {
+        let has_changed = || {
+            in_editor()
+                || self.resized.is_raised()
+                || self.screen.viewport.get_global_canvas_transform() != self.global_transform
+        };
+        !self.homes.is_empty() || !has_changed()
+    }
+
+    fn add(&mut self, home: Home) {
+        self.homes.push(home);
+        let viewport = &self.screen.viewport;
+        if home.world == Some(World::Solid) {
+            self.camera = viewport.get_camera_3d().map(|camera| MarkerCamera {
+                eye: eye(camera.get_camera_transform(), camera_projection(&camera, self.screen.size)),
+                cull_mask: camera.get_cull_mask(),
+            });
         } else {
-            node.get_global_transform() * offset
-        };
-        let way = vec3(place) - camera.position;
-        let is_in_front = way.dot(camera.backward) < 0.0;
-        let pixel = screen_point(camera.to_clip * way.extend(1.0), is_in_front, self.size());
-        Some(MarkedPoint { pixel, distance: way.length() })
+            self.canvas = Some(MarkerCanvas {
+                to_pixels: self.screen.to_pixels * viewport.get_canvas_transform(),
+                is_plain: !self.interpolates && !viewport.is_snap_2d_transforms_to_pixel_enabled(),
+                cull_mask: viewport.get_canvas_cull_mask(),
+            });
+        }
     }
 
-    fn point_in_2d(
+    fn sight_in_3d(&self, node: &Gd<Node3D>, marker: &MarkerState, floats: bool, probes: &Probes) -> Option<Sight> {
+        let eye = &self.camera.as_ref()?.eye;
+        let transform = affine(if !self.interpolates {
+            node.get_global_transform()
+        } else if engine_is_at_least(4, 5) {
+            node.clone().get_global_transform_interpolated()
+        } else {
+            probes.drawn_transform_3d(node)
+        });
+        let marked = transform.transform_point3a(vec3(marker.settings.offset_3d).into());
+        let distance = match marker.settings.distance_from.get::<Node3D>() {
+            Some(from) if from.is_inside_tree() => {
+                transform.translation.distance(vec3(from.get_global_position()).into())
+            }
+            _ => marked.distance(eye.position),
+        };
+        let figure = &marker.figure;
+        if !floats || figure.is_empty() {
+            return Some(Sight {
+                thing: Thing { point: eye.pixel(marked, self.size()), bounds: None, scale: 1.0 },
+                distance,
+            });
+        }
+        let anchor = transform.transform_point3a(figure.anchor);
+        let thing = Thing {
+            point: eye.pixel(anchor, self.size()),
+            bounds: eye.area(figure.boxes(), &transform, self.size()),
+            scale: eye.pixels_per_meter(anchor, self.size()) * transform.matrix3.y_axis.length(),
+        };
+        Some(Sight { thing, distance })
+    }
+
+    fn sight_in_2d(
         &self,
         item: &Gd<CanvasItem>,
         control: Option<&Gd<Control>>,
-        is_in_layer: bool,
+        marker: &MarkerState,
+        floats: bool,
         probes: &Probes,
-    ) -> MarkedPoint {
-        let (canvas, transform) = match self.plain_canvas {
-            Some(canvas) if !is_in_layer && control.is_none() => (canvas, canvas * item.get_global_transform()),
-            _ => (
-                self.screen.to_pixels * self.screen.viewport.get_canvas_transform(),
-                drawn_transform(item, &self.screen, probes),
-            ),
+    ) -> Option<Sight> {
+        let canvas = self.canvas.as_ref()?;
+        let transform = if canvas.is_plain && marker.home.world.is_some() && control.is_none() {
+            canvas.to_pixels * item.get_global_transform()
+        } else {
+            drawn_transform(item, &self.screen, probes)
         };
-        let middle = control.map_or(Vector2::ZERO, |control| control.get_size() / 2.0);
-        let pixel = vec2(transform * middle);
-        let zoom = Vec2::new(canvas.a.length(), canvas.b.length());
-        MarkedPoint { pixel, distance: ((pixel - self.size() / 2.0) / zoom).length() }
+        let to_pixels = |point: Vec2| vec2(transform * vector2(point));
+        let size = control.map_or(Vec2::ZERO, |control| vec2(control.get_size()));
+        let mut thing = Thing { point: to_pixels(size / 2.0), bounds: None, scale: transform.b.length() };
+
+        let from = self.place_of(marker.settings.distance_from.get(), probes).unwrap_or(self.size() / 2.0);
+        let way = vector2(thing.point - from);
+        let is_invertible = canvas.to_pixels.determinant().is_normal();
+        let distance =
+            if is_invertible { canvas.to_pixels.affine_inverse().basis_xform(way).length() } else { f32::NAN };
+
+        if floats && size != Vec2::ZERO {
+            thing.bounds = Some(Area::new(Vec2::ZERO, size).mapped(to_pixels));
+        } else if floats && let Some(drawn) = marker.figure.boxes().next() {
+            thing.point = to_pixels(Vec3A::truncate(marker.figure.anchor));
+            thing.bounds = Some(drawn.flat_area(&flat_affine(transform)));
+        }
+        Some(Sight { thing, distance })
+    }
+
+    /// Where a node that distances are measured from is, in pixels.
+    fn place_of(&self, item: Option<Gd<CanvasItem>>, probes: &Probes) -> Option<Vec2> {
+        let item = item.filter(|item| item.is_inside_tree())?;
+        let canvas = self.canvas.as_ref()?;
+        Some(vec2(match item.try_cast::<Control>() {
+            Ok(control) => {
+                drawn_transform(&control.clone().upcast(), &self.screen, probes) * (control.get_size() / 2.0)
+            }
+            Err(item) if item.get_canvas_layer_node().is_some() => drawn_transform(&item, &self.screen, probes).origin,
+            Err(item) => canvas.to_pixels * item.get_global_transform().origin,
+        }))
     }
 }
 
-/// The viewports that the player sees, and the homes, wherever those are shown.
-fn displayed_viewports(homes: &[Gd<Viewport>]) -> Vec<Gd<Viewport>> {
-    let Some(any) = homes.first() else { return Vec::new() };
-    if in_editor() {
-        let editors = EditorInterface::singleton().get_editor_viewport_3d().map(Gd::upcast);
-        return homes.iter().cloned().chain(editors).collect();
+/// The home itself, and in split screen any viewport that shares its world.
+fn viewers(home: Home, own: &Gd<Viewport>) -> Vec<Rc<Gd<Viewport>>> {
+    match home.world {
+        None => vec![Rc::new(own.clone())],
+        Some(world) if in_editor() => {
+            let editors = EditorInterface::singleton().get_editor_viewport_3d().map(Gd::upcast);
+            let all = [Some(own.clone()), editors].into_iter().flatten();
+            all.filter(|one| world.is_drawn_by(one, own)).map(Rc::new).collect()
+        }
+        Some(world) => world.viewers(own, own),
     }
-    let mut viewports = all_viewports(any);
-    viewports.retain(|viewport| (is_placed(viewport) || homes.contains(viewport)) && is_shown(viewport.clone()));
-    viewports
-}
-
-fn canvas_of(viewport: &Gd<Viewport>) -> Option<Rid> {
-    viewport.find_world_2d().map(|world| world.get_canvas())
 }

@@ -115,6 +115,11 @@ impl Overlay {
         self.was_drawn = false;
     }
 
+    /// Call it in place of `tick` while the targets are not followed. Their smoothing then catches up when they next are.
+    pub fn let_time_pass(&mut self) {
+        self.undrawn_seconds += clock().unscaled_delta as f32;
+    }
+
     /// Returns whether to draw now, since no pre-draw may come.
     pub fn tick(&mut self, following: &Following, calls: &mut UserCalls) -> bool {
         if self.interpolates() && !in_editor() {
@@ -122,7 +127,7 @@ impl Overlay {
         } else {
             self.tracker.drop_probes();
         }
-        self.undrawn_seconds = clock().unscaled_delta as f32;
+        self.let_time_pass();
         let was_drawn = std::mem::take(&mut self.was_drawn);
         !was_drawn || draws_on_demand()
     }

@@ -1,16 +1,21 @@
 //! Finds a node on a screen, through any viewports between the two.
 
 use glam::Vec2;
-use godot::classes::{CanvasItem, Control, SubViewportContainer, Viewport, Window};
+use godot::classes::{CanvasItem, Control, Viewport, VisualInstance3D};
 use godot::prelude::*;
-use limelight_core::focus::{Area, Placement, Sighting};
+use limelight_core::focus::{Area, DrawnBox, Placement, Sighting};
 
 use super::canvas_item::drawn_transform;
 use super::clipping::window_of;
+use super::displays::Display;
 use super::following::Following;
 use super::interpolation::Probes;
 use super::outline::Outlines;
-use crate::render::{Camera, Screen, vec2, vector2};
+use super::showing::{Showing, mapping};
+use super::split_screen::{SplitView, split_views};
+use super::viewers::World;
+use crate::render::{Camera, Screen, affine, eye, flat_affine, vec2};
+use crate::runtime::in_editor;
 
 /// A Control that is thinner than this many pixels counts as hidden. The engine turns a scale of 0 into a tiny one.
 const THINNEST: f32 = 0.05;
@@ -18,6 +23,9 @@ const THINNEST: f32 = 0.05;
 /// How far a first-person camera can be above its player's origin, and beside it, in metres.
 const TALLEST_PLAYER: f32 = 2.5;
 const WIDEST_PLAYER: f32 = 0.75;
+
+/// In split screen, a target stays in its view until it is this much nearer the middle of another, in UV.
+const VIEW_STICKINESS: f32 = 0.25;
 
 pub struct Locator<'a> {
     pub screen: &'a Screen,
@@ -32,7 +40,7 @@ pub enum Miss {
     NotPlaceable,
     NoCamera,
     ViewportNotShown,
-    /// Outside the tree, or with a broken transform.
+    /// Outside the tree, with a broken transform, or in a viewport whose place is still being sought.
     Nowhere,
     Freed,
 }
@@ -43,7 +51,7 @@ impl Miss {
             Self::NotPlaceable => Some("A target has no position. Choose a Node2D, a Control or a Node3D."),
             Self::NoCamera => Some("A 3D target's viewport has no camera. Add a Camera3D."),
             Self::ViewportNotShown => Some(
-                "A target is in a viewport that no SubViewportContainer shows here. \
+                "A target is in a viewport that no SubViewportContainer, TextureRect or Sprite2D shows here. \
                 Put this node inside that viewport.",
             ),
             Self::Nowhere | Self::Freed => None,
@@ -56,14 +64,37 @@ enum Placeable {
     Spatial(Gd<Node3D>),
 }
 
-/// A viewport that shows a screen.
-#[derive(Clone)]
-struct Showing {
-    viewport: Gd<Viewport>,
-    /// From the screen's UV to this viewport's.
-    map: Transform2D,
-    /// What the containers and windows between the two let through, in this viewport's UV. `None` if one is hidden.
-    window: Option<Area>,
+impl Placeable {
+    /// `None` for an item in a CanvasLayer, which only its own viewport draws.
+    fn world(&self) -> Option<World> {
+        match self {
+            Self::Item(item) => {
+                let layer = item.get_canvas_layer_node().filter(|layer| layer.get_viewport() == item.get_viewport());
+                layer.is_none().then_some(World::Flat)
+            }
+            Self::Spatial(_) => Some(World::Solid),
+        }
+    }
+
+    /// Whether the viewport's camera is the node, or is under it.
+    fn carries_camera_of(&self, viewport: &Gd<Viewport>) -> bool {
+        let (node, camera): (Gd<Node>, Option<Gd<Node>>) = match self {
+            Self::Item(item) => (item.clone().upcast(), viewport.get_camera_2d().map(Gd::upcast)),
+            Self::Spatial(node) => (node.clone().upcast(), viewport.get_camera_3d().map(Gd::upcast)),
+        };
+        camera.is_some_and(|camera| camera == node || node.is_ancestor_of(&camera))
+    }
+
+    /// Whether the viewport's cull mask hides the node.
+    fn is_culled_in(&self, viewport: &Gd<Viewport>) -> bool {
+        match self {
+            Self::Item(item) => item.get_visibility_layer() & viewport.get_canvas_cull_mask() == 0,
+            Self::Spatial(node) => match (node.clone().try_cast::<VisualInstance3D>(), viewport.get_camera_3d()) {
+                (Ok(instance), Some(camera)) => instance.get_layer_mask() & camera.get_cull_mask() == 0,
+                _ => false,
+            },
+        }
+    }
 }
 
 impl Locator<'_> {
@@ -73,81 +104,59 @@ impl Locator<'_> {
         Placement::flat(vec2(uv)).map(Sighting::point).ok_or(Miss::Nowhere)
     }
 
-    pub fn node(&self, node: Gd<Node>) -> Result<Sighting, Miss> {
+    /// `view` is the view of a split screen in which the node was last followed. It is kept up to date.
+    pub fn node(&self, node: Gd<Node>, view: &mut Option<InstanceId>) -> Result<Sighting, Miss> {
         let home = node.get_viewport();
         let target = match node.try_cast() {
             Ok(item) => Placeable::Item(item),
             Err(node) => Placeable::Spatial(node.try_cast().map_err(|_| Miss::NotPlaceable)?),
         };
         let home = home.ok_or(Miss::Nowhere)?;
+        let world = target.world();
+        if let Some(world) = world
+            && !in_editor()
+            && let Some(best) = self.best_view(&target, split_views(world, &home, self.screen, self.probes), *view)
+        {
+            *view = Some(best.screen.viewport.instance_id());
+            return self.through(&target, &best.screen, &best.showing);
+        }
         if home == self.screen.viewport {
             return self.within(&target, self.screen, false);
         }
+        let sees_world = world.is_some_and(|world| world.is_drawn_by(&self.screen.viewport, &home));
         let home = Screen::of(home);
-        let outward = self.path_out(&home);
-        let shown_here = outward.iter().any(|outer| outer.viewport == self.screen.viewport);
-        if !shown_here && self.sees_world_of(&target) {
-            return self.within(&target, self.screen, false);
+        match Showing::between(&home, self.screen, self.probes) {
+            Ok(showing) if showing.is_inside || !sees_world => self.through(&target, &home, &showing),
+            _ if sees_world => self.within(&target, self.screen, false),
+            Err(outermost) if !Display::is_sought(&outermost) => Err(Miss::ViewportNotShown),
+            _ => Err(Miss::Nowhere),
         }
-        let (theirs, ours) = self
-            .path_out(self.screen)
-            .into_iter()
-            .find_map(|ours| Some((outward.iter().find(|theirs| theirs.viewport == ours.viewport)?, ours)))
-            .ok_or(Miss::ViewportNotShown)?;
-        if ours.map.determinant() == 0.0 {
-            return Err(Miss::Nowhere);
-        }
-        let inward = ours.map.affine_inverse();
-        let map = inward * theirs.map;
-        let magnified = (map.a * self.screen.size).length() > home.size.x * 1.01;
-        let sighting = self.within(&target, &home, magnified)?.mapped(mapping(map)).ok_or(Miss::Nowhere)?;
-        Ok(match &target {
-            Placeable::Item(item) if item.is_class("Control") => {
-                sighting.seen_through(theirs.window.map(|window| window.mapped(mapping(inward))))
+    }
+
+    /// Of those that show the target, the view whose camera it carries, or else the one that has it nearest its middle.
+    fn best_view(&self, target: &Placeable, views: Vec<SplitView>, last: Option<InstanceId>) -> Option<SplitView> {
+        let mut ranked = Vec::new();
+        for view in views {
+            let Ok(sighting) = self.within(target, &view.screen, false) else { continue };
+            let viewport = &view.screen.viewport;
+            let is_unseen = !sighting.is_on_screen() || target.is_culled_in(viewport);
+            let mut distance = sighting.placement.uv.distance(Vec2::splat(0.5));
+            if last == Some(viewport.instance_id()) {
+                distance -= VIEW_STICKINESS;
             }
+            ranked.push(((is_unseen, view.is_small, !target.carries_camera_of(viewport)), distance, view));
+        }
+        ranked.into_iter().min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))).map(|(.., view)| view)
+    }
+
+    /// Finds the target on another screen, and brings that to ours.
+    fn through(&self, target: &Placeable, theirs: &Screen, showing: &Showing) -> Result<Sighting, Miss> {
+        let magnified = (showing.map.a * self.screen.size).length() > theirs.size.x * 1.01;
+        let sighting = self.within(target, theirs, magnified)?.mapped(mapping(showing.map)).ok_or(Miss::Nowhere)?;
+        Ok(match target {
+            Placeable::Item(item) if item.is_class("Control") => sighting.seen_through(showing.window),
             _ => sighting,
         })
-    }
-
-    /// Whether our viewport draws the target's world too, as each half of a split screen does.
-    fn sees_world_of(&self, target: &Placeable) -> bool {
-        let own = &self.screen.viewport;
-        match target {
-            Placeable::Item(item) => own.find_world_2d().is_some_and(|world| world.get_canvas() == item.get_canvas()),
-            Placeable::Spatial(node) => {
-                node.get_viewport().and_then(|home| home.find_world_3d()) == own.find_world_3d()
-            }
-        }
-    }
-
-    /// The screen's own viewport, and each that shows it.
-    fn path_out(&self, screen: &Screen) -> Vec<Showing> {
-        let step = |inner: &Showing| {
-            let parent = inner.viewport.get_parent()?;
-            let outer = Screen::of(parent.get_viewport()?);
-            let (to_pixels, window) = match inner.viewport.clone().try_cast::<Window>() {
-                Ok(window) if !window.is_embedded() => return None,
-                Ok(window) => {
-                    let placed = outer.to_pixels.translated_local(window.get_position().to_vector2());
-                    let shown = if window.is_visible() { Some(Area::ALL) } else { None };
-                    (placed.scaled_local(window.get_size().to_vector2()), shown)
-                }
-                Err(viewport) => {
-                    let container = parent.try_cast::<SubViewportContainer>().ok()?;
-                    let size =
-                        if container.is_stretch_enabled() { container.get_size() } else { Screen::of(viewport).size };
-                    let container = container.upcast();
-                    let to_pixels = drawn_transform(&container, &outer, self.probes).scaled_local(size);
-                    (to_pixels, window_of(&container, &outer, self.probes))
-                }
-            };
-            let map = to_pixels.scaled(Vector2::ONE / outer.size);
-            let passed = inner.window.map(|window| window.held_to(Area::SCREEN).mapped(mapping(map)));
-            let window = passed.zip(window).map(|(passed, window)| passed.held_to(window));
-            Some(Showing { viewport: outer.viewport, map: map * inner.map, window })
-        };
-        let own = Showing { viewport: screen.viewport.clone(), map: Transform2D::IDENTITY, window: Some(Area::ALL) };
-        std::iter::successors(Some(own), step).collect()
     }
 
     fn within(&self, target: &Placeable, screen: &Screen, magnified: bool) -> Result<Sighting, Miss> {
@@ -162,8 +171,9 @@ impl Locator<'_> {
         let control = item.clone().try_cast::<Control>().ok();
         let transform = drawn_transform(item, screen, self.probes).translated_local(self.following.offset);
         let outline = || {
-            let corners = self.outlines.of(item.instance_id()).iter();
-            Area::around(corners.map(|corner| vec2(transform * Vector2::new(corner.x, corner.y))))
+            let area_of = |one: &DrawnBox| one.flat_area(&flat_affine(transform));
+            let areas = self.outlines.of(item.instance_id()).iter().map(area_of);
+            Area::around(areas.flat_map(|area| [area.near, area.far]))
         };
         let bounds = match &control {
             Some(control) => Some(Area::new(Vec2::ZERO, vec2(control.get_size())).mapped(mapping(transform))),
@@ -187,11 +197,11 @@ impl Locator<'_> {
 
     fn through_camera(&self, node: &Gd<Node3D>, screen: &Screen) -> Result<Sighting, Miss> {
         let camera = Camera::of(&screen.viewport).ok_or(Miss::NoCamera)?;
-        let transform = self.probes.drawn_transform_3d(node);
-        let seen = |point: Vector3| camera.seen(transform * (point + self.following.offset_3d));
-        let corners: Vec<_> =
-            self.outlines.of(node.instance_id()).iter().map(|&corner| camera.clip(seen(corner))).collect();
-        let origin = seen(Vector3::ZERO);
+        let transform = self.probes.drawn_transform_3d(node).translated_local(self.following.offset_3d);
+        let eye = eye(camera.transform, camera.projection);
+        let boxes = self.outlines.of(node.instance_id());
+        let corners: Vec<_> = boxes.iter().flat_map(|one| one.corners(&affine(transform), &eye)).collect();
+        let origin = camera.seen(transform.origin);
         let mut sighting = Sighting::of_boxes(&corners)
             .or_else(|| Placement::projected(camera.clip(origin), origin.z < 0.0).map(Sighting::point));
         if !self.following.marks_targets && is_viewer(node, &camera, sighting.is_some_and(Sighting::is_on_screen)) {
@@ -211,8 +221,4 @@ fn is_viewer(node: &Gd<Node3D>, camera: &Camera, is_on_screen: bool) -> bool {
     }
     let way = camera.node.get_global_position() - node.get_global_position();
     !is_on_screen || (way.y.abs() < TALLEST_PLAYER && way.x.hypot(way.z) < WIDEST_PLAYER)
-}
-
-fn mapping(transform: Transform2D) -> impl Fn(Vec2) -> Vec2 {
-    move |point| vec2(transform * vector2(point))
 }

@@ -19,6 +19,8 @@ use crate::runtime::{UserCalls, in_editor};
 #[derive(Clone, Copy, Default)]
 struct Track {
     node: Option<InstanceId>,
+    /// In split screen, the viewport through which it is followed.
+    view: Option<InstanceId>,
     sighting: Option<Sighting>,
     pursuit: Pursuit,
     is_lost: bool,
@@ -85,7 +87,7 @@ impl Tracker {
                 }
                 Followed::Node(id) => {
                     self.history = History::Node;
-                    Gd::try_from_instance_id(id).map_or(Err(Miss::Freed), |node| locator.node(node))
+                    Gd::try_from_instance_id(id).map_or(Err(Miss::Freed), |node| locator.node(node, &mut track.view))
                 }
             };
             match found {
@@ -141,7 +143,12 @@ impl Tracker {
 
     /// Whether a signal is due, or there are probes to keep.
     pub fn needs_tick(&self) -> bool {
-        self.unannounced_losses > 0 || self.has_crossed_the_edge() || !self.probes.is_empty()
+        self.has_news() || !self.probes.is_empty()
+    }
+
+    /// Whether a signal is due.
+    pub fn has_news(&self) -> bool {
+        self.unannounced_losses > 0 || self.has_crossed_the_edge()
     }
 
     fn has_crossed_the_edge(&self) -> bool {
@@ -164,7 +171,8 @@ impl Tracker {
     /// What keeps targets from being found, for the editor to show.
     pub fn warnings(&self, following: &Following, screen: &Screen) -> Vec<&'static str> {
         let locator = Locator { screen, probes: &self.probes, following, outlines: &Outlines::default() };
-        let misses = following.nodes().filter_map(|id| locator.node(Gd::try_from_instance_id(id).ok()?).err());
+        let misses =
+            following.nodes().filter_map(|id| locator.node(Gd::try_from_instance_id(id).ok()?, &mut None).err());
         // In the editor no camera of the scene is current.
         let counts = |miss: &Miss| !(in_editor() && matches!(miss, Miss::NoCamera));
         let mut warnings: Vec<_> = misses.filter(counts).filter_map(|miss| miss.advice()).collect();
@@ -196,7 +204,7 @@ fn realign(tracks: &mut Vec<Track>, followed: &[Followed]) {
         } else if let Some(last) = old.get(index)
             && is_vacant(last)
         {
-            tracks.push(Track { node, is_lost: false, pursuit: last.pursuit.redirected(), ..*last });
+            tracks.push(Track { node, view: None, is_lost: false, pursuit: last.pursuit.redirected(), ..*last });
         } else {
             tracks.push(Track { node, ..Track::default() });
         }

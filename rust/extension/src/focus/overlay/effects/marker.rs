@@ -8,15 +8,16 @@ use limelight_core::focus::{Area, MAX_TARGETS, TrackedTarget, cover, edge_point}
 use super::effect::{OverlayEffect, OverlayFrame, TextureFault};
 use crate::focus::overlay::drawing::{Drawing, EffectShaders};
 use crate::focus::overlay::textures::{ReadTexture, TextureForm, TextureUse, Textures};
-use crate::render::{Sprite, Uniform, Uniforms, is_linear};
+use crate::focus::tracking::room_in;
+use crate::render::{Sprite, Uniform, Uniforms, is_linear, is_pixel_art};
 use crate::runtime::Held;
 
 const UNUSABLE: &str = "A marker's texture has no picture that a shader can read, so the built-in shape is used. \
     Assign an image or an AtlasTexture.";
 
-/// The names of the uniforms for a texture's sheet, its region and its size. The first also names the texture.
-const MARK: [&str; 3] = ["mark_texture", "mark_region", "mark_texels"];
-const ARROW: [&str; 3] = ["arrow_texture", "arrow_region", "arrow_texels"];
+/// The names of the uniforms for a texture's sheet, its region, its size and its margin. The first also names the texture.
+const MARK: [&str; 4] = ["mark_texture", "mark_region", "mark_texels", "mark_margin"];
+const ARROW: [&str; 4] = ["arrow_texture", "arrow_region", "arrow_texels", "arrow_margin"];
 
 pub struct MarkerEffect {
     pub color: Color,
@@ -34,12 +35,14 @@ impl OverlayEffect for MarkerEffect {
 
     fn draw(&self, frame: &OverlayFrame) -> Drawing {
         let half_size = frame.pixels(self.size) / 2.0;
+        let picture = room_in(frame.screen, &[]).area;
         let mut places = Vec::new();
         let mut markers = Vec::new();
         for target in &frame.subject.targets {
             if target.is_present && half_size > 0.0 {
-                let place = self.place(target, frame);
-                let direction = if target.on_screen { Vec2::ZERO } else { target.direction(frame.size()) };
+                let arrow = self.arrow_place(target, picture, frame);
+                let place = arrow.unwrap_or(target.center * frame.size());
+                let direction = if arrow.is_some() { target.direction(frame.size()) } else { Vec2::ZERO };
                 places.push(place);
                 markers.push(Vec4::new(place.x, place.y, direction.x, direction.y));
             }
@@ -51,6 +54,7 @@ impl OverlayEffect for MarkerEffect {
             ("markers", Uniform::Vec4s(markers)),
             ("marker_count", Uniform::Int(places.len() as i32)),
             ("half_size", Uniform::Float(half_size)),
+            ("is_pixel_art", is_pixel_art(&frame.screen.viewport).into()),
             ("color", Uniform::Color(self.color)),
             ("outline_color", Uniform::Color(self.outline_color)),
         ]);
@@ -73,7 +77,8 @@ impl OverlayEffect for MarkerEffect {
     }
 
     fn extent(&self, target: &TrackedTarget, frame: &OverlayFrame) -> (Area, Area) {
-        let area = if target.on_screen { frame.area_of(target) } else { Area::point(self.place(target, frame)) };
+        let arrow = self.arrow_place(target, room_in(frame.screen, &[]).area, frame);
+        let area = arrow.map_or(frame.area_of(target), Area::point);
         (area, Area::centered(area.center(), area.size().max(Vec2::splat(frame.pixels(self.size)))))
     }
 
@@ -87,18 +92,23 @@ impl OverlayEffect for MarkerEffect {
 }
 
 impl MarkerEffect {
-    /// The middle of the mark or the arrow, in pixels.
-    fn place(&self, target: &TrackedTarget, frame: &OverlayFrame) -> Vec2 {
-        if target.on_screen {
-            return target.center * frame.size();
+    /// The middle of the arrow, in pixels. `None` for a target that is in the `picture`, which a film's bars may narrow.
+    fn arrow_place(&self, target: &TrackedTarget, picture: Area, frame: &OverlayFrame) -> Option<Vec2> {
+        if target.on_screen && picture.grown(0.5).overlaps(frame.area_of(target)) {
+            return None;
         }
         let inset = frame.pixels(self.margin) + frame.pixels(self.size) / 2.0;
-        edge_point(target.direction(frame.size()), frame.size(), inset)
+        Some(picture.near + edge_point(target.direction(frame.size()), picture.size(), inset))
     }
 }
 
-fn sprite_uniforms([sheet, region, size]: [&'static str; 3], frame: &OverlayFrame) -> Uniforms {
-    let none = Sprite { sheet: Rid::Invalid, region: Vec4::ZERO, size: Vec2::ZERO };
+fn sprite_uniforms([sheet, region, size, margin]: [&'static str; 4], frame: &OverlayFrame) -> Uniforms {
+    let none = Sprite { sheet: Rid::Invalid, region: Vec4::ZERO, size: Vec2::ZERO, margin: Vec4::ZERO };
     let sprite = frame.textures.made(sheet).unwrap_or(&none);
-    vec![(sheet, sprite.sheet.into()), (region, sprite.region.into()), (size, sprite.size.into())]
+    vec![
+        (sheet, sprite.sheet.into()),
+        (region, sprite.region.into()),
+        (size, sprite.size.into()),
+        (margin, sprite.margin.into()),
+    ]
 }

@@ -1,104 +1,12 @@
-//! Where markers go at the screen's edge, and how they fade. Lengths are in pixels.
+//! How the markers at the edge make room for each other: alike ones merge, and the rest slide apart.
 
 use std::collections::BTreeMap;
-
-use glam::{Vec2, Vec4};
-
-use super::area::Area;
 
 /// These are in units of the merging distance. The gap between the two keeps a pair from merging and parting by turns.
 const LEADERS_MERGE_WITHIN: f32 = 0.8;
 const FOLLOWERS_PART_BEYOND: f32 = 1.4;
 /// The share of its last slide by which a marker keeps its place in the order.
 const ORDER_STICKINESS: f32 = 0.3;
-/// A point behind the camera is taken as this many screens away.
-const BEHIND: f32 = 1e3;
-
-/// Where a point in a camera's clip space is drawn on a screen of this size. Behind the camera, far off the screen
-/// on the side to turn to.
-pub fn screen_point(clip: Vec4, is_in_front: bool, screen: Vec2) -> Vec2 {
-    let side = Vec2::new(clip.x, -clip.y);
-    let is_near = is_in_front && side.abs().max_element() < clip.w * BEHIND;
-    let from_middle = if is_near { side / clip.w } else { side.normalize_or(Vec2::Y) * BEHIND };
-    screen / 2.0 * (1.0 + from_middle)
-}
-
-/// A marker's alpha, from 0 outside the range to 1 well inside it. A limit of 0 is none, and `margin` is the share of each that fades.
-pub fn range_fade(distance: f32, nearest: f32, farthest: f32, margin: f32) -> f32 {
-    let ramp =
-        |inside: f32, limit: f32| if limit > 0.0 { (inside / (limit * margin).max(1e-6)).clamp(0.0, 1.0) } else { 1.0 };
-    ramp(distance - nearest, nearest) * ramp(farthest - distance, farthest)
-}
-
-/// The largest part of `area` that lies to one side of `obstacle`.
-pub fn beside(area: Area, obstacle: Area) -> Area {
-    let Area { near, far } = area;
-    let parts = [
-        Area { near: near.with_y(obstacle.far.y), far },
-        Area { near, far: far.with_y(obstacle.near.y) },
-        Area { near: near.with_x(obstacle.far.x), far },
-        Area { near, far: far.with_x(obstacle.near.x) },
-    ];
-    let room = |part: &Area| part.size().max(Vec2::ZERO).element_product();
-    let best = parts.into_iter().max_by(|a, b| room(a).total_cmp(&room(b))).unwrap_or(area);
-    // An obstacle that leaves less than this is no bar along an edge, and is ignored.
-    let leaves_room = room(&best) > room(&area) / 4.0;
-    if obstacle.reaches_into(area) && leaves_room { best } else { area }
-}
-
-/// The rectangle on whose outline the markers of off-screen things stand.
-#[derive(Clone, Copy)]
-pub struct Edge {
-    area: Area,
-    /// Directions are taken from here.
-    origin: Vec2,
-}
-
-impl Edge {
-    pub fn new(room: Area, inset: f32, screen: Vec2) -> Self {
-        let area = Area::centered(room.center(), (room.size() - 2.0 * inset).max(Vec2::splat(2.0)));
-        Self { area, origin: (screen / 2.0).max(area.near + 1.0).min(area.far - 1.0) }
-    }
-
-    /// How far a point is outside. Below 0 it is inside.
-    pub fn beyond(&self, point: Vec2) -> f32 {
-        (self.area.near - point).max(point - self.area.far).max_element()
-    }
-
-    /// The point itself if it is inside, and else where the way to it crosses the outline.
-    pub fn hold(&self, point: Vec2) -> Vec2 {
-        let way = point - self.origin;
-        let room = Vec2::select(way.cmplt(Vec2::ZERO), self.origin - self.area.near, self.area.far - self.origin);
-        self.origin + way * (room / way.abs()).min_element().min(1.0)
-    }
-
-    pub fn length(&self) -> f32 {
-        2.0 * self.area.size().element_sum()
-    }
-
-    /// For a point on or near the outline: how far round it is, clockwise from the top left, and whether it is on
-    /// the top or the bottom.
-    pub fn along(&self, point: Vec2) -> (f32, bool) {
-        let (at, size) = (point - self.area.near, self.area.size());
-        // For the top, right, bottom and left side: how far the point is from it, and how far round that would be.
-        let sides = [
-            (at.y, at.x),
-            (size.x - at.x, size.x + at.y),
-            (size.y - at.y, 2.0 * size.x + size.y - at.x),
-            (at.x, self.length() - at.y),
-        ];
-        let nearest = (0..4).min_by(|&a, &b| sides[a].0.total_cmp(&sides[b].0)).unwrap_or_default();
-        (sides[nearest].1, nearest % 2 == 0)
-    }
-
-    /// The point that is this far round the outline.
-    pub fn point(&self, along: f32) -> Vec2 {
-        let (size, along) = (self.area.size(), along.rem_euclid(self.length()));
-        let out = Vec2::new(along, along - size.x).clamp(Vec2::ZERO, size);
-        let back = (Vec2::new(along, along - size.x) - size.element_sum()).clamp(Vec2::ZERO, size);
-        self.area.near + out - back
-    }
-}
 
 /// What a marker keeps from one frame at the edge to the next.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -117,6 +25,8 @@ pub struct EdgeMarker {
     pub along: f32,
     /// The room that it takes along the edge.
     pub length: f32,
+    /// How far along the edge the middle of that room is from its icon.
+    pub overhang: f32,
     pub state: EdgeState,
 }
 
@@ -172,7 +82,7 @@ fn slide_apart(markers: &mut [EdgeMarker], mut order: Vec<usize>, edge_length: f
         let length = markers[index].length * squeeze;
         taken += length;
         let middle_in_row = taken - length / 2.0;
-        wishes.push((markers[index].along - start).rem_euclid(edge_length) - middle_in_row);
+        wishes.push((markers[index].along - start).rem_euclid(edge_length) + markers[index].overhang - middle_in_row);
     }
     let mut place = 0;
     for row in pooled(&wishes) {
@@ -231,18 +141,14 @@ mod tests {
 
     use super::*;
 
-    const SCREEN: Vec2 = Vec2::new(1280.0, 720.0);
+    const LENGTH: f32 = 3680.0;
     const SIZE: f32 = 50.0;
 
-    fn edge() -> Edge {
-        Edge::new(Area::new(Vec2::ZERO, SCREEN), 40.0, SCREEN)
-    }
-
     fn crowd(random: &mut Pcg32) -> Vec<EdgeMarker> {
-        let (middle, spread) = (random.random_range(0.0..edge().length()), random.random_range(1.0..edge().length()));
+        let (middle, spread) = (random.random_range(0.0..LENGTH), random.random_range(1.0..LENGTH));
         let marker = |id| {
-            let along = (middle + random.random_range(0.0..spread)) % edge().length();
-            EdgeMarker { id, kind: id as u32 % 3, along, length: SIZE, state: EdgeState::default() }
+            let along = (middle + random.random_range(0.0..spread)) % LENGTH;
+            EdgeMarker { id, kind: id as u32 % 3, along, length: SIZE, overhang: 0.0, state: EdgeState::default() }
         };
         (0..middle as u64 % 60 + 1).map(marker).collect()
     }
@@ -251,8 +157,8 @@ mod tests {
     fn every_marker_is_counted_near_its_place_and_none_overlap() {
         for seed in 0..500 {
             let mut markers = crowd(&mut Pcg32::seed_from_u64(seed));
-            let leaders = arrange(&mut markers, edge().length(), 3.0 * SIZE);
-            let round = |gap: f32| gap.rem_euclid(edge().length()).min((-gap).rem_euclid(edge().length()));
+            let leaders = arrange(&mut markers, LENGTH, 3.0 * SIZE);
+            let round = |gap: f32| gap.rem_euclid(LENGTH).min((-gap).rem_euclid(LENGTH));
             let place = |index: usize| markers[index].along + markers[index].state.slide;
             for (index, &leader) in leaders.iter().enumerate() {
                 assert_eq!((leaders[leader], markers[leader].kind), (leader, markers[index].kind), "seed {seed}");
@@ -275,9 +181,9 @@ mod tests {
             for frame in 0..60 {
                 let before: Vec<_> = markers.iter().map(|marker| marker.state).collect();
                 for (marker, home) in markers.iter_mut().zip(&homes) {
-                    marker.along = (home + random.random_range(-1.0..1.0)).rem_euclid(edge().length());
+                    marker.along = (home + random.random_range(-1.0..1.0)).rem_euclid(LENGTH);
                 }
-                arrange(&mut markers, edge().length(), SIZE);
+                arrange(&mut markers, LENGTH, SIZE);
                 let jumps = |(marker, old): (&EdgeMarker, EdgeState)| {
                     marker.state.leader != old.leader || (marker.state.slide - old.slide).abs() > 5.0
                 };
@@ -288,43 +194,10 @@ mod tests {
     }
 
     #[test]
-    fn a_point_that_circles_the_camera_goes_round_the_edge_without_a_jump() {
-        let projection = glam::Mat4::perspective_rh_gl(1.2, SCREEN.x / SCREEN.y, 0.05, 100.0);
-        let places = (0..=3600).map(|step| {
-            let angle = (step as f32 * 0.1).to_radians();
-            let point = Vec4::new(angle.sin(), 0.2, -angle.cos(), 1.0);
-            edge().hold(screen_point(projection * point, point.z < 0.0, SCREEN))
-        });
-        let places: Vec<_> = places.collect();
-        assert!(places.windows(2).all(|pair| pair[0].distance(pair[1]) < 5.0));
-        for place in places.into_iter().filter(|&place| edge().beyond(place) > -0.01) {
-            assert!(edge().beyond(place) < 0.01 && edge().point(edge().along(place).0).distance(place) < 0.1);
-        }
-    }
-
-    #[test]
-    fn a_bar_takes_its_own_side_of_the_screen() {
-        let screen = Area::new(Vec2::ZERO, SCREEN);
-        assert_eq!(
-            beside(screen, Area::new(Vec2::new(300.0, 640.0), Vec2::new(900.0, 700.0))).far,
-            SCREEN.with_y(640.0)
-        );
-        assert_eq!(beside(screen, screen), screen);
-    }
-
-    #[test]
-    fn it_fades_at_both_ends_of_its_range() {
-        assert_eq!(
-            [5.0, 11.0, 50.0, 90.0, 101.0].map(|at| range_fade(at, 10.0, 100.0, 0.2)),
-            [0.0, 0.5, 1.0, 0.5, 0.0]
-        );
-        assert_eq!(range_fade(1e9, 0.0, 0.0, 0.2), 1.0);
-    }
-
-    #[test]
     fn alike_markers_merge_across_the_point_where_the_edge_begins() {
-        let marker = |id, along| EdgeMarker { id, kind: 0, along, length: SIZE, state: EdgeState::default() };
-        let mut markers = [marker(0, 5.0), marker(1, edge().length() - 5.0)];
-        assert_eq!(arrange(&mut markers, edge().length(), SIZE), [0, 0]);
+        let marker =
+            |id, along| EdgeMarker { id, kind: 0, along, length: SIZE, overhang: 0.0, state: EdgeState::default() };
+        let mut markers = [marker(0, 5.0), marker(1, LENGTH - 5.0)];
+        assert_eq!(arrange(&mut markers, LENGTH, SIZE), [0, 0]);
     }
 }
