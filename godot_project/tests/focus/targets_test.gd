@@ -67,6 +67,30 @@ func test_a_freed_target_holds_its_place():
 	check_equal(events, ["target_lost", "target_lost"], "the signals")
 
 
+func test_a_controller_that_has_long_shown_nothing_misses_nothing():
+	var marker = add_marker(screen, Vector2(10, 50))
+	var focus = add_focus(screen, {target = marker, intensity = 0.0})
+	await frames(4)
+	var note = func(): events.append("left")
+	focus.target_left_screen.connect(note)
+	marker.position.x = 300
+	await frames(3)
+	check_equal(events, ["left"], "the signals")
+	focus.target_left_screen.disconnect(note)
+	for frame in 6:
+		marker.position.x = 150 - 10 * frame
+		await frames()
+	marker.free()
+	await frames()
+	check_equal(focus.get_target_uv(), Vector2(0.5, 0.5), "the last place of a freed target")
+	focus.target = add_marker(screen, Vector2(20, 20))
+	await frames(4)
+	var material = ShaderMaterial.new()
+	focus.materials = [material]
+	await frames(2)
+	check_equal(material.get_shader_parameter("target"), Vector2(0.1, 0.2), "what a new material is fed")
+
+
 func test_smoothing_lags_and_arrives():
 	var marker = add_marker(screen, Vector2.ZERO)
 	var focus = add_watched(marker, {smoothing = 1.0})

@@ -32,6 +32,8 @@ impl INode for ScreenFocusController {
                 self.placed_callout = Callout::default();
                 self.scrolling = Scrolling::default();
                 self.input = ControllerInput::default();
+                self.rest.end();
+                self.rest.listen(&self.base().clone(), &[]);
                 self.overlay.exit_tree();
                 self.fader.exit_tree();
             }
@@ -77,6 +79,9 @@ impl FrameNode for ScreenFocusController {
     }
 
     fn pre_draw(mut this: Gd<Self>) {
+        if this.bind().rests() {
+            return;
+        }
         Self::with_readings(&mut this, true, |node, settings, calls| {
             node.overlay.note_pre_draw();
             node.draw(settings, calls);
@@ -93,6 +98,14 @@ impl ScreenFocusController {
         {
             self.overlay.warm_up(&*effect, &self.shader_override());
         }
+        if self.rests() {
+            self.rest.go_on(&self.base().clone(), &self.followed());
+            if self.rest.is_on() {
+                self.overlay.let_time_pass();
+                return false;
+            }
+        }
+        self.rest.end();
         let is_needed = self.overlay.needs_tick()
             || self.fader.needs_tick(self.is_wipe())
             || self.input.needs_tick(self.watches_input())
@@ -102,6 +115,24 @@ impl ScreenFocusController {
             self.overlay.skip_tick();
         }
         is_needed
+    }
+
+    fn rests(&self) -> bool {
+        self.rest.is_on() && self.may_rest()
+    }
+
+    /// Whether nothing that a player can see depends on where the targets are.
+    fn may_rest(&self) -> bool {
+        let is_unseen = !self.is_visible || self.fader.machine().intensity() <= 0.0;
+        let seeks_target =
+            self.first_target.is_path() && !self.first_target.id().is_some_and(|id| id.lookup_validity());
+        is_unseen
+            && !seeks_target
+            && !self.fader.needs_tick(self.is_wipe())
+            && self.fader.machine().held_radius().is_none()
+            && self.properties.materials.len() == 0
+            && !self.has_callout()
+            && !in_editor()
     }
 
     /// Returns whether to draw now.
@@ -155,6 +186,7 @@ impl ScreenFocusController {
     /// Finds the targets as they are now, between two frames.
     pub(super) fn track(this: &mut Gd<Self>) {
         Self::with_readings(this, false, |node, settings, _| {
+            node.rest.note_question();
             if let Some(screen) = node.overlay.track(&settings, false, &node.checks) {
                 node.fit_radius(settings, &screen);
             }
@@ -189,6 +221,10 @@ impl ScreenFocusController {
         let has_changed_side = self.placed_callout.update(request, &screen, &self.overlay.tracker, calls);
         if has_changed_side {
             calls.emit(&self.to_gd().upcast(), "callout_side_changed", &[]);
+        }
+        self.rest.end();
+        if self.may_rest() && !self.overlay.tracker.has_news() {
+            self.rest.begin(&self.base().clone(), &self.followed());
         }
     }
 

@@ -86,6 +86,13 @@ impl ScreenFocusController {
         Self::fade_to(this, goal, -1.0)
     }
 
+    #[func(gd_self)]
+    fn _limelight_track(mut this: Gd<Self>) {
+        if this.bind().rest.is_on() {
+            Self::track(&mut this);
+        }
+    }
+
     /// Whether a fade is running.
     #[func]
     fn is_fading(&self) -> bool {

@@ -10,6 +10,7 @@ mod inspector;
 mod methods;
 mod modal;
 mod opening;
+mod rest;
 mod settings;
 
 use godot::classes::tween::{EaseType, TransitionType};
@@ -19,6 +20,7 @@ use godot::prelude::*;
 use self::callout::Callout;
 use self::effect::Effect;
 use self::input::ControllerInput;
+use self::rest::Rest;
 use crate::focus::fade::{Fader, SignalNames};
 use crate::focus::overlay::effects::WipeShape;
 use crate::focus::overlay::{CalloutSide, Overlay, WipePattern};
@@ -59,6 +61,7 @@ pub struct ScreenFocusController {
     overlay: Overlay,
     placed_callout: Callout,
     scrolling: Scrolling,
+    rest: Rest,
     input: ControllerInput,
     #[init(val = Fader::new(&base, 1.0, &SIGNALS))]
     fader: Fader,
