@@ -148,5 +148,10 @@ func test_a_marker_follows_a_gem_that_is_found():
 	var place = marker.get_screen_position()
 	demo.get_node("%Robot").position = gem.position
 	await frames(2)
-	check_equal(demo.get_node("%Overlay").status, "Gems found: 1", "the status")
+	check_equal(demo.get_node("%Overlay").status, "Gems: 1 carried, 0 at the mill", "the status")
 	check(marker.get_screen_position().distance_to(place) > 50, "the marker stayed")
+	var robot = demo.get_node("%Robot")
+	check_equal(marker.distance_from, robot, "the node that its distance is from")
+	robot.position = demo.get_node("%MillDoor").position.limit_length(robot.roaming_radius)
+	await frames(2)
+	check_equal(demo.get_node("%Overlay").status, "Gems: 0 carried, 1 at the mill", "the status at the mill")
