@@ -8,16 +8,9 @@ use godot::prelude::*;
 use limelight_core::focus::nearest_repeat;
 
 use super::interpolation::Probes;
+use super::lineage::lineage;
 use crate::render::Screen;
 use crate::runtime::in_editor;
-
-/// The item, then the ancestors that move it.
-pub fn lineage(item: Gd<CanvasItem>) -> Vec<Gd<CanvasItem>> {
-    let parent = |item: &Gd<CanvasItem>| {
-        if item.is_set_as_top_level() { None } else { item.get_parent()?.try_cast().ok() }
-    };
-    std::iter::successors(Some(item), parent).collect()
-}
 
 /// From the item to the screen's pixels.
 pub fn drawn_transform(item: &Gd<CanvasItem>, screen: &Screen, probes: &Probes) -> Transform2D {

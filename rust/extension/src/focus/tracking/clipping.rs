@@ -6,8 +6,9 @@ use godot::classes::{CanvasItem, Control, Polygon2D};
 use godot::prelude::*;
 use limelight_core::focus::Area;
 
-use super::canvas_item::{drawn_transform, lineage};
+use super::canvas_item::drawn_transform;
 use super::interpolation::Probes;
+use super::lineage::lineage;
 use crate::render::{Screen, vec2, vector2};
 
 /// The renderer skips an item that is fainter.

@@ -7,7 +7,7 @@ use godot::classes::node::PhysicsInterpolationMode;
 use godot::classes::{CanvasItem, Engine};
 use godot::prelude::*;
 
-use super::canvas_item::lineage;
+use super::lineage::lineage;
 use super::probe::{LimelightMotionProbe, LimelightMotionProbe2D, TickStart};
 use crate::runtime::{Helper, UserCalls, engine_is_at_least, has_3d};
 

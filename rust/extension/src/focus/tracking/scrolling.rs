@@ -3,7 +3,7 @@
 use godot::classes::{Control, ScrollContainer};
 use godot::prelude::*;
 
-use super::canvas_item::lineage;
+use super::lineage::lineage;
 use crate::runtime::UserCalls;
 
 /// How often each container is scrolled. A list that was only just filled or shown takes a few frames to find its size.
