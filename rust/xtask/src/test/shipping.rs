@@ -73,10 +73,19 @@ fn samples_are_exported_only_if_used(project: &Project) -> Result<()> {
         anyhow::Ok(["game.tscn", "/examples/", "/demos/", "balloon.svg"].map(has))
     };
     ensure!(packed()? == [true, false, false, false], "an unused sample is exported");
-    let script = format!("const FILM = \"res://{FOLDER}/examples/old_film/old_film.tscn\"\n");
-    files::write_one(&project.path().join("user.gd"), script)?;
-    ensure!(packed()? == [true, true, false, false], "of the samples, the used examples alone should be exported");
-    Ok(fs::remove_file(project.path().join("user.gd"))?)
+    let example = format!("res://{FOLDER}/examples/old_film/old_film.tscn");
+    for file in ["user.gd", "user.scn", "user.res"] {
+        if file == "user.gd" {
+            files::write_one(&project.path().join(file), format!("const FILM = \"{example}\"\n"))?;
+        } else {
+            let run = project.suite.godot.headless(project.path(), project.log("save"));
+            let run = run.args(["-s", &format!("{GAME}/save_binary.gd"), "--", &format!("res://{file}"), &example]);
+            run.finish(|_| ())?.ensure_clean()?;
+        }
+        ensure!(packed()? == [true, true, false, false], "of the samples, {file} needs the examples alone");
+        fs::remove_file(project.path().join(file))?;
+    }
+    Ok(())
 }
 
 /// A made-up older addon, in which every file differs, and one is gone from today's.
