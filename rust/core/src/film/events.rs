@@ -74,6 +74,11 @@ pub struct Schedule {
 }
 
 impl Schedule {
+    /// No events, for playing a film that has none. It can't tell when a new one could start.
+    pub fn empty() -> Self {
+        Self { spans: Vec::new(), frame_rate: 1.0, burn_frames: 0, rest: 0 }
+    }
+
     pub fn new(cues: impl Iterator<Item = Cue>, frame_rate: f64, burn_duration: f64, limit_flashes: bool) -> Self {
         // Of events on one frame, a burn sorts first.
         let mut starts: Vec<_> = cues

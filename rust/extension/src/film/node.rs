@@ -12,15 +12,15 @@ use super::clock::FilmClock;
 use super::later_readers::{LaterReaders, ReaderSearch};
 use super::renderer::FilmRenderer;
 use super::settings::{Blend, FilmEvent, FilmSettings};
-use super::shaders::{self, ShaderNeeds};
+use super::shaders::WarmUp;
 use super::state::{FilmPlace, FilmState};
 use super::stock::FilmStock;
-use super::textures::{StockTextures, built_in_mask};
+use super::textures::StockTextures;
 use super::{placement, reduced_motion, warnings};
 use crate::property::rules::{CanvasShader, intensity, range};
 use crate::property::{Checks, Choice, InspectorWatch, properties, register_enum, remove_usage};
-use crate::render::draws_on_demand;
 use crate::render::warm_up::{self, WarmUpTimer};
+use crate::render::{LastValue, draws_on_demand};
 use crate::runtime::{
     FrameNode, Held, Lifecycle, clock, editor_shows_scene, follow_tree, in_editor, is_in_tree, refuse_off_main_thread,
 };
@@ -41,6 +41,7 @@ pub struct FilmGrainRect {
     /// Whether it filled its parent exactly when it entered the tree.
     entered_unsized: bool,
     warm_up_timer: WarmUpTimer,
+    warmed_up: LastValue<WarmUp>,
     renderer: Option<FilmRenderer>,
     readers: ReaderSearch,
     checks: Checks,
@@ -101,7 +102,9 @@ impl FilmGrainRect {
         }
         for stock in stocks.iter_shared() {
             if let Ok(stock) = stock.try_to() {
-                self.warm_up_stock(&stock, true);
+                if let Some(warm_up) = self.warm_up_for(&stock, true) {
+                    warm_up.ask();
+                }
             } else {
                 self.checks.warn_once("warm_up", || "warm_up() takes an array of FilmStocks. Pass only those.".into());
             }
@@ -195,6 +198,7 @@ impl IControl for FilmGrainRect {
             clock: FilmClock::default(),
             entered_unsized: false,
             warm_up_timer: WarmUpTimer::default(),
+            warmed_up: LastValue::default(),
             renderer: None,
             readers: ReaderSearch::default(),
             checks: Checks::of_node(CLASS, &base),
@@ -300,18 +304,23 @@ impl FilmGrainRect {
     }
 
     fn is_running(&self) -> bool {
-        self.playing() && self.base().is_inside_tree() && self.base().can_process()
+        let node = self.base();
+        self.playing() && node.is_inside_tree() && node.can_process()
     }
 
     /// Moves the film on by a frame. Returns whether a burn has just turned all white.
     fn advance(&mut self) -> bool {
         if self.warm_up_timer.is_due()
-            && let Some(stock) = self.stock().get()
+            && let Some(stock) = self.properties.stock.get()
+            && let Some(warm_up) = self.warm_up_for(stock, self.warm_up_timer.is_early())
+            && self.warmed_up.changes_to(&warm_up)
         {
-            self.warm_up_stock(stock, self.warm_up_timer.is_early());
+            warm_up.ask();
         }
         let delta = self.is_running().then(|| clock().delta);
-        self.clock.tick(delta, &self.schedule())
+        // Most films have no cues, and reading the stock for them would be most of an idle film's cost.
+        let schedule = if self.has_cues() { self.schedule() } else { Schedule::empty() };
+        self.clock.tick(delta, &schedule)
     }
 
     fn advance_in_editor(&mut self) {
@@ -332,17 +341,24 @@ impl FilmGrainRect {
         }
     }
 
-    fn warm_up_stock(&self, stock: &Gd<FilmStock>, with_variant: bool) {
-        let Some(place) = FilmPlace::for_warming_up(&self.to_gd().upcast()) else { return };
-        let shader_override = self.shader_override();
-        let place = place.shader_place(self.blend(), self.pixel_art(), shader_override.is_some());
-        ShaderNeeds { stock: &stock.bind().drawn_values(), place }.warm_up(with_variant);
-        shaders::warm_up_extras(self.hold_frames(), &shader_override, place);
-        // Painting it takes as long as a compile does.
-        built_in_mask();
+    fn warm_up_for(&self, stock: &Gd<FilmStock>, with_variant: bool) -> Option<WarmUp> {
+        let place = FilmPlace::for_warming_up(&self.to_gd().upcast())?;
+        let shader_override = self.shader_override().id();
+        Some(WarmUp {
+            stock: stock.bind().drawn_values(),
+            place: place.shader_place(self.blend(), self.pixel_art(), shader_override.is_some()),
+            with_variant,
+            holds_frames: self.hold_frames(),
+            shader_override,
+        })
     }
 
-    /// The events that are listed in the properties, and those that have been cued.
+    fn has_cues(&self) -> bool {
+        let Properties { splice_times, slip_times, cue_mark_times, burn_times, .. } = &self.properties;
+        let lists = [splice_times, slip_times, cue_mark_times, burn_times];
+        self.clock.cues().next().is_some() || lists.iter().any(|times| !times.is_empty())
+    }
+
     fn schedule(&self) -> Schedule {
         let lists = [
             (EventKind::Splice, self.splice_times()),
@@ -361,7 +377,7 @@ impl FilmGrainRect {
 
     /// `None` while the film is hidden.
     fn settings(&self) -> Option<FilmSettings> {
-        if !self.base().is_visible_in_tree() || self.intensity() == 0.0 {
+        if self.intensity() == 0.0 || !self.base().is_visible_in_tree() {
             return None;
         }
         let intensity = self.checks.intensity(self.intensity() * placement::opacity(&self.to_gd().upcast()));

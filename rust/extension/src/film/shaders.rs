@@ -4,13 +4,13 @@
 //! change of stock must not stutter, so a variant is used only if it is compiled already, or if the general shader isn't
 //! either.
 
-use godot::classes::Shader;
+use godot::obj::InstanceId;
 use limelight_core::film::{GlowStore, Grade, Stock};
 
 use super::marks::TRIANGLES;
+use super::textures::built_in_mask;
 use crate::render::warm_up::{self, RECTANGLE};
 use crate::render::{INTO_BACK_BUFFER, Program, ScreenCopy, ShaderChoice, TargetFormat, is_compatibility};
-use crate::runtime::Held;
 
 pub const DARK_MARKS: Program = Program("film_dark_marks.gdshader");
 pub const LIGHT_MARKS: Program = Program("film_light_marks.gdshader");
@@ -171,15 +171,30 @@ pub fn is_toned(stock: &Stock, grade: &Grade) -> bool {
     grade.changes_colors() || stock.tone_contrast > 0.0 || is_curved(stock, grade)
 }
 
-/// Warms up the shaders that only a FilmGrainRect can need, and a projector's film can't.
-pub fn warm_up_extras(holds_frames: bool, shader_override: &Held<Shader>, place: ShaderPlace) {
-    let format = place.format;
-    if holds_frames {
-        warm_up::ask(HELD_SCREEN, RECTANGLE, format);
-        warm_up::ask(HELD_COPY, RECTANGLE, format);
-    }
-    warm_up::ask(alpha_variant(EVENTS, place.keeps_alpha), RECTANGLE, format);
-    if let Some(shader) = shader_override.id() {
-        warm_up::ask(ShaderChoice::Users(shader), RECTANGLE, format);
+/// All that decides which shaders a FilmGrainRect warms up. Asking for them takes a while, so it is done when this changes.
+#[derive(Clone, PartialEq)]
+pub struct WarmUp {
+    pub stock: Stock,
+    pub place: ShaderPlace,
+    /// See `ShaderNeeds::warm_up`.
+    pub with_variant: bool,
+    pub holds_frames: bool,
+    pub shader_override: Option<InstanceId>,
+}
+
+impl WarmUp {
+    pub fn ask(&self) {
+        let ShaderPlace { format, keeps_alpha, .. } = self.place;
+        ShaderNeeds { stock: &self.stock, place: self.place }.warm_up(self.with_variant);
+        if self.holds_frames {
+            warm_up::ask(HELD_SCREEN, RECTANGLE, format);
+            warm_up::ask(HELD_COPY, RECTANGLE, format);
+        }
+        warm_up::ask(alpha_variant(EVENTS, keeps_alpha), RECTANGLE, format);
+        if let Some(shader) = self.shader_override {
+            warm_up::ask(ShaderChoice::Users(shader), RECTANGLE, format);
+        }
+        // Painting it takes as long as a compile does.
+        built_in_mask();
     }
 }
