@@ -90,6 +90,40 @@ func test_a_cube_file_is_in_the_file_system_and_drops_onto_lut():
 	check_equal(film.stock.lut.resource_path, path, "the LUT")
 
 
+func test_a_lut_that_was_imported_with_loss_is_read_from_its_source():
+	var strip = Image.create_empty(256, 16, false, Image.FORMAT_RGB8)
+	for index in 4096:
+		strip.set_pixel(index % 256, index / 256, Color8(index % 16 * 17, index / 256 * 17, index % 256 / 16 * 17))
+	var path = "res://compressed_lut.png"
+	strip.save_png(path)
+	var settings = '[remap]\nimporter="texture"\n[params]\ncompress/mode=2\n'
+	FileAccess.open(path + ".import", FileAccess.WRITE).store_string(settings)
+	editor.get_resource_filesystem().update_file(path)
+	editor.get_resource_filesystem().reimport_files([path])
+	var film = await _open_film({editor_preview = false, stock = FilmStock.built_in("grade_only")})
+	editor.edit_node(scene)
+	film.stock.lut = load(path)
+	scene.color = Color8(51, 0, 17)
+	await frames(3)
+	check_near(canvas_color(Vector2(50, 50)), scene.color, 0.01, "a colour through the neutral strip")
+	check_logged("Its source is used here, but an exported game will have wrong colours")
+	film.stock.lut = null
+	[path, path + ".import"].map(DirAccess.remove_absolute)
+	editor.get_resource_filesystem().update_file(path)
+
+
+func test_the_inspector_takes_a_hint_that_godot_4_4_lacks():
+	var film = await _open_film({editor_preview = false})
+	var script = GDScript.new()
+	# It is the hint of `@export_file_path` from Godot 4.5 on.
+	script.source_code = '@tool\nextends FilmGrainRect\n@export_custom(44, "") var notes: String\n'
+	ResourceSaver.save(script, FOLDER + "noted.gd")
+	film.set_script(load(FOLDER + "noted.gd"))
+	await select(scene)
+	await select(film)
+	await until(func(): return field("notes") != null, "the script's field")
+
+
 func _open_film(properties = {}):
 	var root = board()
 	root.color = Color.GRAY
