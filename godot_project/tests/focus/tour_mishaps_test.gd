@@ -114,6 +114,9 @@ func test_a_step_can_freeze_the_scene_while_it_explains():
 
 
 func test_on_a_low_screen_the_card_leaves_the_middle_and_the_focused_button_in_view():
+	# Godot 4.4 rounds every font's height to the window's pixels, and a headless window has very few.
+	var usual_size = get_tree().root.size
+	get_tree().root.size = get_tree().root.content_scale_size
 	for size in [Vector2i(480, 270), Vector2i(640, 360), Vector2i(844, 390)]:
 		var screen = add_screen(size)
 		tour.reparent(screen)
@@ -129,3 +132,4 @@ func test_on_a_low_screen_the_card_leaves_the_middle_and_the_focused_button_in_v
 		await frames(3)
 		check(not part("Card").get_global_rect().intersects(retry.get_global_rect()), "the card is over the button")
 		tour.skip()
+	get_tree().root.size = usual_size
