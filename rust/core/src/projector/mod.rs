@@ -6,7 +6,9 @@ mod camera_view;
 mod frame;
 mod lens_detail;
 mod pacing;
+mod probe;
 mod texture_size;
+mod throw;
 mod tone_curve;
 
 pub use aim::{AimFault, ScreenFace, UNPINNED};
@@ -15,5 +17,7 @@ pub use camera_view::{CameraView, Crop};
 pub use frame::{EdgeGain, Frame, FrameSettings};
 pub use lens_detail::lens_detail;
 pub use pacing::{Pacer, Refresh, sane_delta};
+pub use probe::{DepthView, Texels};
 pub use texture_size::{enlargement, fitting_side, framed, padded_side, shrink_to_fit};
+pub use throw::Throw;
 pub use tone_curve::ToneCurve;

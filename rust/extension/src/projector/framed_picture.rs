@@ -46,6 +46,11 @@ impl FramingPlan {
         Self::new(framing, framing.frame.extent, 32.0, BROAD_BLUR)
     }
 
+    /// A copy that is small enough to read back on every frame.
+    pub fn probe(framing: &Framing) -> Self {
+        Self::new(framing, framing.frame.extent, 256.0, 0.0)
+    }
+
     fn new(framing: &Framing, extent: Vec2, longest_side: f32, least_blur: f32) -> Self {
         let frame = &framing.frame;
         let picture_height = framing.picture_size.y;

@@ -4,9 +4,13 @@
 //! - `real_light`: the engine back end, in which the engine's own light holds the picture.
 //! - `direct`: the direct back end, in which a shader adds the picture's light to the scene.
 //! - `air`: the beam, the glare and the bounce.
+//! - `ask`: copies of the picture and of depths, for what a game asks.
+//! - `click`: input for the Controls in a picture.
 //! - `scene`: what those shaders need of the scene, such as its cameras and a view from the lens.
 
 mod air;
+mod ask;
+mod click;
 mod direct;
 mod framed_picture;
 mod light_2d;

@@ -33,26 +33,27 @@ pub struct LateReader {
 impl LateReader {
     /// Asks for the texture as it is now, and gives the newest bytes that have come.
     pub fn read(&self, texture: Rid) -> Vec<u8> {
-        self.ask_for(texture);
+        let newest = self.newest.clone();
+        read_later(texture, move |bytes| *newest.lock().unwrap_or_else(PoisonError::into_inner) = bytes);
         self.newest.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
+}
 
-    #[cfg(target_family = "wasm")]
-    fn ask_for(&self, _texture: Rid) {}
+#[cfg(target_family = "wasm")]
+pub fn read_later(_texture: Rid, _receive: impl Fn(Vec<u8>) + Clone + Send + Sync + 'static) {}
 
-    #[cfg(not(target_family = "wasm"))]
-    fn ask_for(&self, texture: Rid) {
-        let newest = self.newest.clone();
-        server().call_on_render_thread(&Callable::from_sync_fn("limelight_read", move |_| {
-            let newest = newest.clone();
-            let receive = Callable::from_sync_fn("limelight_receive", move |arguments| {
-                if let Some(bytes) = arguments.first().and_then(|bytes| bytes.try_to::<PackedByteArray>().ok()) {
-                    *newest.lock().unwrap_or_else(PoisonError::into_inner) = bytes.to_vec();
-                }
-            });
-            if let Some(mut device) = server().get_rendering_device() {
-                device.texture_get_data_async(server().texture_get_rd_texture(texture), 0, &receive);
+/// Has the render thread call `receive`, a few frames from now, with the bytes that the texture has now.
+#[cfg(not(target_family = "wasm"))]
+pub fn read_later(texture: Rid, receive: impl Fn(Vec<u8>) + Clone + Send + Sync + 'static) {
+    server().call_on_render_thread(&Callable::from_sync_fn("limelight_read", move |_| {
+        let receive = receive.clone();
+        let receive = Callable::from_sync_fn("limelight_receive", move |arguments| {
+            if let Some(bytes) = arguments.first().and_then(|bytes| bytes.try_to::<PackedByteArray>().ok()) {
+                receive(bytes.to_vec());
             }
-        }));
-    }
+        });
+        if let Some(mut device) = server().get_rendering_device() {
+            device.texture_get_data_async(server().texture_get_rd_texture(texture), 0, &receive);
+        }
+    }));
 }

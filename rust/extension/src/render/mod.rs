@@ -27,7 +27,7 @@ pub use black_bars::BlackBars;
 pub use camera::{Camera, camera_projection};
 pub use canvas::Canvas;
 pub use convert::{affine, area, basis, eye, flat_affine, smoothstep_edges, vec2, vec3, vector2, vector3};
-pub use device::{LateReader, largest_texture};
+pub use device::{LateReader, largest_texture, read_later};
 pub use instance::{Instance, MeshPass};
 pub use item::Item;
 pub use kept::kept;

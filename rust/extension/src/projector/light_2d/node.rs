@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use godot::classes::canvas_item::TextureFilter;
+use godot::classes::light_2d::BlendMode;
 use godot::classes::notify::CanvasItemNotification;
 use godot::classes::viewport::DefaultCanvasItemTextureFilter;
 use godot::classes::{IPointLight2D, PointLight2D};
@@ -10,10 +11,12 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use limelight_core::blur::Renderer;
 
+use super::probes::{Probes, picture_place, uv_at};
 use super::renderer::{Light2DRenderer, Light2DState, SHADER, shift};
 use super::scaled_light::ScaledLight;
 use super::texture::{LimelightLightTexture, ShownTexture};
 use super::views;
+use crate::projector::ask::{Interest, draws_nothing};
 use crate::projector::real_light::atlas;
 use crate::projector::source::properties::projector_properties;
 use crate::projector::source::{PictureId, PictureOptions, Reading, SourceHost, TextureDraw};
@@ -36,6 +39,8 @@ pub struct ProjectorLight2D {
     shown: Option<ShownTexture>,
     scaled_light: Option<ScaledLight>,
     renderer: Option<Light2DRenderer>,
+    interest: Interest,
+    probes: Option<Probes>,
     #[init(val = SourceHost::new(Checks::of_node(CLASS, &base)))]
     host: Rc<SourceHost>,
     warm_up_timer: WarmUpTimer,
@@ -65,6 +70,47 @@ impl ProjectorLight2D {
         warm_up::finished(|| true)
     }
 
+    /// The UV of the source at a global position. It is beyond 0 to 1 beside the picture, and `Vector2.INF` if there is none.
+    #[func(gd_self)]
+    fn get_picture_uv(this: Gd<Self>, point: Vector2) -> Vector2 {
+        if refuse_off_main_thread(CLASS, "get_picture_uv") {
+            return Vector2::INF;
+        }
+        Self::uv_now(this, point).unwrap_or(Vector2::INF)
+    }
+
+    /// The light that arrives at a global position: the picture's colour, times the light's colour and energy. It is black outside the picture, in shadow and while the light is off or subtracts.
+    ///
+    /// The middle of an occluder is in its own shadow, so give its `radius`: what is that near the point casts no shadow on it.
+    ///
+    /// The answer is up to three frames old, and so black for the three frames after the first call. A headless game gets a white picture with no shadows.
+    #[func(gd_self)]
+    fn get_light_at(mut this: Gd<Self>, point: Vector2, #[opt(default = 0.0)] radius: f32) -> Color {
+        if refuse_off_main_thread(CLASS, "get_light_at") || !is_in_tree(&this) {
+            return Color::BLACK;
+        }
+        let base = this.clone().upcast::<PointLight2D>();
+        let share = if draws_nothing() {
+            let is_inside = |uv: &Vector2| Rect2::new(Vector2::ZERO, Vector2::ONE).contains_point(*uv);
+            Self::uv_now(this, point).filter(is_inside).map(|_| glam::Vec3::ONE)
+        } else {
+            let mut light = this.bind_mut();
+            if light.interest.note_question() {
+                // Copying a picture that is refreshed by hand draws its source, so the light shows that drawing too.
+                light.host.refresh();
+            }
+            light.probes.as_ref().and_then(|probes| probes.light_at(&base, point, radius.max(0.0)))
+        };
+        let Some(share) = share else { return Color::BLACK };
+        if !views::is_on(&base) || base.get_blend_mode() == BlendMode::SUB {
+            return Color::BLACK;
+        }
+        let color = base.get_color();
+        let light =
+            (glam::Vec3::new(color.r, color.g, color.b) * share * color.a * base.get_energy()).max(glam::Vec3::ZERO);
+        Color::from_rgb(light.x, light.y, light.z)
+    }
+
     /// The warnings that the editor shows on this node.
     #[func]
     fn get_setup_warnings(&self) -> PackedStringArray {
@@ -83,6 +129,7 @@ projector_properties! {
 impl IPointLight2D for ProjectorLight2D {
     fn on_notification(&mut self, what: CanvasItemNotification) {
         if let Some(Lifecycle::Stop) = follow_tree(self, what.into()) {
+            self.probes = None;
             let parts = (self.shown.take(), self.scaled_light.take(), self.renderer.take());
             // Taking our texture off the light makes the engine call this node.
             let _reentrant = self.base_mut();
@@ -191,7 +238,7 @@ impl ProjectorLight2D {
         let needs_frame = self.renderer.as_mut().is_none_or(Light2DRenderer::rest);
         let seen = self.state(reading).filter(|state| state.is_seen);
         let has_changed = self.unheard.changes_to(&seen.map(|state| (state.reading.picture_id(), state.refresh)));
-        if needs_frame || has_changed {
+        if needs_frame || has_changed || self.interest.is_awake() {
             request_frame();
         }
         if in_editor() {
@@ -204,7 +251,28 @@ impl ProjectorLight2D {
         self.pass_on_refresh();
         let state = self.state(reading);
         let id = self.base().instance_id();
-        self.renderer.get_or_insert_with(Light2DRenderer::new).draw(state.as_ref(), id)
+        let base = self.to_gd().upcast();
+        let renderer = self.renderer.get_or_insert_with(Light2DRenderer::new);
+        let was_due = renderer.draw(state.as_ref(), id);
+        if self.interest.advance(views::is_on(&base))
+            && let Some(state) = &state
+        {
+            let probes = self.probes.get_or_insert_with(Probes::new);
+            if was_due {
+                probes.refresh();
+            }
+            probes.draw(&base, &state.reading, state.refresh, &mut renderer.feed);
+        } else {
+            self.probes = None;
+        }
+        renderer.feed.take_texture_draw()
+    }
+
+    /// Runs users' code.
+    fn uv_now(this: Gd<Self>, point: Vector2) -> Option<Vector2> {
+        let this = Self::with_sources_updated(this).filter(is_in_tree)?;
+        let size = Self::read_source(&this)?.size;
+        if is_in_tree(&this) { uv_at(picture_place(&this.upcast(), size), point) } else { None }
     }
 
     fn state(&self, reading: Option<&Reading>) -> Option<Light2DState> {
@@ -225,9 +293,13 @@ impl ProjectorLight2D {
     }
 
     fn pass_on_refresh(&mut self) {
-        if self.host.take_refresh()
-            && let Some(renderer) = &mut self.renderer
-        {
+        if !self.host.take_refresh() {
+            return;
+        }
+        if let Some(probes) = &mut self.probes {
+            probes.refresh();
+        }
+        if let Some(renderer) = &mut self.renderer {
             renderer.refresh();
         }
     }

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use limelight_core::projector::{Pacer, Refresh, enlargement, padded_side};
 
 use crate::projector::real_light::{LightTexture, PictureKey, PictureShape, TexturePlan, TextureUser};
-use crate::projector::source::{DrawOrder, Feed, Reading, TextureDraw};
+use crate::projector::source::{DrawOrder, Feed, Reading};
 use crate::render::{Material, Program, vec2};
 use crate::runtime::clock;
 
@@ -31,7 +31,7 @@ struct Enlargement {
 
 pub struct Light2DRenderer {
     user: TextureUser,
-    feed: Feed,
+    pub feed: Feed,
     order: Rc<DrawOrder>,
     pacer: Pacer,
     refresh: Refresh,
@@ -71,13 +71,13 @@ impl Light2DRenderer {
         Some((texture, factor))
     }
 
-    /// `state` is `None` for a light whose source is gone.
-    pub fn draw(&mut self, state: Option<&Light2DState>, light: InstanceId) -> Option<TextureDraw> {
+    /// `state` is `None` for a light whose source is gone. Returns whether the picture was due.
+    pub fn draw(&mut self, state: Option<&Light2DState>, light: InstanceId) -> bool {
         self.feed.steer(state.map(|state| &state.reading.source), light);
         self.is_seen = state.is_some_and(|state| state.is_seen);
         let Some(state) = state else {
             self.user = TextureUser::default();
-            return None;
+            return false;
         };
         self.refresh = state.refresh;
         let is_due = self.pacer.redraws(state.refresh, clock().game_time, self.is_seen);
@@ -86,7 +86,7 @@ impl Light2DRenderer {
         } else {
             self.user.rest(self.pacer.is_stale());
         }
-        self.feed.take_texture_draw()
+        is_due
     }
 
     fn draw_picture(&mut self, state: &Light2DState, is_due: bool) {

@@ -27,9 +27,13 @@ impl CanvasView {
     }
 }
 
-pub fn is_seen(light: &Gd<PointLight2D>, picture_size: Vector2) -> bool {
+pub fn is_on(light: &Gd<PointLight2D>) -> bool {
     let is_shown = light.is_enabled() && light.is_visible_in_tree() && (in_editor() || !light.is_editor_only());
-    if !is_shown || light.get_energy() == 0.0 {
+    is_shown && light.get_energy() != 0.0
+}
+
+pub fn is_seen(light: &Gd<PointLight2D>, picture_size: Vector2) -> bool {
+    if !is_on(light) {
         return false;
     }
     // A layer may be drawn in any viewport, and not where its transform says.

@@ -4,6 +4,8 @@ pub const GAME: u32 = (1 << 20) - 1;
 /// There is one of these for each light that has lit views. The editor's layers come next.
 pub const LIT: [u32; 4] = [1 << 20, 1 << 21, 1 << 22, 1 << 23];
 pub const ANY_LIT: u32 = 0xF << 20;
+/// Every depth probe sees this layer.
+pub const PROBE: u32 = 1 << 28;
 /// Nothing is on this layer. It only marks a lens camera whose view holds colours.
 pub const LENS_COLORS: u32 = 1 << 29;
 /// Every lit view sees this layer.

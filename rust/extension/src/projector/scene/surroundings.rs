@@ -59,14 +59,18 @@ pub struct Surroundings {
 impl Surroundings {
     /// The first light that asks on a frame brings the shared parts up to date.
     pub fn of(state: &ProjectorState, seen_by: &SeenBy, shared: &SharedScene) -> Self {
+        Self::in_world(state.pose.scenario, &seen_by.viewport, shared)
+    }
+
+    /// Like `of`, for a light that no camera may see.
+    pub fn in_world(scenario: Rid, viewport: &Gd<Viewport>, shared: &SharedScene) -> Self {
         let mut parts = shared.0.borrow_mut();
         if parts.updated_in_phase.changes_to(&clock().phase) {
-            parts.stand_ins.update(&seen_by.viewport);
+            parts.stand_ins.update(viewport);
             parts.lens_permits.retain(|_, permit| Rc::strong_count(permit) > 1);
         }
-        let scenario = state.pose.scenario;
-        let world = WorldCameras::of(scenario, &seen_by.viewport);
-        Self { shared: shared.clone(), viewport: seen_by.viewport.clone(), world, scenario }
+        let world = WorldCameras::of(scenario, viewport);
+        Self { shared: shared.clone(), viewport: viewport.clone(), world, scenario }
     }
 
     /// Every camera in the light's world.

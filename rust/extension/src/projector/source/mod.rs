@@ -21,3 +21,4 @@ pub use host::SourceHost;
 pub use picture::Picture;
 pub use reading::{PictureId, PictureSource, Reading};
 pub use settings::{FixedFrame, PictureOptions};
+pub use treated_picture::COPY;

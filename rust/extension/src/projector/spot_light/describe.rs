@@ -63,14 +63,21 @@ pub struct Description<'a> {
 impl Description<'_> {
     /// `None` when the light is hidden or dark, or can't be drawn.
     pub fn state(self) -> Option<ProjectorState> {
+        let is_warm_up = matches!(self.placement, LightPlacement::WarmUp(_));
+        let (color, energy) = if is_warm_up { (Color::WHITE, 0.0) } else { shine_of(&self.light, self.checks)? };
+        self.state_with(color, energy)
+    }
+
+    /// The state with no energy, whether the light is on or off.
+    pub fn state_in_the_dark(self) -> Option<ProjectorState> {
+        self.state_with(Color::WHITE, 0.0)
+    }
+
+    fn state_with(self, color: Color, energy: f32) -> Option<ProjectorState> {
         let Self { light, mut settings, placement, reading, mut refresh, checks } = self;
         let is_warm_up = matches!(placement, LightPlacement::WarmUp(_));
-        let (mut color, energy) = if is_warm_up { (Color::WHITE, 0.0) } else { shine_of(&light, checks)? };
         let mut pose = pose_of(&light, placement, checks)?;
         let options = options_of(&light);
-        if options.physical_units {
-            color = (color.srgb_to_linear() * light.get_correlated_color().srgb_to_linear()).linear_to_srgb();
-        }
         if options.negative {
             // Light that is taken away neither shows in the air nor bounces.
             settings.beam = None;
@@ -173,14 +180,17 @@ pub fn frame_settings(
 }
 
 /// The light's colour and energy. `None` if it is hidden or dark.
-fn shine_of(light: &Gd<SpotLight3D>, checks: &Checks) -> Option<(Color, f32)> {
+pub fn shine_of(light: &Gd<SpotLight3D>, checks: &Checks) -> Option<(Color, f32)> {
     if !light.is_visible_in_tree() || (light.is_editor_only() && !in_editor()) {
         return None;
     }
     // A flicker that dips below 0 is no fault.
     let energy = light.get_param(Param::ENERGY).clamp(0.0, f32::MAX);
     let energy = checks.number("light_energy", energy, 0.0..=1e6);
-    let color = checks.color("light_color", light.get_color());
+    let mut color = checks.color("light_color", light.get_color());
+    if has_physical_units() {
+        color = (color.srgb_to_linear() * light.get_correlated_color().srgb_to_linear()).linear_to_srgb();
+    }
     let brightest = color.r.max(color.g).max(color.b);
     (energy * brightest > 0.0).then_some((color, energy))
 }
@@ -204,15 +214,17 @@ fn pose_of(light: &Gd<SpotLight3D>, placement: LightPlacement, checks: &Checks) 
     })
 }
 
-fn options_of(light: &Gd<SpotLight3D>) -> LightOptions {
+fn has_physical_units() -> bool {
     // The engine reads this setting only as it starts.
     static PHYSICAL_UNITS: OnceLock<bool> = OnceLock::new();
-    let physical_units =
-        *PHYSICAL_UNITS.get_or_init(|| is_setting_on("rendering/lights_and_shadows/use_physical_light_units"));
+    *PHYSICAL_UNITS.get_or_init(|| is_setting_on("rendering/lights_and_shadows/use_physical_light_units"))
+}
+
+fn options_of(light: &Gd<SpotLight3D>) -> LightOptions {
     let params = PASSED_ON.map(|param| (LightParam::from_ord(param.ord()), light.get_param(param)));
     LightOptions {
         params: params.into_iter().filter(|(_, value)| value.is_finite()).collect(),
-        physical_units,
+        physical_units: has_physical_units(),
         negative: light.is_negative(),
         reverse_cull: light.get_shadow_reverse_cull_face(),
         caster_mask: light.get_shadow_caster_mask(),

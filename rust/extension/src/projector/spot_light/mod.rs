@@ -3,6 +3,7 @@
 mod describe;
 mod node;
 mod outline;
+mod probes;
 mod renderer;
 mod screen;
 mod warm_up;

@@ -30,6 +30,7 @@ pub struct SpotRenderer {
     pacer: Pacer,
     drawn_for: LastValue<DrawnFor>,
     is_seen: bool,
+    has_redrawn: bool,
 }
 
 /// When any of this changes, the picture is drawn again at once.
@@ -72,6 +73,7 @@ impl SpotRenderer {
             pacer: Pacer::default(),
             drawn_for: LastValue::default(),
             is_seen: false,
+            has_redrawn: false,
         }
     }
 
@@ -102,6 +104,11 @@ impl SpotRenderer {
             && settings.glare == 0.0
     }
 
+    /// Whether the last `draw` drew the picture again.
+    pub fn has_redrawn(&self) -> bool {
+        self.has_redrawn
+    }
+
     /// `state` is `None` for a light that is hidden or dark.
     pub fn draw(&mut self, state: Option<&ProjectorState>) {
         if let Some(state) = state
@@ -112,6 +119,7 @@ impl SpotRenderer {
         let seen_by = state.and_then(|state| state.seen_by.as_ref());
         self.is_seen = seen_by.is_some();
         let is_due = self.pacer.redraws(self.last_refresh(), clock().game_time, self.is_seen);
+        self.has_redrawn = is_due;
         match (state, seen_by) {
             (Some(state), Some(seen_by)) => self.show(state, seen_by, is_due),
             _ => self.hide(),

@@ -19,15 +19,22 @@ impl ProjectorSpotLight {
 
     /// Measures the screen, and reads the source for it. Runs users' code.
     pub(super) fn look(this: &mut Gd<Self>, moment: Moment) -> Option<Reading> {
-        let moment = if this.bind().has_teleported() { Moment::Now } else { moment };
-        let node = this.bind().frame_screen();
-        let screen = screen::measure(node, &this.clone().upcast(), moment);
+        Self::measure_screen(this, moment);
         if !this.is_instance_valid() {
             return None;
         }
-        this.bind_mut().screen = screen;
         let reading = Self::read_source(this);
         if this.is_instance_valid() { reading } else { None }
+    }
+
+    /// Runs users' code.
+    pub(super) fn measure_screen(this: &mut Gd<Self>, moment: Moment) {
+        let moment = if this.bind().has_teleported() { Moment::Now } else { moment };
+        let node = this.bind().frame_screen();
+        let screen = screen::measure(node, &this.clone().upcast(), moment);
+        if this.is_instance_valid() {
+            this.bind_mut().screen = screen;
+        }
     }
 
     pub(super) fn screen_face(&self) -> Option<ScreenFace> {

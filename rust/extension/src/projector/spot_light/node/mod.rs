@@ -1,6 +1,8 @@
 //! The spot light's class.
 
 mod aiming;
+mod asking;
+mod clicking;
 
 use std::rc::Rc;
 
@@ -12,6 +14,8 @@ use godot::register::info::PropertyInfo;
 use limelight_core::blur::Renderer;
 use limelight_core::projector::UNPINNED;
 
+use self::asking::Asking;
+use self::clicking::Clicking;
 use super::describe::{Description, LightPlacement};
 use super::outline::PictureSizes;
 use super::renderer::SpotRenderer;
@@ -47,6 +51,8 @@ pub struct ProjectorSpotLight {
     host: Rc<SourceHost>,
     /// `frame_screen`, as it was last measured.
     screen: Screen,
+    asking: Asking,
+    clicking: Clicking,
     warm_up: Option<LightWarmUp>,
     warm_up_timer: WarmUpTimer,
     /// The physics tick of the last teleport, which Godot 4.4's `get_global_transform_interpolated` misses.
@@ -83,18 +89,13 @@ impl ProjectorSpotLight {
     }
 
     /// The warnings that the editor shows on this node.
-    #[func]
-    fn get_setup_warnings(&self) -> PackedStringArray {
+    #[func(gd_self)]
+    fn get_setup_warnings(mut this: Gd<Self>) -> PackedStringArray {
         if refuse_off_main_thread(CLASS, "get_setup_warnings") {
             return PackedStringArray::new();
         }
-        let fault = if self.properties.backend == Backend::Engine.into() { self.engine_fault() } else { None };
-        let refreshes = self.properties.refresh_mode != RefreshMode::Manual.into();
-        let rebuilds_atlas = refreshes && !self.is_direct() && !atlas::writes_in_place();
-        let mut all = self.sources().warnings();
-        all.extend_array(&warnings::warnings(&self.base(), fault, rebuilds_atlas));
-        all.extend(self.aim_warning().as_deref().map(GString::from));
-        all
+        Self::measure_screen(&mut this, Moment::Now);
+        if this.is_instance_valid() { this.bind().setup_warnings() } else { PackedStringArray::new() }
     }
 
     /// Compiles the shaders of the light, its beam, its bounce and its glare, so that turning any on never stutters. Await it behind a loading screen, once the level has its camera. The light does so by itself for the parts that are on.
@@ -117,6 +118,9 @@ impl ProjectorSpotLight {
 
 projector_properties! {
     class ProjectorSpotLight, content_size Vector2i::new(1024, 576);
+
+    /// Lets the mouse, a finger, or the middle of the screen under a captured mouse work the Controls in the picture, and gives keys to one that is typed in. What is in shadow, hidden from the camera or under the HUD gets nothing. See also [method push_input_at].
+    var interactive: bool = false;
 
     group "Rendering";
     /// How the light is drawn.
@@ -194,6 +198,8 @@ impl ISpotLight3D for ProjectorSpotLight {
             renderer: None,
             host: SourceHost::new(Checks::of_node(CLASS, &base)),
             screen: None,
+            asking: Asking::default(),
+            clicking: Clicking::default(),
             warm_up: None,
             warm_up_timer: WarmUpTimer::default(),
             teleported_on_tick: None,
@@ -210,6 +216,8 @@ impl ISpotLight3D for ProjectorSpotLight {
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
             Node3DNotification::EXIT_WORLD => {
+                self.asking.rest();
+                self.clicking.stop();
                 self.renderer = None;
                 self.warm_up = None;
                 self.had_shadow_atlas = None;
@@ -230,13 +238,17 @@ impl ISpotLight3D for ProjectorSpotLight {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.get_setup_warnings()
+        self.setup_warnings()
     }
 }
 
 impl FrameNode for ProjectorSpotLight {
     fn tick(this: Gd<Self>) {
         let Some(mut this) = Self::with_sources_updated(this) else { return };
+        Self::route_input(&mut this);
+        if !is_in_tree(&this) {
+            return;
+        }
         let reading = if draws_on_demand() { Self::look(&mut this, Moment::Drawn) } else { None };
         if is_in_tree(&this) {
             this.bind_mut().advance(reading.as_ref());
@@ -256,6 +268,16 @@ impl FrameNode for ProjectorSpotLight {
 }
 
 impl ProjectorSpotLight {
+    fn setup_warnings(&self) -> PackedStringArray {
+        let fault = if self.properties.backend == Backend::Engine.into() { self.engine_fault() } else { None };
+        let refreshes = self.properties.refresh_mode != RefreshMode::Manual.into();
+        let rebuilds_atlas = refreshes && !self.is_direct() && !atlas::writes_in_place();
+        let mut all = self.sources().warnings();
+        all.extend_array(&warnings::warnings(&self.base(), fault, rebuilds_atlas));
+        all.extend(self.aim_warning().as_deref().map(GString::from));
+        all
+    }
+
     fn has_teleported(&self) -> bool {
         self.teleported_on_tick.is_some_and(|tick| tick == Engine::singleton().get_physics_frames())
     }
@@ -310,19 +332,21 @@ impl ProjectorSpotLight {
 
     /// `None` while the light is hidden or dark, or has no picture.
     fn state(&self, reading: Option<&Reading>) -> Option<ProjectorState> {
-        let placement = if self.has_teleported() { LightPlacement::Teleported } else { LightPlacement::Interpolated };
-        self.describe(self.settings(), placement, reading?)
+        self.description(self.settings(), self.placement(), reading?).state()
     }
 
-    fn describe(
-        &self,
+    fn placement(&self) -> LightPlacement {
+        if self.has_teleported() { LightPlacement::Teleported } else { LightPlacement::Interpolated }
+    }
+
+    fn description<'a>(
+        &'a self,
         settings: ProjectorSettings,
         placement: LightPlacement,
-        reading: &Reading,
-    ) -> Option<ProjectorState> {
+        reading: &'a Reading,
+    ) -> Description<'a> {
         let light = self.to_gd().upcast();
         Description { light, settings, placement, reading, refresh: self.wanted_refresh(), checks: &self.checks }
-            .state()
     }
 
     /// The tick's work. `reading` is given only where frames are drawn on demand.
@@ -340,7 +364,7 @@ impl ProjectorSpotLight {
         if draws_on_demand() {
             let seen = self.state(reading).filter(|state| state.seen_by.is_some());
             let has_changed = self.unheard.changes_to(&seen.map(|state| state.unheard()));
-            if needs_frame || has_changed {
+            if needs_frame || has_changed || self.asking.needs_frame() || self.clicking.needs_frame() {
                 request_frame();
             }
         }
@@ -364,13 +388,16 @@ impl ProjectorSpotLight {
         let renderer = self.renderer.get_or_insert_with(SpotRenderer::new);
         renderer.feed.steer(reading.map(|reading| &reading.source), id);
         renderer.draw(state.as_ref());
-        renderer.feed.take_texture_draw()
+        self.draw_probes(state.as_ref(), reading);
+        self.renderer.as_mut()?.feed.take_texture_draw()
     }
 
     fn pass_on_refresh(&mut self) {
-        if self.host.take_refresh()
-            && let Some(renderer) = &mut self.renderer
-        {
+        if !self.host.take_refresh() {
+            return;
+        }
+        self.asking.refresh();
+        if let Some(renderer) = &mut self.renderer {
             renderer.refresh();
         }
     }
@@ -398,12 +425,12 @@ impl ProjectorSpotLight {
         let mut settings = self.settings();
         let Some(place) = warm_up.next_frame(&mut settings, &viewport) else { return };
         let reading = Reading::empty(settings.frame.is_nearest);
-        warm_up.draw(self.describe(settings, LightPlacement::WarmUp(place), &reading).as_ref());
+        warm_up.draw(self.description(settings, LightPlacement::WarmUp(place), &reading).state().as_ref());
         self.warm_up = Some(warm_up);
     }
 
     fn update_editor(&mut self, reading: Option<&Reading>) {
-        let warnings = self.inspector.warnings_are_due().then(|| self.get_setup_warnings());
+        let warnings = self.inspector.warnings_are_due().then(|| self.setup_warnings());
         self.inspector.update(self.to_gd().upcast(), self.properties_without_effect(), warnings);
         self.picture_sizes = reading.map(|reading| PictureSizes { frame: reading.size, source: reading.source_size });
         let outline = self.outline();

@@ -1,0 +1,158 @@
+//! Tells the router where pointers meet a spot light's picture.
+
+use std::rc::Rc;
+
+use godot::classes::{InputEvent, SubViewport, Viewport};
+use godot::prelude::*;
+
+use super::{CLASS, ProjectorSpotLight};
+use crate::projector::ask::{DepthProbe, Interest, draws_nothing};
+use crate::projector::click::{Projected, Router, Spot};
+use crate::projector::source::PictureSource;
+use crate::projector::spot_light::probes::camera_shot;
+use crate::projector::state::ProjectorState;
+use crate::render::{vec3, vector2, vector3};
+use crate::runtime::{WeakNode, in_editor, is_in_tree, refuse_off_main_thread, run_deferred};
+
+/// A screen counts as the first surface even if the depths have one this many metres before it.
+const SCREEN_SLACK: f32 = 0.02;
+
+#[derive(Default)]
+pub struct Clicking {
+    router: Option<Rc<Router>>,
+    /// That of scripts, which send events at points.
+    interest: Interest,
+    /// The viewport whose camera last saw the light, and that camera's depths while it does.
+    viewport: WeakNode,
+    surfaces: Option<DepthProbe>,
+}
+
+impl Clicking {
+    pub fn needs_frame(&self) -> bool {
+        self.surfaces.as_ref().is_some_and(|surfaces| !surfaces.has_depths())
+    }
+
+    /// Call it when the light leaves the tree. What is held is let go later, since that runs users' code.
+    pub fn stop(&mut self) {
+        self.surfaces = None;
+        if let Some(router) = self.router.take() {
+            run_deferred(move || router.stop());
+        }
+    }
+}
+
+#[godot_api(secondary)]
+impl ProjectorSpotLight {
+    /// Gives an event to the Controls in the picture, as if it had happened at a point of the world, such as where a RayCast3D or a VR pointer hits. Returns whether they took it.
+    ///
+    /// A mouse's or a finger's event gets its place from `point`, and is dropped beside the picture and in shadow, unless it goes on with a press. Any other event is passed on as it is. It works with [member interactive] off too, but then knows the shadows only from three frames after the first call.
+    #[func(gd_self)]
+    fn push_input_at(mut this: Gd<Self>, event: Option<Gd<InputEvent>>, point: Vector3) -> bool {
+        if refuse_off_main_thread(CLASS, "push_input_at") || !is_in_tree(&this) {
+            return false;
+        }
+        let Some(event) = event else { return false };
+        this.bind_mut().clicking.interest.note_question();
+        let router = this.bind_mut().router();
+        router.send_at(&event, point)
+    }
+}
+
+impl ProjectorSpotLight {
+    /// Call it on each tick. Runs users' code.
+    pub(super) fn route_input(this: &mut Gd<Self>) {
+        let mut light = this.bind_mut();
+        if in_editor() || (!light.interactive() && light.clicking.router.is_none()) {
+            return;
+        }
+        let viewport = if light.interactive() { light.input_viewport() } else { None };
+        let (router, host) = (light.router(), light.host.clone());
+        drop(light);
+        if router.tick(viewport) {
+            host.refresh();
+        }
+    }
+
+    /// Call it on each pre-draw. Returns whether the light's shadows are needed.
+    pub(super) fn draw_pointer_probe(&mut self, state: Option<&ProjectorState>) -> bool {
+        let is_scripted = self.clicking.interest.advance(state.is_some());
+        if self.interactive()
+            && !in_editor()
+            && let Some(state) = state
+            && let Some(seen_by) = &state.seen_by
+            && let Some(shot) = camera_shot(state, &seen_by.viewport)
+        {
+            self.clicking.viewport = WeakNode::new(Some(&seen_by.viewport));
+            self.clicking.surfaces.get_or_insert_default().draw(shot, &seen_by.viewport, true);
+            return true;
+        }
+        self.clicking.surfaces = None;
+        is_scripted
+    }
+
+    fn router(&mut self) -> Rc<Router> {
+        let light = ProjectedSpot(self.base().instance_id());
+        self.clicking.router.get_or_insert_with(|| Router::new(light)).clone()
+    }
+
+    fn input_viewport(&self) -> Option<Gd<Viewport>> {
+        self.clicking.viewport.get().filter(is_in_tree).or_else(|| self.base().get_viewport())
+    }
+}
+
+struct ProjectedSpot(InstanceId);
+
+impl ProjectedSpot {
+    fn light(&self) -> Option<Gd<ProjectorSpotLight>> {
+        Gd::try_from_instance_id(self.0).ok().filter(is_in_tree)
+    }
+}
+
+impl Projected for ProjectedSpot {
+    fn picture(&self) -> Option<Gd<SubViewport>> {
+        let light = self.light()?;
+        if light.bind().shine().is_none() || !light.can_process() {
+            return None;
+        }
+        let PictureSource::Viewport(mut viewport) = ProjectorSpotLight::read_source(&light)?.source else {
+            return None;
+        };
+        let hosted = self.light()?.bind().host.content_viewport();
+        // A scene's own viewport is deaf until now. Its popups have to open inside the picture.
+        if hosted.as_ref() == Some(&viewport) && viewport.is_input_disabled() {
+            viewport.set_disable_input(false);
+            viewport.set_embedding_subwindows(true);
+        }
+        Some(viewport)
+    }
+
+    fn surface_along(&self, origin: Vector3, direction: Vector3) -> Option<Vector3> {
+        let mut this = self.light()?;
+        let throw = ProjectorSpotLight::throw_now(&mut this)?;
+        let (origin, direction) = (vec3(origin), vec3(direction));
+        let light = this.bind();
+        // A screen is known exactly, also where it is transparent and has no depth.
+        let on_screen = light.screen_face().and_then(|face| {
+            let hit = face.hit(throw.to_light.transform_point3(origin), throw.to_light.transform_vector3(direction))?;
+            Some(throw.to_light.inverse().transform_point3(hit))
+        });
+        if draws_nothing() {
+            return on_screen.map(vector3);
+        }
+        let surfaces = light.clicking.surfaces.as_ref()?;
+        let on_screen = on_screen.filter(|&point| surfaces.hides(point, SCREEN_SLACK) == Some(false));
+        on_screen.or_else(|| surfaces.first_surface(origin, direction)).map(vector3)
+    }
+
+    fn spot_at(&self, point: Vector3) -> Option<Spot> {
+        let mut this = self.light()?;
+        let (throw, point) = (ProjectorSpotLight::throw_now(&mut this)?, vec3(point));
+        let share = this.bind().asking.shadows.as_ref().and_then(|shadows| shadows.share_at(point, 0.0));
+        let is_shown = throw.shown_uv_at(point).is_some() && share != Some(0.0);
+        Some(Spot { uv: vector2(throw.uv_at(point).filter(|uv| uv.is_finite())?), is_shown })
+    }
+
+    fn is_seen(&self) -> bool {
+        draws_nothing() || self.light().is_some_and(|light| light.bind().clicking.surfaces.is_some())
+    }
+}
