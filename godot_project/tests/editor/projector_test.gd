@@ -159,3 +159,29 @@ func test_a_preset_sets_the_light_up_in_one_step_of_undo():
 	for step in 2:
 		history().undo()
 	check_equal(look.call() + [light.light_energy], [light.FRAME_RECTANGLE, false, false, false, 2.0], "after undo")
+
+
+func test_a_preset_leaves_the_aim_alone():
+	await open(save(room({editor_preview = false, visible = false, spot_angle = 12.0, spot_range = 33.0}), "room"))
+	var light = scene.get_node("Light")
+	await select(light)
+	inspector_button("Use Preset...").get_popup().index_pressed.emit(0)
+	check_equal([light.spot_angle, light.spot_range, light.frame_aspect], [12.0, 33.0, 0.0], "the aim")
+
+
+func test_a_corner_is_dragged_to_a_point_of_the_wall_and_undone():
+	await open(save(room({editor_preview = false}), "room"))
+	var light = scene.get_node("Light")
+	await select(light)
+	var plain = light.frame_corners
+	var view = editor.get_editor_viewport_3d(0)
+	var in_window = func(point): return view.get_parent().global_position + view.get_camera_3d().unproject_position(point)
+	var corner = func(): return Plane.PLANE_XY.intersects_ray(light.position, light.get_ray_direction(Vector2.RIGHT))
+	var goal = Vector3(1.2, 1.1, 0)
+	await Hand.new(get_tree().root).drag(in_window.call(corner.call()), in_window.call(goal))
+	check_near(corner.call(), goal, 0.02, "the corner")
+	check_equal(light.frame_corners[3], plain[3], "another corner")
+	history().undo()
+	check_equal(light.frame_corners, plain, "the corners after undo")
+	history().redo()
+	check_near(corner.call(), goal, 0.02, "the corner after redo")

@@ -108,7 +108,7 @@ impl Frame {
         if pins == UNPINNED {
             return Ok(plain);
         }
-        let rays = pins.map(|pin| plain.square_to_lens * (pin * 2.0 - 1.0).extend(1.0) * FORWARD);
+        let rays = pins.map(|pin| plain.pin_ray(pin));
         Ok(Self::aimed(settings, Aim::through(rays, Vec3::Z)?))
     }
 
@@ -173,6 +173,11 @@ impl Frame {
     pub fn pin_towards(&self, point: Vec3) -> Option<Vec2> {
         let found = self.square_to_lens.inverse() * (self.turn.transpose() * point * FORWARD);
         (found.z > 0.0).then(|| found.truncate() / found.z * 0.5 + 0.5)
+    }
+
+    /// The direction to one of the frame's UVs. It undoes `pin_towards`.
+    pub fn pin_ray(&self, pin: Vec2) -> Vec3 {
+        (self.turn * (self.square_to_lens * (pin * 2.0 - 1.0).extend(1.0) * FORWARD)).normalize_or_zero()
     }
 
     /// The directions to its corners, in the light's own space.

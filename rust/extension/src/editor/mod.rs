@@ -1,14 +1,17 @@
 //! What only the editor loads. The plugin registers itself, so there is nothing to enable.
 
+mod corner_handles;
 mod export;
 mod film_preview;
 mod inspector_menu;
+mod mesh_ray;
 mod new_projector;
 mod projector_gizmo;
 mod projector_presets;
 mod samples;
 mod stock_picker;
 
+use corner_handles::LimelightCornerHandles;
 use export::LimelightExportCheck;
 use godot::classes::{EditorInspectorPlugin, EditorPlugin, IEditorPlugin};
 use godot::prelude::*;
@@ -19,6 +22,7 @@ use stock_picker::LimelightFilmInspector;
 
 /// What the plugin adds to the editor, and takes away again when it exits.
 struct EditorParts {
+    corner_handles: Gd<LimelightCornerHandles>,
     gizmos: Gd<LimelightProjectorGizmos>,
     inspectors: [Gd<EditorInspectorPlugin>; 2],
     export_check: Gd<LimelightExportCheck>,
@@ -47,11 +51,13 @@ impl IEditorPlugin for LimelightEditorPlugin {
         crate::film::register_setting();
         crate::projector::register_setting();
         let parts = EditorParts {
+            corner_handles: LimelightCornerHandles::new_gd(),
             gizmos: LimelightProjectorGizmos::new_gd(),
             inspectors: [LimelightFilmInspector::new_gd().upcast(), LimelightProjectorInspector::new_gd().upcast()],
             export_check: LimelightExportCheck::new_gd(),
             _new_projectors: LimelightNewProjectors::start(),
         };
+        self.base_mut().add_node_3d_gizmo_plugin(&parts.corner_handles);
         self.base_mut().add_node_3d_gizmo_plugin(&parts.gizmos);
         for inspector in &parts.inspectors {
             self.base_mut().add_inspector_plugin(inspector);
@@ -64,6 +70,7 @@ impl IEditorPlugin for LimelightEditorPlugin {
     fn exit_tree(&mut self) {
         let Some(parts) = self.parts.take() else { return };
         self.base_mut().remove_export_plugin(&parts.export_check);
+        self.base_mut().remove_node_3d_gizmo_plugin(&parts.corner_handles);
         self.base_mut().remove_node_3d_gizmo_plugin(&parts.gizmos);
         for inspector in &parts.inspectors {
             self.base_mut().remove_inspector_plugin(inspector);

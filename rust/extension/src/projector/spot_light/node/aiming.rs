@@ -1,8 +1,9 @@
 //! Where the spot light's frame is aimed, and what is wrong with that.
 
+use glam::{Vec2, Vec3};
 use godot::classes::light_3d::Param;
 use godot::prelude::*;
-use limelight_core::projector::{Frame, ScreenFace, UNPINNED};
+use limelight_core::projector::{Frame, FrameSettings, ScreenFace, UNPINNED};
 
 use super::ProjectorSpotLight;
 use crate::projector::source::Reading;
@@ -11,7 +12,37 @@ use crate::projector::spot_light::outline::{PictureSizes, outline};
 use crate::projector::spot_light::screen::{self, Moment};
 use crate::render::vec2;
 
+/// What the editor's handles need to pin the frame's corners. Points are in the light's space.
+pub struct Pinning {
+    settings: FrameSettings,
+    pins: [Vec2; 4],
+    pub range: f32,
+}
+
+impl Pinning {
+    pub fn rays(&self) -> [Vec3; 4] {
+        let plain = Frame::new(&self.settings);
+        self.pins.map(|pin| plain.pin_ray(pin))
+    }
+
+    /// The pins with one corner on a point. `None` if the corners would then cross, unless they do already.
+    pub fn moved(&self, corner: usize, point: Vec3) -> Option<[Vec2; 4]> {
+        let mut pins = self.pins;
+        *pins.get_mut(corner)? = Frame::new(&self.settings).pin_towards(point)?;
+        let is_sound = |pins| Frame::pinned(&self.settings, pins).is_ok();
+        (is_sound(pins) || !is_sound(self.pins)).then_some(pins)
+    }
+}
+
 impl ProjectorSpotLight {
+    /// `None` while a screen aims the frame.
+    pub fn pinning(&self) -> Option<Pinning> {
+        let options = self.settings().frame;
+        let settings = frame_settings(&self.base(), &options, self.picture_sizes().frame, &self.checks);
+        let range = self.base().get_param(Param::RANGE);
+        self.has_no_screen().then_some(Pinning { settings, pins: options.corners, range })
+    }
+
     /// The lines of the editor's gizmo, as pairs of points in the light's space.
     pub fn outline(&self) -> Vec<Vector3> {
         outline(&self.base(), &self.settings().frame, self.picture_sizes(), &self.checks)
@@ -56,12 +87,11 @@ impl ProjectorSpotLight {
         if self.screen.is_some() {
             return self.screen_warning();
         }
-        let options = self.settings().frame;
-        let settings = frame_settings(&self.base(), &options, self.picture_sizes().frame, &self.checks);
-        Frame::pinned(&settings, options.corners).err().map(|fault| corners_warning(fault).into())
+        let Pinning { settings, pins, .. } = self.pinning()?;
+        Frame::pinned(&settings, pins).err().map(|fault| corners_warning(fault).into())
     }
 
-    pub(super) fn corners(&self) -> [glam::Vec2; 4] {
+    pub(super) fn corners(&self) -> [Vec2; 4] {
         if let Ok(corners) = <[Vector2; 4]>::try_from(self.frame_corners().as_slice()) {
             return corners.map(vec2);
         }

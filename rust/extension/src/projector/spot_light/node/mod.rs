@@ -62,7 +62,7 @@ pub struct ProjectorSpotLight {
     unheard: LastValue<Option<UnheardState>>,
     /// These two are for the editor's gizmo.
     picture_sizes: Option<PictureSizes>,
-    shown_outline: LastValue<Vec<Vector3>>,
+    shown_outline: LastValue<(Vec<Vector3>, Transform3D)>,
     checks: Checks,
     inspector: InspectorWatch,
     base: Base<SpotLight3D>,
@@ -433,7 +433,8 @@ impl ProjectorSpotLight {
         let warnings = self.inspector.warnings_are_due().then(|| self.setup_warnings());
         self.inspector.update(self.to_gd().upcast(), self.properties_without_effect(), warnings);
         self.picture_sizes = reading.map(|reading| PictureSizes { frame: reading.size, source: reading.source_size });
-        let outline = self.outline();
+        // The corners' handles lie on the scene, so they change with the light's place too.
+        let outline = (self.outline(), self.base().get_global_transform());
         if self.shown_outline.changes_to(&outline) {
             self.base_mut().update_gizmos();
         }
