@@ -2,7 +2,7 @@ extends "res://bench/benchmark.gd"
 ## A room at 1280x720, lit by projectors whose 1024x1024 source changes on every frame.
 ## Arguments after the filter choose parts: those in USUAL_PARTS, and rest, cones, direct10 and rebuild.
 
-const USUAL_PARTS: PackedStringArray = ["direct", "spill", "decals0", "decals12", "decals48"]
+const USUAL_PARTS: PackedStringArray = ["direct", "spill", "ask", "decals0", "decals12", "decals48"]
 const SOURCE_SIZE := Vector2i(1024, 1024)
 const DECAL_SIDE: int = 1024
 const STILL: String = "Still"
@@ -55,6 +55,8 @@ func run() -> void:
 		await _compare_direct(1)
 	if _is_wanted("spill"):
 		await _compare_spill()
+	if _is_wanted("ask"):
+		await _compare_asking()
 	if _is_wanted("direct10"):
 		await _compare_direct(10)
 	for decals: int in [0, 12, 48] if _has_atlas else []:
@@ -122,6 +124,32 @@ func _compare_spill() -> void:
 	camera.look_at_from_position(Vector3(2, 0.5, -1.5), Vector3(0, -1, 4))
 	print_table("Bounce and glare, facing the lens", await measure(_screen, cases, 6.0), [STILL, "Default"])
 	camera.transform = seat
+
+
+func _compare_asking() -> void:
+	var cases: Dictionary[String, Callable] = {
+		"Default": _projectors.bind(1, {}), "Asked": _asked, "Interactive": _projectors.bind(1, {interactive = true})
+	}
+	print_table("Asking and clicking", await measure(_screen, cases, 6.0), ["Default"])
+	var group: Node = _asked()
+	_screen.add_child(group)
+	await draw_frames(5)
+	var light: ProjectorSpotLight = group.get_child(-1)
+	var times: Array[int] = []
+	for frame: int in 20:
+		await draw_frames(1)
+		var start: int = Time.get_ticks_usec()
+		for index: int in 100:
+			light.get_light_at(Vector3(index * 0.03 - 1.5, 0.0, -2.0))
+		times.append(Time.get_ticks_usec() - start)
+	print_rows("get_light_at(), from GDScript", ["", "ms"], [["100 calls", _lower_quartile(times) / 1000.0]])
+	group.free()
+
+
+func _asked() -> Node:
+	var group: Node = _projectors(1, {})
+	(group.get_child(-1) as ProjectorSpotLight).get_light_at(Vector3.ZERO)
+	return group
 
 
 func _compare_refreshes() -> void:

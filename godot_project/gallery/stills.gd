@@ -12,6 +12,18 @@ func still_stone_room() -> Image:
 	return await photograph(3)
 
 
+func still_vault() -> Image:
+	var demo: Node = await open("vault")
+	for key: Key in [KEY_1, KEY_8, KEY_9, KEY_5]:
+		press(key)
+	(demo.get_node("%Orb") as Node3D).position.x = 1.2
+	await wait(1.0)
+	# The light answers only while frames are drawn.
+	await photograph(5)
+	await wait(0.3)
+	return await photograph(3)
+
+
 func still_cinema() -> Image:
 	await open("cinema")
 	return await photograph(3)

@@ -37,7 +37,7 @@ func _lay_out() -> void:
 	var is_small: bool = SmallScreen.is_small(self)
 	var grid: GridContainer = %Cards
 	var room: float = get_viewport_rect().size.x - 12.0
-	grid.columns = clampi(floori(room / 185.0), 1, 5)
+	grid.columns = clampi(floori(room / 185.0), 1, 6)
 	var width: float = minf(floorf(room / grid.columns) - 12.0, 240.0)
 	for card: Card in grid.get_children():
 		card.set_width(width)

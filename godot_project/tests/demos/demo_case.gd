@@ -6,6 +6,7 @@ const MENU = "res://demos/menu/menu.tscn"
 ## The menu's demos in its order, with the keys that each takes without leaving its scene.
 const KEYS = {
 	stone_room = [KEY_2, KEY_3, KEY_1, KEY_SPACE, KEY_L, KEY_F, KEY_B],
+	vault = [KEY_LEFT, KEY_UP],
 	film = [KEY_1, KEY_2, KEY_3, KEY_4, KEY_5, KEY_6, KEY_7, KEY_LEFT, KEY_SPACE, KEY_M],
 	crosshair = [KEY_C, KEY_G, KEY_S, KEY_SPACE],
 	landscape = [KEY_2, KEY_3, KEY_4, KEY_1, KEY_SPACE, KEY_RIGHT],

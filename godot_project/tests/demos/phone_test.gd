@@ -11,6 +11,7 @@ const SUBJECTS = {
 	level_change = "Balloon",
 	markers = "Robot",
 	courtyard = "Light",
+	vault = "Slate",
 }
 
 var _usual_size

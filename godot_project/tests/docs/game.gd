@@ -32,6 +32,8 @@ static func argument(parameter, node, is_first_call):
 		int = func(): return 2,
 		String = func(): return LEVEL,
 		Vector2 = func(): return Vector2(20, 30),
+		Vector3 = func(): return Vector3(0, 0, -2),
+		Node3D = func(): return _added(Node3D.new(), node),
 		Texture2D = GradientTexture2D.new,
 		VideoStream = load.bind(VIDEO),
 		Node = func(): return _added(Node2D.new(), node),

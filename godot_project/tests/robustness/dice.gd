@@ -73,9 +73,16 @@ func value(property):
 		TYPE_COLOR: func(): return Color(number(), number(), number(), number()),
 		TYPE_OBJECT: func(): return object(property["class_name"]),
 		TYPE_PACKED_FLOAT64_ARRAY: func(): return PackedFloat64Array([number(), number(0, 9)].slice(randi_range(0, 2))),
+		TYPE_PACKED_VECTOR2_ARRAY: _corners,
 		TYPE_ARRAY: func(): return _objects(property.hint_string.get_slice(":", 1)),
 	}
 	return makers[property.type].call()
+
+
+func _corners():
+	var nudged = func(corner): return corner + Vector2(number(-1, 1), number(-1, 1)) * 0.3 * randi_range(0, 1)
+	var corners = [Vector2.ZERO, Vector2.RIGHT, Vector2.ONE, Vector2.DOWN].map(nudged)
+	return PackedVector2Array(corners.slice(1) if one_in(8) else corners)
 
 
 func _objects(type):

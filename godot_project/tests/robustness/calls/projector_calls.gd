@@ -24,7 +24,7 @@ class Card:
 			act.call()
 
 
-## Has the monkey act while a light sets it up.
+## Has the monkey act while a light sets it up or hands it an event.
 class Slide:
 	extends ColorRect
 	@export var calls_id = 0
@@ -34,6 +34,7 @@ class Slide:
 		var light = get_viewport().get_parent()
 		if calls and light:
 			resized.connect(calls.act_on.bind(light.get_instance_id()))
+			gui_input.connect(calls.act_on.bind(light.get_instance_id()).unbind(1))
 			calls.act_on(light.get_instance_id())
 
 
@@ -49,14 +50,48 @@ func of(projector):
 	for action in [_free_content, _give_card, _give_slide, _give_video]:
 		calls.append(action.bind(projector))
 	if projector is ProjectorSpotLight:
+		for action in [_ask, _give_screen, _point]:
+			calls.append(action.bind(projector))
 		return calls + [projector.get_active_backend]
-	return calls + [_give_light_texture.bind(projector)]
+	return calls + [_ask_2d.bind(projector), _give_light_texture.bind(projector)]
 
 
 func act_on(id):
 	# A texture is measured on every frame, so it mostly keeps quiet.
 	if dice.one_in(3) and is_instance_id_valid(id) and call_back.is_valid():
 		call_back.call(instance_from_id(id))
+
+
+func _any_point(light):
+	var ahead = light.global_transform * Vector3.FORWARD if light.is_inside_tree() else Vector3.FORWARD
+	return ahead if dice.one_in(2) else Vector3(dice.number(), dice.number(), dice.number(-2, 0))
+
+
+func _ask(light):
+	var point = _any_point(light)
+	var questions = [light.get_light_at.bind(point, dice.number()), light.get_picture_uv.bind(point)]
+	dice.pick(questions + [light.get_ray_direction.bind(Vector2(dice.number(), dice.number()))]).call()
+
+
+func _ask_2d(light):
+	var point = Vector2(dice.number(), dice.number())
+	dice.pick([light.get_light_at.bind(point, dice.number()), light.get_picture_uv.bind(point)]).call()
+
+
+func _give_screen(light):
+	if not light.frame_screen:
+		var screen = MeshInstance3D.new()
+		screen.mesh = dice.pick([null, QuadMesh.new(), BoxMesh.new()])
+		light.add_child(screen)
+		light.frame_screen = screen
+	light.frame_screen.position = Vector3(dice.randf(), dice.randf(), dice.randf_range(-3, 1))
+
+
+func _point(light):
+	var event = dice.pick([InputEventMouseButton, InputEventMouseMotion, InputEventScreenTouch, InputEventKey]).new()
+	event.set("button_index", dice.randi_range(1, 5))
+	event.set("pressed", dice.one_in(2))
+	light.push_input_at(null if dice.one_in(9) else event, _any_point(light))
 
 
 func _free_content(projector):
