@@ -54,7 +54,7 @@ impl RealLight {
 
     /// Call it on each frame in which the light is seen. Returns whether to `draw_picture`.
     pub fn wants_picture(&mut self, state: &ProjectorState, is_due: bool) -> bool {
-        let key = PictureKey::new(&state.reading, PictureShape::Cone(state.framing.clone()), state.refresh);
+        let key = PictureKey::new(&state.reading, PictureShape::Cone(state.framing.clone().into()), state.refresh);
         self.user.claim(key, is_due)
     }
 

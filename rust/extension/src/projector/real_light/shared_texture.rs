@@ -17,7 +17,7 @@ use crate::runtime::{clock, shared_for_phase};
 #[derive(Clone, PartialEq)]
 pub enum PictureShape {
     /// A spot light's picture.
-    Cone(Framing),
+    Cone(Box<Framing>),
     /// A 2D light's picture.
     Flat { size: Vector2, is_nearest: bool },
 }
