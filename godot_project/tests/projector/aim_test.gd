@@ -152,3 +152,28 @@ func test_the_beam_and_shadows_follow_the_frame():
 		image = await picture()
 		check(seen_at(image, Vector3(0.55, 0, 3)).v > 0.05, "the beam leads to the screen")
 		check(seen_at(image, Vector3(-0.3, 0, 2)).v < 0.02, "there is no beam where the light points")
+
+
+func test_a_plane_a_csg_box_and_a_quad_from_behind_take_the_picture_upright():
+	var plane = add(MeshInstance3D.new(), {mesh = PlaneMesh.new(), rotation_degrees = Vector3(0, 90, 90)}, screen)
+	var quad = add(MeshInstance3D.new(), {mesh = QuadMesh.new(), scale = Vector3(2, 2, 1)}, screen)
+	quad.rotate_y(PI)
+	var screens = [plane, quad]
+	if ClassDB.class_exists("CSGBox3D"):
+		var block = {size = Vector3(2, 2, 3), position = Vector3(0, 0, -1.5)}
+		screens.append(add(ClassDB.instantiate("CSGBox3D"), block, screen))
+	light.position.x = 1.5
+	await frames(2)
+	for each in screens:
+		light.frame_screen = each
+		check_near(light.get_picture_uv(Vector3(-1, 0.5, 0)), Vector2.ZERO, 1e-3, "the top left on %s" % each)
+		check_near(light.get_picture_uv(Vector3(1, -0.5, 0)), Vector2.ONE, 1e-3, "the bottom right on %s" % each)
+
+
+func test_a_round_frame_is_a_circle_on_the_screen():
+	_look_closely()
+	light.frame_screen = _add_panel()
+	light.frame_shape = ProjectorSpotLight.FRAME_ROUND
+	light.position = Vector3(3, 1, 3)
+	var lit = lit_rect(await picture())
+	check_near(Vector2(lit.size), Vector2(119, 119), 2.9, "the circle's size, in cm,")
