@@ -10,6 +10,7 @@ mod projector_gizmo;
 mod projector_presets;
 mod samples;
 mod stock_picker;
+mod sun_presets;
 
 use corner_handles::LimelightCornerHandles;
 use export::LimelightExportCheck;
@@ -19,12 +20,13 @@ use new_projector::LimelightNewProjectors;
 use projector_gizmo::LimelightProjectorGizmos;
 use projector_presets::LimelightProjectorInspector;
 use stock_picker::LimelightFilmInspector;
+use sun_presets::LimelightSunInspector;
 
 /// What the plugin adds to the editor, and takes away again when it exits.
 struct EditorParts {
     corner_handles: Gd<LimelightCornerHandles>,
     gizmos: Gd<LimelightProjectorGizmos>,
-    inspectors: [Gd<EditorInspectorPlugin>; 2],
+    inspectors: [Gd<EditorInspectorPlugin>; 3],
     export_check: Gd<LimelightExportCheck>,
     _new_projectors: Gd<LimelightNewProjectors>,
 }
@@ -53,7 +55,11 @@ impl IEditorPlugin for LimelightEditorPlugin {
         let parts = EditorParts {
             corner_handles: LimelightCornerHandles::new_gd(),
             gizmos: LimelightProjectorGizmos::new_gd(),
-            inspectors: [LimelightFilmInspector::new_gd().upcast(), LimelightProjectorInspector::new_gd().upcast()],
+            inspectors: [
+                LimelightFilmInspector::new_gd().upcast(),
+                LimelightProjectorInspector::new_gd().upcast(),
+                LimelightSunInspector::new_gd().upcast(),
+            ],
             export_check: LimelightExportCheck::new_gd(),
             _new_projectors: LimelightNewProjectors::start(),
         };

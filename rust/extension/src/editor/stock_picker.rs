@@ -10,7 +10,8 @@ use super::film_preview::LimelightFilmPreview;
 use super::inspector_menu::menu_button;
 use crate::film::{FilmGrainRect, FilmStock};
 
-const HANDLED_CLASSES: [&str; 4] = ["FilmGrainRect", "FilmStock", "ProjectorSpotLight", "ProjectorLight2D"];
+const HANDLED_CLASSES: [&str; 5] =
+    ["FilmGrainRect", "FilmStock", "ProjectorSpotLight", "ProjectorDirectionalLight", "ProjectorLight2D"];
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorInspectorPlugin)]

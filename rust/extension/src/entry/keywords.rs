@@ -2,8 +2,9 @@
 
 use crate::property::help::add_keywords;
 
-const KEYWORDS: [(&str, &str); 9] = [
+const KEYWORDS: [(&str, &str); 10] = [
     ("ProjectorSpotLight", "cookie, gobo, cinema, video, slide, flashlight, beam"),
+    ("ProjectorDirectionalLight", "cookie, gobo, sun, cloud shadows, caustics, stained glass"),
     ("ProjectorLight2D", "cookie, gobo, video, animated light"),
     ("FilmGrainRect", "old movie, vintage, noise, scratches, sepia, flashback, post-processing, LUT"),
     ("FilmStock", "grain, vintage, color grading, LUT"),

@@ -10,7 +10,7 @@ use godot::prelude::*;
 use godot::sys;
 
 use crate::focus::LimelightMotionProbe;
-use crate::projector::{ProjectorLight2D, ProjectorSpotLight};
+use crate::projector::{ProjectorDirectionalLight, ProjectorLight2D, ProjectorSpotLight};
 use crate::runtime::{self, has_3d};
 
 struct Limelight;
@@ -25,6 +25,7 @@ unsafe impl ExtensionLibrary for Limelight {
             ProjectorLight2D::register_properties();
             if has_3d() {
                 ProjectorSpotLight::register_properties();
+                ProjectorDirectionalLight::register_properties();
             }
             crate::film::add_cube_loader();
             keywords::add_all();
@@ -78,6 +79,7 @@ unsafe extern "C" fn gdext_rust_init(
 unsafe extern "C" fn initialize(user_data: *mut c_void, level: sys::GDExtensionInitializationLevel) {
     if level == sys::GDEXTENSION_INITIALIZATION_SCENE && !has_3d() {
         leave_out::<ProjectorSpotLight>();
+        leave_out::<ProjectorDirectionalLight>();
         leave_out::<LimelightMotionProbe>();
     }
     let gdext_initialize = *GDEXT_INITIALIZE.lock().unwrap_or_else(PoisonError::into_inner);

@@ -12,6 +12,7 @@ mod air;
 mod ask;
 mod click;
 mod direct;
+mod directional_light;
 mod framed_picture;
 mod light_2d;
 mod real_light;
@@ -22,6 +23,7 @@ mod source;
 mod spot_light;
 mod state;
 
+pub use directional_light::ProjectorDirectionalLight;
 pub use light_2d::ProjectorLight2D;
 pub use real_light::atlas::register_setting;
 pub use spot_light::ProjectorSpotLight;

@@ -15,6 +15,7 @@ mod view_order;
 mod volume;
 
 pub use camera::{Quality, SceneCamera, ShadowAtlas, has_shadow_atlas};
+pub use cameras::WorldCameras;
 pub use lens_view::{LensUse, LensView};
 pub use meshes::{pyramid_mesh, quads_mesh};
 pub use seen_by::seen_by;
