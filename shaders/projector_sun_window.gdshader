@@ -4,15 +4,20 @@ render_mode unshaded, blend_disabled;
 
 #include "color.gdshaderinc"
 
-// In linear light. Most channels are fully open or shut, where a sun has no grain.
-const vec3 RUBY = vec3(1.0, 0.0, 0.02);
-const vec3 AMBER = vec3(1.0, 0.5, 0.0);
-const vec3 GOLD = vec3(1.0, 0.85, 0.1);
-const vec3 EMERALD = vec3(0.0, 0.75, 0.12);
-const vec3 COBALT = vec3(0.0, 0.1, 1.0);
-const vec3 SKY = vec3(0.08, 0.5, 1.0);
-const vec3 VIOLET = vec3(0.5, 0.0, 1.0);
-const vec3 PEARL = vec3(1.0, 1.0, 0.8);
+// In linear light. Each channel is open, shut, or at the one grey between that has the least grain.
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+const float HALF = 0.4;
+#else
+const float HALF = 0.5;
+#endif
+const vec3 RUBY = vec3(1.0, 0.0, 0.0);
+const vec3 AMBER = vec3(1.0, HALF, 0.0);
+const vec3 GOLD = vec3(1.0, 1.0, 0.0);
+const vec3 EMERALD = vec3(0.0, HALF, 0.0);
+const vec3 COBALT = vec3(0.0, 0.0, 1.0);
+const vec3 SKY = vec3(0.0, HALF, 1.0);
+const vec3 VIOLET = vec3(HALF, 0.0, 1.0);
+const vec3 PEARL = vec3(1.0, 1.0, 1.0);
 const float LEAD = 0.007;
 const float STONE = 0.014;
 

@@ -3,6 +3,7 @@ extends RefCounted
 
 const CLASSES = [
 	"ProjectorSpotLight",
+	"ProjectorDirectionalLight",
 	"ProjectorLight2D",
 	"FilmGrainRect",
 	"FilmStock",

@@ -5,6 +5,7 @@ const Hand = preload("res://tests/support/hand.gd")
 const FOLDER = "res://.godot/limelight_tests/"
 const NODES = [
 	"ProjectorSpotLight",
+	"ProjectorDirectionalLight",
 	"ProjectorLight2D",
 	"FilmGrainRect",
 	"ScreenFocusController",
@@ -99,6 +100,18 @@ func wall_color():
 func canvas_color(point):
 	var view = editor.get_editor_viewport_2d()
 	return view.get_texture().get_image().get_pixelv(view.global_canvas_transform * point)
+
+
+## Whether a line of a projector's gizmo passes this point in the 3D editor.
+func has_gizmo_at(point):
+	var view = editor.get_editor_viewport_3d(0)
+	var pixel = Vector2i(view.get_camera_3d().unproject_position(point))
+	var image = view.get_texture().get_image()
+	for index in 81:
+		var color = image.get_pixelv(pixel + Vector2i(index % 9 - 4, floori(index / 9.0) - 4))
+		if color.s > 0.4 and absf(color.h - 0.23) < 0.02:
+			return true
+	return false
 
 
 func until_wall_is(color, what):

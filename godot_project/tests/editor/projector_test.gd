@@ -129,21 +129,10 @@ func test_the_gizmo_ends_on_the_corners_of_the_frame():
 		light.get_node("Card").size = size
 		var across = size.normalized() * sin(deg_to_rad(light.spot_angle))
 		var corner = light.transform * Vector3(across.x, across.y, -cos(deg_to_rad(light.spot_angle)))
-		await until(_has_gizmo_at.bind(corner), "the gizmo of a %s picture" % size)
+		await until(has_gizmo_at.bind(corner), "the gizmo of a %s picture" % size)
 	light.spot_range = 4.0
 	var top = Vector2(64, 16).normalized().y * tan(deg_to_rad(light.spot_angle))
-	await until(_has_gizmo_at.bind(light.transform * Vector3(0, top * 1.4, -1)), "the roof that shows which way is up")
-
-
-func _has_gizmo_at(point):
-	var view = editor.get_editor_viewport_3d(0)
-	var pixel = Vector2i(view.get_camera_3d().unproject_position(point))
-	var image = view.get_texture().get_image()
-	for index in 81:
-		var color = image.get_pixelv(pixel + Vector2i(index % 9 - 4, floori(index / 9.0) - 4))
-		if color.s > 0.4 and absf(color.h - 0.23) < 0.02:
-			return true
-	return false
+	await until(has_gizmo_at.bind(light.transform * Vector3(0, top * 1.4, -1)), "the roof that shows which way is up")
 
 
 func test_a_preset_sets_the_light_up_in_one_step_of_undo():

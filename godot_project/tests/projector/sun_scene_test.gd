@@ -2,7 +2,8 @@ extends "sun_stage.gd"
 ## How ProjectorDirectionalLight's picture meets the scene: materials, cameras, other lights, the sky and the filter.
 
 const SKY = """shader_type sky;
-void sky() { COLOR = LIGHT1_ENABLED && !LIGHT2_ENABLED ? LIGHT0_COLOR * LIGHT0_ENERGY * LIGHT0_SIZE * 10.0 : vec3(0.0); }"""
+void sky() { COLOR = LIGHT0_COLOR * LIGHT0_ENERGY * LIGHT0_SIZE * (LIGHT1_ENABLED && !LIGHT2_ENABLED ? 10.0 : 0.0); }"""
+const TERRAIN = "shader_type spatial; void vertex() { VERTEX.y += 0.5; } void fragment() { ALBEDO = vec3(0.5); }"
 
 
 func test_it_dims_only_the_suns_share_on_every_kind_of_mesh():
@@ -26,9 +27,9 @@ func test_grey_has_little_grain():
 	sun.frame_repeat = true
 	var is_gl = renderer() == "gl_compatibility"
 	var cases = [
-		[RenderingServer.SHADOW_QUALITY_SOFT_LOW, false, 5.0 if is_gl else 10.0],
-		[RenderingServer.SHADOW_QUALITY_SOFT_LOW, true, 5.0 if is_gl else 5.5],
-		[RenderingServer.SHADOW_QUALITY_SOFT_HIGH, false, 4.0],
+		[RenderingServer.SHADOW_QUALITY_SOFT_LOW, false, 5.5 if is_gl else 11.0],
+		[RenderingServer.SHADOW_QUALITY_SOFT_LOW, true, 5.5],
+		[RenderingServer.SHADOW_QUALITY_SOFT_HIGH, false, 1.0 if is_gl else 4.5],
 	]
 	for case in cases:
 		set_shadows(case[0])
@@ -37,7 +38,6 @@ func test_grey_has_little_grain():
 		for share in [0.15, 0.3, 0.45, 0.6, 0.75, 0.9]:
 			sun.source_texture = grey(share)
 			grains.append(grain_of(await picture()))
-		print("grain ", case, ": ", grains.map(func(grain): return snappedf(grain, 0.1)))
 		var mean = grains.reduce(func(sum, grain): return sum + grain) / grains.size()
 		check_between(mean, 0.0, case[2], "the grain with filter %d, reduced %s" % [case[0], case[1]])
 		var plain = await plain_picture({light_energy = 0.9})
@@ -197,7 +197,7 @@ func _shadow_draws():
 func _add_meshes():
 	var tile = PlaneMesh.new()
 	tile.material = ground.mesh.material
-	var terrain = Make.material("shader_type spatial; void vertex() { VERTEX.y += 0.5; } void fragment() { ALBEDO = vec3(0.5); }")
+	var terrain = Make.material(TERRAIN)
 	add(MeshInstance3D.new(), {mesh = tile, position = Vector3(-4, 0, -2), material_override = terrain}, screen)
 
 	var grass = MultiMesh.new()

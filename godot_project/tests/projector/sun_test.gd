@@ -169,3 +169,18 @@ func test_a_hidden_or_removed_light_leaves_nothing_behind():
 	check_equal(lit_at(await picture(), 2, 2), BLACK, "the removed light")
 	screen.add_child(sun)
 	check_equal(lit_at(await picture(), -2, -2), Color.RED, "the light that has come back")
+
+
+func test_a_suns_saved_settings_stay_as_they_are_and_nothing_of_ours_is_saved():
+	var plain = DirectionalLight3D.new()
+	var properties = {source_pattern = sun.PATTERN_WINDOW, frame_size = Vector2.ONE}
+	var fresh = add(ProjectorDirectionalLight.new(), properties, screen)
+	await frames(2)
+	for property in ClassDB.class_get_property_list("DirectionalLight3D"):
+		if property.usage & PROPERTY_USAGE_STORAGE:
+			check_equal(fresh.get(property.name), plain.get(property.name), property.name)
+	plain.free()
+	var saved = PackedScene.new()
+	saved.pack(fresh)
+	var state = saved.get_state()
+	check_equal([state.get_node_count(), state.get_node_property_count(0)], [1, 2], "what is saved")

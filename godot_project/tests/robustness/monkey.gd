@@ -6,6 +6,7 @@ const Dice = preload("res://tests/robustness/dice.gd")
 const ProjectorCalls = preload("res://tests/robustness/calls/projector_calls.gd")
 const OURS = {
 	ProjectorSpotLight = ProjectorCalls,
+	ProjectorDirectionalLight = preload("res://tests/robustness/calls/sun_calls.gd"),
 	ProjectorLight2D = ProjectorCalls,
 	FilmGrainRect = preload("res://tests/robustness/calls/film_calls.gd"),
 	ScreenFocusController = preload("res://tests/robustness/calls/focus_calls.gd"),
@@ -16,6 +17,7 @@ const OURS = {
 }
 const OTHERS = ["SubViewport", "Camera3D", "Camera2D", "Node2D", "ColorRect", "Node3D", "CanvasLayer"]
 const LIGHT_PROPERTIES = ["light_energy", "light_specular", "spot_range", "spot_angle", "spot_attenuation"]
+const SUN_PROPERTIES = ["light_energy", "sky_mode", "shadow_enabled", "shadow_blur", "directional_shadow_mode"]
 const SIDES = [2, 3, 40, 41, 64, 200, 4097, 8192]
 const POPULATION = 18
 const DEEPEST_NESTING = 4
@@ -204,6 +206,8 @@ func _set_inherited(node):
 		return
 	if node is ProjectorSpotLight:
 		node.set(dice.pick(LIGHT_PROPERTIES), dice.pick([0.0, 1e-9, 1.0, 8.0, 89.0, 180.0, 1e9]))
+	elif node is ProjectorDirectionalLight:
+		node.set(dice.pick(SUN_PROPERTIES), dice.pick([0, 1, 2]))
 	elif node is CanvasItem:
 		node.modulate.a = dice.number()
 	elif node is SubViewport:

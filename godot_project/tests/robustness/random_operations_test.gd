@@ -159,6 +159,6 @@ func _excuse_refusals():
 func _cheapen(monkey, stage):
 	for viewport in monkey.nodes_of("SubViewport") + [stage]:
 		viewport.size = viewport.size.mini(200)
-	for projector in monkey.nodes_of("ProjectorSpotLight") + monkey.nodes_of("ProjectorLight2D"):
+	for projector in monkey.nodes_of("Light3D") + monkey.nodes_of("ProjectorLight2D"):
 		for property in CHEAP:
 			projector.set(property, CHEAP[property])

@@ -202,7 +202,7 @@ impl ProjectorDirectionalLight {
 
     /// The properties that the preset for the pattern of this number sets, with their values.
     pub fn preset(this: &Gd<Self>, pattern: i32) -> Vec<(&'static str, Variant)> {
-        let pattern = this.bind().checks.choice("use_preset()'s pattern", pattern, Pattern::VARIANTS);
+        let pattern = this.bind().checks.choice("pattern", pattern, Pattern::VARIANTS);
         preset_values(pattern, &this.clone().upcast())
     }
 
