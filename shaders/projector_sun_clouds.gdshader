@@ -36,6 +36,12 @@ void fragment() {
 	float share = clamp(cover, 1e-4, 1.0 - 1e-4);
 	float edge = 0.18 * log((1.0 - share) / share);
 	// A cloud's middle stops the sun altogether, as a real one does. Only its rim is grey, and so only that has grain.
-	float light = fall(-0.11, 0.11, density - edge);
+	// The rim passes quickly through the darkest greys, whose dots are the farthest apart.
+	float thickness = clamp((density - edge) / 0.2 + 0.71, 0.0, 1.0);
+	float light = 1.0 - thickness * thickness;
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	// Here a fifth has no grain either, and anything darker has the most.
+	light = mix(0.2, 1.0, light);
+#endif
 	COLOR = vec4(to_srgb(vec3(light)), 1.0);
 }

@@ -3,7 +3,7 @@ extends "res://tests/editor/editor_case.gd"
 
 
 func before():
-	super()
+	await super()
 	# A software renderer takes long over a large map.
 	RenderingServer.directional_shadow_atlas_set_size(1024, true)
 
