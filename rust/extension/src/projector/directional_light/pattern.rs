@@ -1,6 +1,6 @@
 //! The pictures that come with the light. Shaders draw them, so they need no files and can move.
 
-use godot::classes::{ITexture2D, Texture2D};
+use godot::classes::ITexture2D;
 use godot::prelude::*;
 use limelight_core::projector::Refresh;
 
