@@ -67,6 +67,8 @@ void vertex() {
 		}
 	}
 	is_ours = is_ours && PROJECTION_MATRIX[3][3] == 1.0 && distance(cascade_to_light[2].xyz, vec3(0.0, 0.0, 1.0)) < 4e-4;
+	// The light's own view of the shadows, in `probes.rs`, is unshaded. The engine draws shadows for it all the same.
+	is_ours = is_ours && distance((to_light * MAIN_CAM_INV_VIEW_MATRIX[0]).xyz, vec3(0.6, 0.8, 0.0)) > 4e-4;
 
 	vec2 scale = vec2(PROJECTION_MATRIX[0][0], PROJECTION_MATRIX[1][1]);
 	vec2 half_size = 1.0 / abs(scale);

@@ -21,6 +21,7 @@ func run() -> void:
 		"Grey clouds": _projector.bind({source_pattern = clouds}),
 		"Grey caustics, drawn on every frame": _projector.bind({source_pattern = caustics}),
 		"Clouds with reduce_grain": _projector.bind({source_pattern = clouds, reduce_grain = true}),
+		"Clouds, and get_light_at() on every frame": _asked.bind(clouds),
 		"Clouds in colour": _projector.bind({source_pattern = clouds, color_mode = in_color}),
 	}
 	print_table("The sun", await measure(_screen, cases, 40.0), [PLAIN])
@@ -76,6 +77,12 @@ func _projector(properties: Dictionary) -> Node:
 	for property: String in properties:
 		sun.set(property, properties[property])
 	return _aimed(sun)
+
+
+func _asked(pattern: int) -> Node:
+	var sun: ProjectorDirectionalLight = _projector({source_pattern = pattern})
+	get_tree().process_frame.connect(sun.get_light_at.bind(Vector3(0.0, 0.0, -20.0)))
+	return sun
 
 
 ## The deviation of bare ground under nine even greys, in levels of 255.

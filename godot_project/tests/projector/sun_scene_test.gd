@@ -155,7 +155,7 @@ func test_the_sky_keeps_its_sun_with_its_number_colour_and_size():
 	check(plain.get_pixel(80, 60).r > 0.5, "the sky shows no sun")
 	for color in [Color.GRAY, Color.RED]:
 		sun.source_texture = Make.filled_texture(color)
-		check_equal(largest_difference(await picture(), plain), 0, "the change of the sky under %s" % color)
+		check_between(largest_difference(await picture(), plain), 0, ROUNDING, "the change of the sky under %s" % color)
 	if renderer() == "forward_plus":
 		check_logged("Angular Distance")
 	# The engine frees a sky's textures only on a later frame.
@@ -167,7 +167,7 @@ func test_a_wide_sun_gives_no_blotches():
 	sun.source_texture = grey(0.5)
 	var narrow = await picture()
 	sun.light_angular_distance = 2.0
-	check_equal(largest_difference(await picture(), narrow), 0, "the change")
+	check_between(largest_difference(await picture(), narrow), 0, ROUNDING, "the change")
 	if renderer() == "forward_plus":
 		check_logged("Angular Distance")
 

@@ -6,6 +6,8 @@ extends "res://tests/support/test_case.gd"
 const FILTER = "rendering/lights_and_shadows/directional_shadow/soft_shadow_filter_quality"
 const ATLAS = "rendering/lights_and_shadows/directional_shadow/size"
 const DOWN = Vector3(-PI / 2, 0, 0)
+## Mobile draws with a general shader until a special one has compiled, and the two differ by this many levels.
+const ROUNDING = 1
 
 ## Outlives each test, so that the ground's shader is compiled once.
 static var _matte = StandardMaterial3D.new()

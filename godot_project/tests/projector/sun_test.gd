@@ -19,14 +19,14 @@ func test_with_no_picture_it_is_exactly_a_plain_sun():
 		sun.set(property, settings[property])
 	var plain = await plain_picture(settings)
 	check(grain_of(plain) > 10, "the plain sun casts no shadow")
-	check_equal(largest_difference(await picture(), plain), 0, "the difference with no source")
+	check_between(largest_difference(await picture(), plain), 0, ROUNDING, "the difference with no source")
 	sun.source_texture = grey(0.0)
 	check(largest_difference(await picture(), plain) > 60, "a black picture does nothing")
 	sun.frame_opacity = 0.0
-	check_equal(largest_difference(await picture(), plain), 0, "the difference with no opacity")
+	check_between(largest_difference(await picture(), plain), 0, ROUNDING, "the difference with no opacity")
 	sun.frame_opacity = 1.0
 	sun.source_texture = null
-	check_equal(largest_difference(await picture(), plain), 0, "the difference once the source is gone")
+	check_between(largest_difference(await picture(), plain), 0, ROUNDING, "the difference once the source is gone")
 
 
 func test_the_picture_is_upright_centred_on_the_node_and_in_its_own_colours():
@@ -77,7 +77,7 @@ func test_it_tiles_and_scrolls_by_metres_and_rests_in_a_pause():
 		var outside = inside + step * 0.5
 		check_equal(lit_at(image, inside.x, inside.y), BLACK, "the scrolled tile towards %s" % step)
 		check_equal(lit_at(image, outside.x, outside.y), WHITE, "the ground beyond it towards %s" % step)
-	check_equal(largest_difference(await picture(), image), 0, "the change in a pause")
+	check_between(largest_difference(await picture(), image), 0, ROUNDING, "the change in a pause")
 	get_tree().paused = false
 
 
@@ -122,7 +122,7 @@ func test_each_preset_shows_a_picture_and_two_of_them_move():
 		check(grain_of(image) > 20, "pattern %d has a contrast of %s" % [pattern, grain_of(image)])
 		check_equal(sun.is_in_color(), pattern == sun.PATTERN_WINDOW, "whether pattern %d is in colour" % pattern)
 		check_equal(Array(sun.get_setup_warnings()), [], "the warnings")
-		check_equal(largest_difference(await picture(), image), 0, "the change with no speed")
+		check_between(largest_difference(await picture(), image), 0, ROUNDING, "the change with no speed")
 		sun.pattern_speed = 500.0
 		var moves = largest_difference(await picture(), image) > 30
 		check_equal(moves, pattern != sun.PATTERN_WINDOW, "whether pattern %d moves" % pattern)

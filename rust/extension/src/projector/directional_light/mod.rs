@@ -7,6 +7,7 @@ mod node;
 mod options;
 mod pattern;
 mod presets;
+mod probes;
 mod renderer;
 mod slide;
 mod sun;

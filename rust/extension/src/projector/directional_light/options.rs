@@ -1,11 +1,12 @@
 //! A directional projector's own properties, checked, as plain values. Their help is in the class's table.
 
+use glam::Vec2;
 use godot::classes::ProjectSettings;
 use godot::prelude::*;
 use limelight_core::projector::Dither;
 
 use crate::property::class_enum;
-use crate::render::renderer;
+use crate::render::{renderer, vec2};
 
 pub const FILTER_SETTING: &str = "rendering/lights_and_shadows/directional_shadow/soft_shadow_filter_quality";
 const SIZE_SETTING: &str = "rendering/lights_and_shadows/directional_shadow/size";
@@ -45,6 +46,13 @@ pub struct SunFrame {
 }
 
 impl SunFrame {
+    /// The picture's UV at a point in the light's space. `None` outside a frame that doesn't repeat.
+    pub fn uv_at(&self, point: Vector3) -> Option<Vec2> {
+        let from_middle = Vec2::new(point.x, -point.y) / vec2(self.size);
+        let is_inside = self.repeats || from_middle.abs().max_element() <= 0.5;
+        is_inside.then(|| (from_middle + 0.5 - vec2(self.offset)).rem_euclid(Vec2::ONE))
+    }
+
     /// The frame's edge, a roof on its top side and a ray from each corner, as pairs of points in the light's space.
     pub fn outline(&self) -> Vec<Vector3> {
         let half = self.size / 2.0;

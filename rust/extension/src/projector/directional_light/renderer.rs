@@ -7,6 +7,7 @@ use limelight_core::projector::{Pacer, Refresh, SunShare};
 
 use super::caster::{Caster, Casting};
 use super::pattern::{LimelightPatternTexture, PatternOptions, PatternPass};
+use super::probes::Probes;
 use super::slide::{Slide, SlideOptions};
 use crate::projector::scene::WorldCameras;
 use crate::projector::source::{DrawOrder, Feed, PictureId, Reading};
@@ -75,14 +76,21 @@ impl SunRenderer {
         self.refresh = None;
     }
 
-    /// `phase` is that of the pattern.
-    pub fn draw(&mut self, state: &SunState, reading: &Reading, phase: f64, world: &WorldCameras) {
+    /// `phase` is that of the pattern. There are `probes` once the game has asked for the light, which counts as seeing it.
+    pub fn draw(
+        &mut self,
+        state: &SunState,
+        reading: &Reading,
+        phase: f64,
+        world: &WorldCameras,
+        probes: Option<&mut Probes>,
+    ) {
         let cameras: Vec<_> = world.all.iter().filter(|camera| camera.cull_mask & state.casting.layers != 0).collect();
         if self.content.changes_to(&state.content) {
             self.pacer.request();
         }
         // The editor's camera preview draws from a camera that no viewport reports.
-        let is_seen = in_editor() || !cameras.is_empty();
+        let is_seen = in_editor() || !cameras.is_empty() || probes.is_some();
         self.refresh = is_seen.then_some(state.refresh);
         self.slide.take_if(|slide| slide.picture_size() != reading.size);
         let is_due = self.pacer.redraws(state.refresh, clock().game_time, is_seen || self.slide.is_none());
@@ -91,7 +99,11 @@ impl SunRenderer {
             if let Some(options) = state.content.pattern {
                 self.pattern.draw(options, phase, self.order.lens_parent());
             }
-            slide.draw(self.feed.draw(reading, &self.order), state.content.slide);
+            let picture = self.feed.draw(reading, &self.order);
+            slide.draw(picture, state.content.slide);
+            if let Some(probes) = probes {
+                probes.copy_picture(picture, reading.size, state.content.slide, self.order.framed_parent());
+            }
         }
         self.caster.draw(&state.casting, slide, &cameras);
     }

@@ -48,12 +48,8 @@ impl Slide {
         let target = Offscreen::new(end + Vector2::ONE, parent);
         let mut levels = Vec::new();
         for area in areas {
-            let mut pass = Pass::new(target.item.rid(), 0);
+            let pass = Pass::new(target.item.rid(), 0);
             pass.item.cover(&[area.grow(1.0)]);
-            pass.material.set_shader(SHADER);
-            pass.material.set("level_size", area.size);
-            // A tap blends two pixels each way.
-            pass.material.set("taps", (vec2(picture_size / area.size) / 2.0).ceil().min(Vec2::splat(MOST_TAPS)));
             levels.push(Level { area, pass });
         }
         Self { levels, target, picture_size }
@@ -64,11 +60,8 @@ impl Slide {
     }
 
     pub fn draw(&mut self, picture: Picture, options: SlideOptions) {
-        for Level { pass, .. } in &mut self.levels {
-            pass.material.set("picture", picture.texture);
-            pass.material.set("picture_is_linear", picture.linear);
-            pass.material.set("opacity", options.opacity);
-            pass.material.set("wraps", options.wraps);
+        for Level { area, pass } in &mut self.levels {
+            paint_level(&mut pass.material, picture, self.picture_size, area.size, options);
         }
         self.target.redraw();
     }
@@ -83,4 +76,22 @@ impl Slide {
         material.set("slide_pixels", self.levels[0].area.size);
         material.set("levels", self.levels.iter().map(in_uv).collect::<Vec<_>>());
     }
+}
+
+/// Sets up a material that draws the picture at this `size`, and a border of one texel around that.
+pub fn paint_level(
+    material: &mut Material,
+    picture: Picture,
+    picture_size: Vector2,
+    size: Vector2,
+    options: SlideOptions,
+) {
+    material.set_shader(SHADER);
+    material.set("picture", picture.texture);
+    material.set("picture_is_linear", picture.linear);
+    material.set("level_size", size);
+    // A tap blends two pixels each way.
+    material.set("taps", (vec2(picture_size / size) / 2.0).ceil().min(Vec2::splat(MOST_TAPS)));
+    material.set("opacity", options.opacity);
+    material.set("wraps", options.wraps);
 }

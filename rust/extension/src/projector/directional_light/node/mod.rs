@@ -1,7 +1,10 @@
 //! The directional light's class.
 
+mod asking;
+
 use std::rc::Rc;
 
+use asking::Asking;
 use godot::classes::notify::Node3DNotification;
 use godot::classes::rendering_server::{LightBakeMode, LightParam};
 use godot::classes::{DirectionalLight3D, IDirectionalLight3D};
@@ -49,6 +52,7 @@ pub struct ProjectorDirectionalLight {
     scrolled: [f64; 2],
     /// `None` unless the source is `source_texture`, and its colours decide.
     color_check: Option<ColorCheck>,
+    asking: Asking,
     warm_up_timer: WarmUpTimer,
     /// What can change without the rendering server hearing of it.
     unheard: LastValue<Option<SunState>>,
@@ -139,6 +143,7 @@ impl IDirectionalLight3D for ProjectorDirectionalLight {
             pattern_phase: 0.0,
             scrolled: [0.0; 2],
             color_check: None,
+            asking: Asking::default(),
             warm_up_timer: WarmUpTimer::default(),
             unheard: LastValue::default(),
             shown_outline: LastValue::default(),
@@ -152,6 +157,7 @@ impl IDirectionalLight3D for ProjectorDirectionalLight {
         match what {
             Node3DNotification::EXIT_WORLD => {
                 self.renderer = None;
+                self.asking.probes = None;
                 self.unheard = LastValue::default();
             }
             Node3DNotification::PREDELETE => {
@@ -235,17 +241,24 @@ impl ProjectorDirectionalLight {
         SunFrame { size: self.frame_size(), repeats: self.frame_repeat(), offset }
     }
 
+    fn is_shining(&self, sun: &SunSettings) -> bool {
+        let light = self.base();
+        let is_shown = light.is_inside_tree() && light.is_visible_in_tree() && (in_editor() || !light.is_editor_only());
+        is_shown && sun.lights_scene()
+    }
+
+    /// Where the engine draws the node, without its scale. `None` if that is no place.
+    fn drawn_transform(&self) -> Option<Transform3D> {
+        let transform = self.to_gd().upcast::<Node3D>().get_global_transform_interpolated();
+        (transform.is_finite() && transform.basis.determinant().is_normal()).then(|| transform.orthonormalized())
+    }
+
     /// `None` while the sun is hidden or a plain one.
     fn state(&self, reading: Option<&Reading>) -> Option<SunState> {
         let reading = reading?;
-        let mut light = self.to_gd().upcast::<DirectionalLight3D>();
+        let light = self.base();
         let sun = SunSettings::of(&light);
-        let is_shown = light.is_visible_in_tree() && (in_editor() || !light.is_editor_only());
-        if !is_shown || !sun.lights_scene() || self.frame_opacity() == 0.0 {
-            return None;
-        }
-        let transform = light.get_global_transform_interpolated();
-        if !transform.is_finite() || !transform.basis.determinant().is_normal() {
+        if !self.is_shining(&sun) || self.frame_opacity() == 0.0 {
             return None;
         }
         let pattern = (reading.source.id() == Some(self.pattern_texture.instance_id())).then(|| PatternOptions {
@@ -261,7 +274,7 @@ impl ProjectorDirectionalLight {
         let slide = SlideOptions { opacity: self.frame_opacity(), wraps: frame.repeats || self.scrolled != [0.0; 2] };
         let casting = Casting {
             scenario: light.get_world_3d()?.get_scenario(),
-            transform: transform.orthonormalized(),
+            transform: self.drawn_transform()?,
             layers: light.get_layer_mask(),
             sun,
             shares: self.shares(pattern, dither),
@@ -305,7 +318,7 @@ impl ProjectorDirectionalLight {
             self.warm_up_picture();
         }
         self.pass_on_refresh();
-        let needs_frame = self.renderer.as_mut().is_some_and(SunRenderer::rest);
+        let needs_frame = self.renderer.as_mut().is_some_and(SunRenderer::rest) || self.asking.interest.is_awake();
         if draws_on_demand() {
             let state = self.state(reading);
             if self.unheard.changes_to(&state) || needs_frame {
@@ -330,14 +343,12 @@ impl ProjectorDirectionalLight {
     }
 
     fn draw(&mut self, reading: Option<&Reading>) -> Option<TextureDraw> {
-        self.pass_on_refresh();
         let light = self.to_gd().upcast::<DirectionalLight3D>();
         let state = self.state(reading);
-        let own_settings = match &state {
-            Some(state) => state.casting.sun.for_sky(),
-            None => SunSettings::of(&light),
-        };
-        self.own_sun.as_mut()?.sun.set(&own_settings);
+        let sun = SunSettings::of(&light);
+        self.draw_probes(&sun, state.as_ref().map(|state| &state.casting));
+        self.own_sun.as_mut()?.sun.set(&if state.is_some() { sun.for_sky() } else { sun });
+        self.pass_on_refresh();
 
         let Some(reading) = reading else {
             self.renderer = None;
@@ -356,7 +367,7 @@ impl ProjectorDirectionalLight {
             }
         }
         let cameras = WorldCameras::of(state.casting.scenario, &light.get_viewport()?);
-        renderer.draw(&state, reading, self.pattern_phase, &cameras);
+        renderer.draw(&state, reading, self.pattern_phase, &cameras, self.asking.probes.as_mut());
         renderer.feed.take_texture_draw()
     }
 
