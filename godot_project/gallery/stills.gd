@@ -35,6 +35,11 @@ func still_courtyard() -> Image:
 	return await photograph(3)
 
 
+func still_valley() -> Image:
+	await open("valley")
+	return await photograph(3)
+
+
 func still_crosshair() -> Image:
 	await open("crosshair")
 	await photograph(1)

@@ -13,6 +13,7 @@ const KEYS = {
 	cinema = [KEY_V, KEY_R, KEY_UP, KEY_DOWN, KEY_D, KEY_B],
 	courtyard = [KEY_2, KEY_3, KEY_1, KEY_S, KEY_R],
 	level_change = [KEY_LEFT, KEY_P],
+	valley = [KEY_UP, KEY_DOWN, KEY_W, KEY_SPACE],
 	tutorial = [KEY_UP, KEY_T],
 	focus_3d = [KEY_1, KEY_3, KEY_4, KEY_2, KEY_SPACE, KEY_DOWN],
 	markers = [KEY_T, KEY_T, KEY_SPACE, KEY_UP],

@@ -12,6 +12,7 @@ const SUBJECTS = {
 	markers = "Robot",
 	courtyard = "Light",
 	vault = "Slate",
+	valley = "Sails",
 }
 
 var _usual_size
