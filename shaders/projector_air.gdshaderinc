@@ -1,24 +1,21 @@
-// What the beam's shafts and motes share. Include projector_light.gdshaderinc first.
+// What the beam's shafts and motes share with the fog. Include projector_light.gdshaderinc first.
 
-// The picture that colours the air. It spans `extent`.
-uniform sampler2D air_picture : source_color, filter_linear, repeat_disable;
-uniform float density;
-uniform float dust;
-// Runs from 0 to TAU and starts again, so every motion turns a whole number of times in it.
-uniform float drift;
-// The distances from the lens at which the beam starts to fade, and is gone.
-uniform vec2 beam_end;
-// The distance from the camera within which it thins out.
-uniform float near_fade;
+// It spans `extent + margin`. Its colour is the root of the light, and its alpha the `depth_code` at which that ends.
+uniform sampler2D air_picture : filter_linear, repeat_disable;
+// The depth whose code is a half.
+uniform float middle_depth;
 
-// `position` is measured from where the beam's sides meet.
-vec3 light_in_air(vec3 position) {
-	vec2 lens_point = clamp(position.xy / -position.z, -extent, extent);
-	float depth = -position.z - apex_setback;
-	if (occlusion && lens_depth_towards(lens_point) < depth) {
-		return vec3(0.0);
-	}
-	float reach = length(position) + 0.1;
-	vec3 color = source_light(textureLod(air_picture, lens_point / vec2(extent.x, -extent.y) * 0.5 + 0.5, 0.0).rgb);
-	return color * (range_window(reach) * attenuation(reach) * (1.0 - smoothstep(beam_end.x, beam_end.y, depth)));
+float depth_code(float depth) {
+	return depth / (depth + middle_depth);
+}
+
+// From the lens plane to the UV of `air_picture`, but for an offset of a half.
+vec2 air_scale() {
+	return vec2(0.5, -0.5) / (extent + margin);
+}
+
+// The picture's light that gets to a position, which is measured from where the beam's sides meet.
+vec3 picture_in_air(vec3 position) {
+	vec4 found = textureLod(air_picture, position.xy / -position.z * air_scale() + 0.5, 0.0);
+	return found.rgb * found.rgb * step(depth_code(-position.z), found.a);
 }

@@ -10,12 +10,14 @@ render_mode unshaded, blend_premul_alpha, fog_disabled, cull_disabled, depth_tes
 uniform sampler2D lamp : filter_nearest, repeat_disable;
 uniform float bounce_energy;
 uniform vec3 ambient;
+// Here the lens view is one from the lamp's place, and this leads into its space.
+uniform mat4 world_to_shadow;
 
 // The lamp that stands for the lit surface, in the camera's space. `lamp_place.w` is the range.
 varying flat vec3 lamp_light;
 varying flat vec4 lamp_place;
 varying flat vec3 lamp_direction;
-// What the room gives back in turn: its place, and its share of `lamp_light`. The numbers are those of `bounce_lights.rs`.
+// What the room gives back in turn: its place, and its share of `lamp_light`. The numbers are those of the real lights.
 varying flat vec4 fill;
 
 float lamp_number(int index) {
@@ -41,6 +43,28 @@ float window(vec3 way) {
 	float share = dot(way, way) / (lamp_place.w * lamp_place.w);
 	float left = max(1.0 - share * share, 0.0);
 	return left * left;
+}
+
+float octaves_at(ivec2 pixel) {
+	return decode_octaves(texelFetch(lens_view, pixel, 0).rgb);
+}
+
+// How much of a surface the lamp can see. Both vectors are in the space of the view from the lamp.
+float visibility(vec3 position, vec3 normal) {
+	// Lifting it off the surface by more than a texel leaves no acne.
+	position += normal * (length(position) * 0.04);
+	// The wall round the picture lies beside the view, and counts as seen if the air in front of it is.
+	float widest = max(abs(position.x), abs(position.y));
+	float is_in_front = 1.0 - smoothstep(0.05, 0.1, position.z / distance(fill.xyz, lamp_place.xyz));
+	float depth = max(max(-position.z, widest / lens_to_pixel.z * lens_to_pixel.x * 1.04), 1e-3);
+	vec2 grid = position.xy / depth * lens_to_pixel.xy + lens_to_pixel.zw;
+	ivec2 corner = ivec2(grid);
+	vec4 seen = vec4(octaves_at(corner), octaves_at(corner + ivec2(1, 0)), octaves_at(corner + ivec2(0, 1)), octaves_at(corner + 1));
+	seen = clamp((seen - log2(depth) + 0.185) * 7.7, 0.0, 1.0);
+	vec2 weight = fract(grid);
+	vec2 rows = mix(seen.xz, seen.yw, weight.x);
+	float share = mix(rows.x, rows.y, weight.y);
+	return share * share * is_in_front;
 }
 
 void fragment() {
@@ -72,8 +96,11 @@ void fragment() {
 	// it seem paler than it is, hence the low limit.
 	vec3 albedo = (before + 0.0003) / (ambient + 0.001);
 	albedo /= max(2.0 * max(albedo.r, max(albedo.g, albedo.b)), 1.0);
-	float height = (INV_VIEW_MATRIX * vec4(position, 1.0)).y;
-	vec3 light = lamp_light * albedo * (dot(sent, facing) * fog_clearness(length(position), height));
+	vec4 in_world = INV_VIEW_MATRIX * vec4(position, 1.0);
+	vec3 light = lamp_light * albedo * (dot(sent, facing) * fog_clearness(length(position), in_world.y));
+	if (occlusion) {
+		light *= visibility((world_to_shadow * in_world).xyz, mat3(world_to_shadow) * (mat3(INV_VIEW_MATRIX) * normal));
+	}
 #ifdef LINEAR_TONES
 	ALBEDO = albedo_to_blend(sqrt(root * root + 1.15 * light) - root);
 #else

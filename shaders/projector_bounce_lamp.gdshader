@@ -7,6 +7,8 @@ render_mode unshaded, blend_disabled;
 
 // The framed picture in sRGB, small and soft.
 uniform sampler2D colors : filter_linear, repeat_disable;
+// A number from 0 to 255 for every texel's blue, which tells a reader which frame the lamp is from.
+uniform int stamp;
 
 const int SIDE = 16;
 
@@ -51,12 +53,15 @@ void fragment() {
 	vec3 middle = products[2] / products[2].z;
 	vec3 direction = normalize(vec3(-plane.xy / extent, plane.z));
 	float radius = mean_depth * sqrt(4.0 * extent.x * extent.y / PI);
-	// A little in front of the surface, so that it can't light that.
-	vec3 place = vec3(middle.xy * extent, -1.0) / dot(plane, middle) + direction * radius * 0.03;
+	// A little in front of the surface, so that it neither lights that nor is shut in by it.
+	float depth = 1.0 / dot(plane, middle);
+	float seen = depth_hit(middle.xy);
+	depth = seen > 0.7 * depth ? min(depth, seen) : depth;
+	vec3 place = vec3(middle.xy * extent, -1.0) * depth + direction * radius * 0.05;
 	// Its light falls off as 1 / distance, and equals a glowing disc's at twice the disc's radius.
 	light *= 0.4 * radius / (mean_depth * mean_depth * float(SIDE * SIDE));
 
 	int index = int(UV.x * 16.0);
 	vec3 part = index < 3 ? light : index < 6 ? place : index < 9 ? direction : vec3(max(7.0 * radius, 1.5 * mean_depth), radius, 0.0);
-	COLOR = vec4(encode_number(index % 3 == 0 ? part.x : index % 3 == 1 ? part.y : part.z), 0.0, 1.0);
+	COLOR = vec4(encode_number(index % 3 == 0 ? part.x : index % 3 == 1 ? part.y : part.z), float(stamp) / 255.0, 1.0);
 }

@@ -8,6 +8,10 @@
 
 uniform sampler2D picture : source_color, filter_linear, repeat_disable;
 uniform vec2 picture_size;
+// A viewport has no mipmaps, so these two stand for them. `reduction` says how many times smaller each is.
+uniform sampler2D smaller_picture : source_color, filter_linear, repeat_disable;
+uniform sampler2D smallest_picture : source_color, filter_linear, repeat_disable;
+uniform vec2 reduction;
 // The lens view leaves out what the light's cull mask does, so what it can't see stays unlit.
 uniform bool masked;
 uniform float shadow_opacity;
@@ -25,8 +29,18 @@ const vec3 PLAIN_ALBEDO = vec3(0.85);
 // The depths of a pixel's neighbours to the right, left, bottom and top.
 #define DEPTHS_AROUND(uv, size) vec4(DEPTH_AT(uv + vec2(size.x, 0.0)), DEPTH_AT(uv - vec2(size.x, 0.0)), DEPTH_AT(uv + vec2(0.0, size.y)), DEPTH_AT(uv - vec2(0.0, size.y)))
 
-vec3 picture_light(vec2 point) {
-	return source_light(textureLod(picture, point * 0.5 + 0.5, 0.0).rgb);
+// A sample of a picture that can be averaged. Compatibility doesn't decode `source_color`, and a square is near enough.
+vec3 tap(sampler2D image, vec2 uv) {
+	vec3 color = textureLod(image, uv, 0.0).rgb;
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	color *= color;
+#endif
+	return color;
+}
+
+// The mean of four taps, at `a` and `b` to each side of `uv`.
+vec3 taps_around(sampler2D image, vec2 uv, vec2 a, vec2 b) {
+	return (tap(image, uv + a) + tap(image, uv - a) + tap(image, uv + b) + tap(image, uv - b)) / 4.0;
 }
 
 vec3 lit_at(vec2 uv) {
@@ -78,20 +92,33 @@ vec4 seen_from_lens(vec3 position, vec3 normal) {
 
 // The framed picture on the lens plane, for a pixel whose neighbours lie at `right` and `below`.
 vec3 picture_across(vec2 lens_point, vec2 right, vec2 below) {
-	// A viewport has no mipmaps, so a picture that is small on screen is sampled across the pixel.
 	vec2 point = picture_point(lens_point);
-	vec2 across = clamp(picture_point(right) - point, -0.02, 0.02);
-	vec2 down = clamp(picture_point(below) - point, -0.02, 0.02);
+	vec2 across = clamp(picture_point(right) - point, -0.1, 0.1);
+	vec2 down = clamp(picture_point(below) - point, -0.1, 0.1);
 	vec2 footprint = abs(across) + abs(down);
-	vec3 light;
-	if (any(greaterThan(footprint * picture_size, vec2(4.0)))) {
-		vec2 a = across * 0.375 + down * 0.125;
-		vec2 b = down * 0.375 - across * 0.125;
-		light = (picture_light(point + a) + picture_light(point - a) + picture_light(point + b) + picture_light(point - b)) / 4.0;
-	} else {
-		light = picture_light(point);
+	vec2 uv = point * 0.5 + 0.5;
+	// The texels that a pixel spans. A slanting surface counts for less, or it would be blurred both ways.
+	vec2 spans = vec2(length(across * picture_size), length(down * picture_size)) * 0.5;
+	float texels = max(min(spans.x, spans.y), 0.6 * max(spans.x, spans.y));
+	vec2 smaller = smoothstep(reduction * vec2(0.7, 0.4), reduction * vec2(0.9, 0.85), vec2(texels));
+	vec2 a = across * 0.1875 + down * 0.0625;
+	vec2 b = down * 0.1875 - across * 0.0625;
+	vec3 light = vec3(0.0);
+	if (max(spans.x, spans.y) <= 2.0) {
+		light = tap(picture, uv);
+	} else if (smaller.x < 1.0) {
+		light = taps_around(picture, uv, a, b) * (1.0 - smaller.x);
 	}
-	return light * (frame_opening(point, footprint.y * proportions.y) * edge_gain(lens_point));
+	if (smaller.x > smaller.y) {
+		light += taps_around(smaller_picture, uv, a * 1.4, b * 1.4) * (smaller.x - smaller.y);
+	}
+	if (smaller.y > 0.0) {
+		light += taps_around(smallest_picture, uv, a, b) * smaller.y;
+	}
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	light = to_linear(sqrt(light));
+#endif
+	return light * (frame_opening(point, min(footprint.y, 0.04) * proportions.y) * edge_gain(lens_point));
 }
 
 // The share of the light's colour that the surface at `position`, seen at `pixel`, sends to the camera.

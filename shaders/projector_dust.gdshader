@@ -3,7 +3,8 @@ shader_type spatial;
 render_mode unshaded, blend_premul_alpha, fog_disabled, cull_disabled, depth_draw_never;
 
 #include "projector_light.gdshaderinc"
-#include "projector_air.gdshaderinc"
+#include "projector_clearness.gdshaderinc"
+#include "projector_beam.gdshaderinc"
 
 // Motes repeat through the world in cubes of this side, and those of the cube around the beam are drawn.
 uniform float cube_side;
@@ -51,7 +52,8 @@ void vertex() {
 		glint *= 1.0 - smoothstep(0.4, 0.5, max(abs(in_cube.x), max(abs(in_cube.y), abs(in_cube.z))));
 		glint *= smoothstep(0.0, near_fade * 0.4, length(in_view.xyz)) * min(radius / drawn_radius, 1.0);
 		vec3 color = light_color * (distance_fade(length(MODELVIEW_MATRIX[3].xyz)) / EXPOSURE);
-		COLOR.rgb = min(light_in_air(from_apex) * color * (density * 20.0 * glint), 1.0);
+		COLOR.rgb = min(picture_in_air(from_apex) * color * (beam_falloff(from_apex) * density * 20.0 * glint), 1.0);
+		COLOR.rgb *= fog_clearness(length(in_view.xyz), (MODEL_MATRIX * vec4(position, 1.0)).y);
 	}
 	VERTEX = NOWHERE;
 }

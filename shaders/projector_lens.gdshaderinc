@@ -3,6 +3,7 @@
 #include "color.gdshaderinc"
 #include "projector_views.gdshaderinc"
 #include "projector_lens_format.gdshaderinc"
+#include "projector_z_clip.gdshaderinc"
 
 uniform sampler2D depth_texture : hint_depth_texture, filter_nearest;
 #ifdef KEEPS_COLORS
@@ -16,7 +17,7 @@ void vertex() {
 
 void fragment() {
 	float depth = texelFetch(depth_texture, ivec2(FRAGCOORD.xy - vec2(depth_shift(CAMERA_VISIBLE_LAYERS), 0.0)), 0).r;
-	ALBEDO = encode_depth(-position_at(INV_PROJECTION_MATRIX, vec3(0.5, 0.5, depth)).z);
+	ALBEDO = encode_depth(-position_at(INV_PROJECTION_MATRIX, vec3(0.5, 0.5, true_depth(depth))).z);
 #ifdef KEEPS_COLORS
 	if (!holds_depth(FRAGCOORD.xy, CAMERA_VISIBLE_LAYERS)) {
 		// The copy has no transparent things, whose colours would land on what is behind them.

@@ -30,9 +30,13 @@ vec3 encode_depth(float depth) {
 #endif
 }
 
+// The depth's logarithm to base 2.
+float decode_octaves(vec3 color) {
+	return dot(floor((color - DIGIT_BASE) / DIGIT_STEP), vec3(1024.0, 32.0, 1.0)) / CODES_PER_OCTAVE - 7.0;
+}
+
 float decode_depth(vec3 color) {
-	float code = dot(floor((color - DIGIT_BASE) / DIGIT_STEP), vec3(1024.0, 32.0, 1.0));
-	return exp2(code / CODES_PER_OCTAVE - 7.0);
+	return exp2(decode_octaves(color));
 }
 
 // The depth to store for a surface that casts no shadow. It keeps the real one, coarsely.

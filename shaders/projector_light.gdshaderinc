@@ -14,21 +14,14 @@ uniform vec2 fade_distances;
 uniform vec2 extent;
 // How far behind the light a beam's sides meet, which gives it a width at the lens.
 uniform float apex_setback;
+// How far beyond the frame a beam's haze reaches, on the lens plane.
+uniform float margin;
 
 uniform sampler2D lens_view : filter_nearest, repeat_disable;
 // From the lens plane to the lens view's pixels: a scale, then an offset.
 uniform vec4 lens_to_pixel;
 uniform bool occlusion;
 uniform bool lens_has_colors;
-
-// Compatibility doesn't decode a `source_color` texture.
-vec3 source_light(vec3 color) {
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	return to_linear(color);
-#else
-	return color;
-#endif
-}
 
 float range_window(float reach) {
 	float share = reach * reach / (light_range * light_range);

@@ -1,8 +1,16 @@
 // Gathers the picture's light along a ray through the frame's pyramid. Include projector_volume.gdshaderinc first.
 
-#include "projector_air.gdshaderinc"
+#include "projector_beam.gdshaderinc"
 
+// The root of the light that haze has scattered. It spans what `air_picture` does.
+uniform sampler2D air_glow : filter_linear, repeat_disable;
 uniform int steps;
+
+// The shares of the light that are scattered at the lens and far from it, and the metres to halfway between.
+const vec3 SCATTERED = vec3(0.2, 0.85, 4.0);
+// Gauss's three places along a ray lie this far apart, and have these weights.
+const float GAUSS_GAP = 0.3873;
+const vec3 GAUSS_WEIGHTS = vec3(0.2778, 0.4444, 0.2778);
 
 // Narrows a span of the ray to the side of a plane where `height + slope * t` is positive.
 vec2 clipped(vec2 span, float height, float slope) {
@@ -23,6 +31,27 @@ float depth_at(vec2 depths, float share) {
 	return 1.0 / mix(1.0 / depths.x, 1.0 / depths.y, share);
 }
 
+// The picture's mean light between two positions, and in alpha the share of the way that is not in shadow. A parabola
+// through `weights` weighs both.
+vec4 march(vec3 entry, vec3 leaving, vec2 depths, vec3 weights, float stagger) {
+	// Divided by its depth, a position is linear in `share`. So are these: UV and `depth_code` as fractions.
+	vec4 first = vec4(entry.xy * air_scale(), -entry.z, middle_depth - entry.z) / depths.x;
+	vec4 change = vec4(leaving.xy * air_scale(), -leaving.z, middle_depth - leaving.z) / depths.y - first;
+	vec2 bend = vec2(weights.z - weights.x, (weights.z + weights.x - 2.0 * weights.y) / GAUSS_GAP) / (2.0 * GAUSS_GAP);
+	float stride = 1.0 / float(steps);
+	vec4 sum = vec4(0.0);
+	float whole = 0.0;
+	for (int i = 0; i < steps; i++) {
+		float share = (float(i) + stagger) * stride;
+		vec4 place = first + change * share;
+		vec4 found = textureLod(air_picture, place.xy / max(place.z, 1e-5) + 0.5, 0.0);
+		float weight = max(weights.y + (share - 0.5) * (bend.x + bend.y * (share - 0.5)), 1e-9);
+		sum += vec4(found.rgb * found.rgb, 1.0) * (found.a * place.w > place.z ? weight : 0.0);
+		whole += weight;
+	}
+	return sum * vec4(vec3(stride), 1.0 / whole);
+}
+
 // The share of the light's colour that the air sends to the camera at `eye`, from a pixel whose depth is `pixel.z`.
 vec3 shafts(vec3 pixel, vec2 frag_coord, vec3 eye, mat4 clip_to_light, mat4 light_to_world) {
 	vec3 start = position_at(clip_to_light, vec3(pixel.xy, 1.0));
@@ -33,10 +62,11 @@ vec3 shafts(vec3 pixel, vec2 frag_coord, vec3 eye, mat4 clip_to_light, mat4 ligh
 	span = clipped(span, -start.z, -ray.z);
 	start.z -= apex_setback;
 	eye.z -= apex_setback;
-	span = clipped(span, -start.z * extent.x - start.x, -ray.z * extent.x - ray.x);
-	span = clipped(span, -start.z * extent.x + start.x, -ray.z * extent.x + ray.x);
-	span = clipped(span, -start.z * extent.y - start.y, -ray.z * extent.y - ray.y);
-	span = clipped(span, -start.z * extent.y + start.y, -ray.z * extent.y + ray.y);
+	vec2 sides = extent + margin;
+	span = clipped(span, -start.z * sides.x - start.x, -ray.z * sides.x - ray.x);
+	span = clipped(span, -start.z * sides.x + start.x, -ray.z * sides.x + ray.x);
+	span = clipped(span, -start.z * sides.y - start.y, -ray.z * sides.y - ray.y);
+	span = clipped(span, -start.z * sides.y + start.y, -ray.z * sides.y + ray.y);
 
 	vec3 light = vec3(0.0);
 	if (span.y > span.x) {
@@ -46,18 +76,28 @@ vec3 shafts(vec3 pixel, vec2 frag_coord, vec3 eye, mat4 clip_to_light, mat4 ligh
 		// Two samples of the haze keep its curls, which one at every step would average away.
 		float near_haze = haze((light_to_world * vec4(entry + passage * 0.3 * depth_at(depths, 0.3), 1.0)).xyz);
 		float far_haze = haze((light_to_world * vec4(entry + passage * 0.7 * depth_at(depths, 0.7), 1.0)).xyz);
-		float stagger = fract(52.98 * fract(dot(frag_coord, vec2(0.06711, 0.00584))));
-		for (int i = 0; i < steps; i++) {
-			float share = (float(i) + stagger) / float(steps);
+
+		// All that is smooth along the ray is worked out at three places.
+		vec3 weights = vec3(0.0);
+		vec3 glow = vec3(0.0);
+		for (int i = 0; i < 3; i++) {
+			float share = 0.5 + GAUSS_GAP * float(i - 1);
 			float here = depth_at(depths, share);
 			vec3 position = entry + passage * share * here;
 			position.z = min(position.z, -1e-3);
 			// Air scatters mostly forwards, so the beam is brightest seen against the lens.
-			float scatter = mix(near_haze, far_haze, share) / (1.35 + 0.85 * dot(ray, normalize(position)));
-			scatter *= smoothstep(0.0, near_fade, dot(position - eye, ray));
-			light += light_in_air(position) * (scatter * here * here / (0.25 + here));
+			float weight = mix(near_haze, far_haze, share) / (1.35 + 0.85 * dot(ray, normalize(position)));
+			weight *= smoothstep(0.0, near_fade, dot(position - eye, ray)) * beam_falloff(position) * here * here / (0.25 + here);
+			float scattered = mix(SCATTERED.x, SCATTERED.y, here / (here + SCATTERED.z));
+			vec3 root = textureLod(air_glow, position.xy / -position.z * air_scale() + 0.5, 0.0).rgb;
+			vec3 slot = vec3(equal(ivec3(i), ivec3(0, 1, 2)));
+			glow += root * root * (max(weight, 0.0) * scattered * dot(slot, GAUSS_WEIGHTS));
+			weights += slot * (weight * (1.0 - scattered));
 		}
-		light *= density * (span.y - span.x) / (depths.x * depths.y * float(steps)) * distance_fade(length(eye));
+		float stagger = fract(52.98 * fract(dot(frag_coord, vec2(0.06711, 0.00584))));
+		vec4 sharp = march(entry, entry + ray * (span.y - span.x), depths, weights, stagger);
+		light = sharp.rgb + glow * sharp.a;
+		light *= density * (span.y - span.x) / (depths.x * depths.y) * distance_fade(length(eye));
 		vec3 middle = start + ray * (span.x + span.y) / 2.0;
 		light *= fog_clearness(distance(middle, eye), (light_to_world * vec4(middle, 1.0)).y);
 	}

@@ -2,11 +2,13 @@
 // light to the scene behind those pixels.
 
 #include "projector_light.gdshaderinc"
+#include "projector_clearness.gdshaderinc"
+#include "projector_z_clip.gdshaderinc"
 
 // These two are read through macros, and only in `fragment()`. Godot 4.4's Compatibility declares them after a
 // material's other functions, and with XR they can't be passed to one.
 uniform sampler2D depth_texture : hint_depth_texture, filter_nearest, repeat_disable;
-#define DEPTH_AT(uv) textureLod(depth_texture, uv, 0.0).r
+#define DEPTH_AT(uv) true_depth(textureLod(depth_texture, uv, 0.0).r)
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 uniform sampler2D screen : hint_screen_texture, filter_nearest, repeat_disable;
 uniform float screen_gain;
@@ -17,13 +19,6 @@ uniform sampler2D screen : hint_screen_texture, filter_nearest, repeat_disable;
 #else
 #define STORED_AT(uv) vec3(0.0)
 #endif
-
-// The exponential fog's density, and the volumetric fog's density and length.
-uniform vec3 fog_density;
-// The depth fog's begin, end, curve and density.
-uniform vec4 fog_depth;
-// The height fog's height and density.
-uniform vec2 fog_height;
 
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 uniform vec2 tone_numerator;
@@ -91,18 +86,6 @@ vec3 albedo_to_blend(vec3 stored) {
 #endif
 }
 
-float fog_clearness(float reach, float height) {
-#ifdef NO_FOG
-	return 1.0;
-#else
-	float clearness = exp(-reach * fog_density.x - min(reach, fog_density.z) * fog_density.y);
-	if (fog_depth.w > 0.0) {
-		clearness *= 1.0 - min(pow(smoothstep(fog_depth.x, fog_depth.y, reach), fog_depth.z) * fog_depth.w, 1.0);
-	}
-	return min(clearness, exp(min((height - fog_height.x) * fog_height.y, 0.0)));
-#endif
-}
-
 // Worked out for each pixel, since a phone may leave a material room for only one varying.
 mat4 light_from_view(mat4 light, mat4 camera) {
 	mat3 turn = transpose(mat3(light));
@@ -113,7 +96,7 @@ mat4 light_from_view(mat4 light, mat4 camera) {
 
 #ifndef OWN_VERTEX
 void vertex() {
-	vec3 corner = VERTEX * vec3(extent, 1.0) * (light_range + apex_setback) + vec3(0.0, 0.0, apex_setback);
+	vec3 corner = VERTEX * vec3(extent + margin, 1.0) * (light_range + apex_setback) + vec3(0.0, 0.0, apex_setback);
 	POSITION = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(corner, 1.0);
 	VERTEX = NOWHERE;
 	// The camera's far plane must not cut the back off the pyramid.

@@ -3,6 +3,8 @@ extends "res://bench/benchmark.gd"
 
 const COUNTS: Array[int] = [10, 1000]
 const FRAMES: int = 8
+## A hidden light dozes after this many frames.
+const DOZING_FRAMES: int = 130
 
 var _screen: SubViewport
 var _started: int = 0
@@ -25,6 +27,8 @@ func run() -> void:
 	var direct: int = ProjectorSpotLight.BACKEND_DIRECT
 	var hosting: Dictionary = {content_scene = scene, content_size = card.size}
 	var cases: Dictionary[String, Array] = {
+		"Hidden, a scene each": ["ProjectorSpotLight", hosting.merged({visible = false})],
+		"2D, hidden, a scene each": ["ProjectorLight2D", hosting.merged({visible = false})],
 		"Out of view, a scene each": ["ProjectorSpotLight", hosting.merged({position = Vector3(0, 0, 100)})],
 		"Direct, in view, one source": ["ProjectorSpotLight", {source_viewport = card, backend = direct}],
 		"2D, out of view, a scene each": ["ProjectorLight2D", hosting.merged({position = Vector2(900, 0)})],
@@ -56,7 +60,7 @@ func _microseconds_each(count: int, type: StringName, properties: Dictionary) ->
 	for hook: Signal in hooks:
 		hook.connect(_stop)
 	var least: float = INF
-	await draw_frames(WARM_UP_FRAMES)
+	await draw_frames(WARM_UP_FRAMES if properties.get("visible", true) else DOZING_FRAMES)
 	for frame: int in FRAMES:
 		_spent = 0
 		await draw_frames(1)

@@ -2,10 +2,21 @@ extends "res://bench/benchmark.gd"
 ## A room at 1280x720, lit by projectors whose 1024x1024 source changes on every frame.
 ## Arguments after the filter choose parts: those in USUAL_PARTS, and rest, cones, direct10 and rebuild.
 
-const USUAL_PARTS: PackedStringArray = ["direct", "spill", "ask", "decals0", "decals12", "decals48"]
+const USUAL_PARTS: PackedStringArray = ["direct", "beam", "spill", "cinema", "ask", "decals0", "decals12", "decals48"]
 const SOURCE_SIZE := Vector2i(1024, 1024)
 const DECAL_SIDE: int = 1024
 const STILL: String = "Still"
+## What the editor's Cinema preset sets, but for its film.
+const CINEMA: Dictionary = {
+	spot_attenuation = 0.5,
+	beam_enabled = true,
+	beam_density = 0.5,
+	beam_dust = 0.6,
+	beam_near_fade = 2.0,
+	beam_lens_radius = 0.04,
+	bounce_energy = 3.0,
+	lens_glare = 1.0,
+}
 const ATLAS_UPDATES: String = "limelight/projector/atlas_updates"
 
 ## Compatibility draws neither decals nor a light's texture, so its only baseline is a plain spot light.
@@ -53,10 +64,14 @@ func run() -> void:
 		await _compare_cones()
 	if _is_wanted("direct"):
 		await _compare_direct(1)
+	if _is_wanted("beam"):
+		await _compare_beam()
 	if _is_wanted("spill"):
 		await _compare_spill()
 	if _is_wanted("ask"):
 		await _compare_asking()
+	if _is_wanted("cinema"):
+		await _compare_cinema()
 	if _is_wanted("direct10"):
 		await _compare_direct(10)
 	for decals: int in [0, 12, 48] if _has_atlas else []:
@@ -111,18 +126,38 @@ func _compare_direct(count: int) -> void:
 	print_table("Direct projectors: %d" % count, await measure(_screen, cases, 10.0), [STILL])
 
 
+func _compare_beam() -> void:
+	var cases: Dictionary[String, Callable] = {
+		"Default": _projectors.bind(1, {}), "Beam": _projectors.bind(1, {beam_enabled = true})
+	}
+	print_table("The beam", await measure(_screen, cases, 6.0), ["Default"])
+
+
+## The preset's 16:9 frame at 20°, and the same in the other cases' square frame at 30°.
+func _compare_cinema() -> void:
+	var cinema: Dictionary = CINEMA.merged({film_stock = FilmStock.built_in("35mm")})
+	var cases: Dictionary[String, Callable] = {
+		STILL: _stills.bind(1, {}),
+		"Cinema, 16:9 at 20°": _projectors.bind(1, cinema.merged({frame_aspect = 1.778, spot_angle = 20, spot_range = 24})),
+		"Cinema, square at 30°": _projectors.bind(1, cinema),
+	}
+	print_table("The Cinema preset", await measure(_screen, cases, 8.0), [STILL])
+
+
 ## From the seats, and from beside the screen, where the lens is in view.
 func _compare_spill() -> void:
 	var camera: Camera3D = _screen.get_camera_3d()
 	var seat: Transform3D = camera.transform
 	var cases: Dictionary[String, Callable] = {
-		STILL: _stills.bind(1, {}),
 		"Default": _projectors.bind(1, {}),
+		"Plain lights": _with_plain_lights.bind(false),
+		"Shadowed lights": _with_plain_lights.bind(true),
 		"Bounce and glare": _projectors.bind(1, {bounce_energy = 1.0, lens_glare = 1.0}),
 	}
-	print_table("Bounce and glare, facing the picture", await measure(_screen, cases, 6.0), [STILL, "Default"])
+	var baselines: Array[String] = ["Default", "Plain lights", "Shadowed lights"]
+	print_table("Bounce and glare, facing the picture", await measure(_screen, cases, 6.0), baselines)
 	camera.look_at_from_position(Vector3(2, 0.5, -1.5), Vector3(0, -1, 4))
-	print_table("Bounce and glare, facing the lens", await measure(_screen, cases, 6.0), [STILL, "Default"])
+	print_table("Bounce and glare, facing the lens", await measure(_screen, cases, 6.0), baselines)
 	camera.transform = seat
 
 
@@ -149,6 +184,21 @@ func _compare_asking() -> void:
 func _asked() -> Node:
 	var group: Node = _projectors(1, {})
 	(group.get_child(-1) as ProjectorSpotLight).get_light_at(Vector3.ZERO)
+	return group
+
+
+## The floor for a bounce: a projector, and two wide lights where the bounce has its own.
+func _with_plain_lights(has_shadows: bool) -> Node:
+	var group: Node = _projectors(1, {})
+	for z: float in [-1.9, 2.0]:
+		var lamp := SpotLight3D.new()
+		lamp.spot_angle = 80.0
+		lamp.spot_range = 19.0
+		lamp.shadow_enabled = has_shadows
+		lamp.light_specular = 0.0
+		lamp.position.z = z
+		lamp.rotation.y = PI if z < 0.0 else 0.0
+		group.add_child(lamp)
 	return group
 
 

@@ -60,6 +60,30 @@ func test_a_content_scene_that_was_edited_and_saved_shows():
 	await until_wall_is(Color.BLUE, "a change in the content itself, with no Refresh")
 
 
+func test_a_content_scenes_autoplay_runs_and_leaves_its_resources_alone():
+	var sheet = _sheet()
+	sheet.material = CanvasItemMaterial.new()
+	var animation = Animation.new()
+	animation.loop_mode = Animation.LOOP_LINEAR
+	for key in [[".:color", Color.GREEN], [".:material:light_mode", CanvasItemMaterial.LIGHT_MODE_UNSHADED]]:
+		var track = animation.add_track(Animation.TYPE_VALUE)
+		animation.track_set_path(track, key[0])
+		animation.track_insert_key(track, 0.0, key[1])
+	var library = AnimationLibrary.new()
+	library.add_animation("turn_green", animation)
+	var player = AnimationPlayer.new()
+	player.add_animation_library("", library)
+	put(player, "Player", sheet, {autoplay = "turn_green"})
+	var content = load(save(sheet, "animated"))
+	await open(save(room({content_scene = content, content_size = Vector2i(64, 64)}), "room"))
+	await until_wall_is(Color.GREEN, "the animation")
+	var copy = content.instantiate()
+	check_equal(copy.material.light_mode, CanvasItemMaterial.LIGHT_MODE_NORMAL, "the scene's own material")
+	copy.free()
+	scene.get_node("Light").editor_preview = false
+	await until_idle("an idle editor")
+
+
 func test_only_a_newly_added_light_is_brightened():
 	await open(save(room({light_energy = 1.0}), "room"))
 	await select(scene.get_node("Light"))

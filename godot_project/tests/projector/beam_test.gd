@@ -82,6 +82,7 @@ func test_volumetric_fog_lays_no_white_cone_over_it():
 	if renderer() != "forward_plus":
 		skip("only Forward+ has volumetric fog")
 		return
+	var clear = _air(await picture(), UPPER)
 	environment.volumetric_fog_enabled = true
 	environment.volumetric_fog_density = 0.1
 	environment.volumetric_fog_temporal_reprojection_enabled = false
@@ -89,7 +90,7 @@ func test_volumetric_fog_lays_no_white_cone_over_it():
 	for backend in back_ends():
 		light.backend = backend
 		var upper = _air(await picture(3), UPPER)
-		check(upper.r > 0.1 and upper.g < 0.02, "the red shaft of back end %d is %s" % [backend, upper])
+		check(upper.r > 0.1 and upper.g <= clear.g, "the red shaft of back end %d is %s" % [backend, upper])
 
 
 func test_haze_and_dust_hang_in_the_world():
@@ -131,3 +132,41 @@ func test_the_haze_is_whole_in_front_of_what_stands_in_it():
 		var image = await picture()
 		check_equal(count_in_row(image.get_region(Rect2i(70, 60, 20, 1)), 0, 0.0, 0.15), 0, "the dark pixels")
 		post.free()
+
+
+func test_opaque_fog_hides_its_dust():
+	light.beam_dust = 1.0
+	environment.fog_enabled = true
+	environment.fog_light_color = Color(0.1, 0.1, 0.1)
+	environment.fog_density = 3.0
+	var image = await picture()
+	light.hide()
+	check_between(largest_difference(await picture(), image), 0, 2, "what shows of the beam")
+
+
+func test_it_is_as_bright_before_a_blended_pane_as_before_an_opaque_one():
+	environment.background_color = Color.GRAY
+	var pane = add_box(Vector3(0.02, 2, 2), Vector3(-3, 0, 2), Color(0, 0, 0, 0.95))
+	var beside = Vector3(0, 0.4, 0.8)
+	for shading in [ProjectorSpotLight.SHADING_FULL, ProjectorSpotLight.SHADING_MATTE]:
+		light.direct_shading = shading
+		pane.mesh.material.transparency = BaseMaterial3D.TRANSPARENCY_DISABLED
+		var opaque = await picture(3)
+		pane.mesh.material.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+		var blended = await picture(3)
+		check(_air(blended, UPPER).r > _air(opaque, UPPER).r * 0.9, "its red falls to %s" % _air(blended, UPPER))
+		check_near(_air(blended, beside), _air(opaque, beside), 0.01, "the beam beside the pane")
+
+
+func test_haze_softens_its_edge_and_pales_its_colours_with_distance():
+	camera.projection = Camera3D.PROJECTION_ORTHOGONAL
+	camera.size = 3
+	light.light_energy = 12.0
+	var image = await picture()
+	var edge = on_wall(Vector2(0.5, 0)).y / THROW
+	var near = _air(image, Vector3(0, edge * 0.6, 3)).srgb_to_linear()
+	var far = _air(image, Vector3(0, edge * 0.6 * 3.5, 0.5)).srgb_to_linear()
+	check(far.g / far.r > near.g / near.r * 1.2, "the red shaft goes from %s to %s" % [near, far])
+	var levels = [0.8, 0.95, 1.1, 1.4].map(func(share): return _air(image, Vector3(0, edge * share * 3.5, 0.5)).r)
+	check(levels[0] > levels[1] and levels[1] > levels[2] and levels[2] > 0.02, "across its edge it is %s" % [levels])
+	check_equal(levels[3], 0.0, "the air well outside it")

@@ -137,6 +137,28 @@ func test_it_rests_off_screen_unless_another_view_shows_it():
 	await _check_shows(Color.GREEN, "the second view", 2, second)
 
 
+func test_a_flash_of_one_frame_shows():
+	for size in [Vector2i(61, 50), Vector2i(8, 8)]:
+		_card.size = size
+		for switch in ["visible", "enabled"]:
+			_light.visible = switch != "visible"
+			_light.enabled = switch != "enabled"
+			await _check_shows(Color.BLACK, "the floor between flashes", 4)
+			_light.set(switch, true)
+			await _check_shows(Color.RED, "a flash of %s by %s" % [size, switch], 1)
+
+
+func test_it_wakes_at_once_after_a_long_time_hidden():
+	_light.hide()
+	await frames(140)
+	_light.source_viewport = null
+	_light.source_texture = Make.filled_texture(Color.BLUE, Vector2i(64, 64))
+	await frames(24)
+	await get_tree().process_frame
+	_light.show()
+	await _check_shows(Color.BLUE, "its first frame", 1)
+
+
 func test_its_own_texture_is_neither_saved_nor_copied():
 	await frames(2)
 	var scene = PackedScene.new()

@@ -178,3 +178,15 @@ func _memory_after(count):
 	RenderingServer.render_loop_enabled = true
 	var monitors = [Performance.OBJECT_COUNT, Performance.MEMORY_STATIC, Performance.RENDER_VIDEO_MEM_USED]
 	return monitors.map(Performance.get_monitor)
+
+
+func test_it_wakes_at_once_after_a_long_time_hidden():
+	await picture()
+	light.hide()
+	screen.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	await frames(140)
+	screen.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	paint.color = Color.GREEN
+	await get_tree().process_frame
+	light.show()
+	await check_shows(Color.GREEN, "its first frame", 1)

@@ -279,3 +279,17 @@ func test_a_light_can_project_the_viewport_that_it_is_in():
 	for backend in back_ends():
 		light.backend = backend
 		check_hue(color_at(await picture(4), Vector2(0.5, 0.06), 4.0 / 3.0), Color.GREEN, "the screen's own banner")
+
+
+func test_what_nothing_was_drawn_on_gives_no_light():
+	card.transparent_bg = false
+	paint.size = Vector2(CARD_SIZE) * Vector2(0.5, 1)
+	for backend in back_ends():
+		light.backend = backend
+		var image = await picture()
+		check_hue(color_at(image, Vector2(0.25, 0.5)), Color.WHITE, "the painted half")
+		check_equal(color_at(image, Vector2(0.75, 0.5)).v, 0.0, "the bare half")
+	light.free()
+	card.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	var bare = (await capture(card, 2)).get_pixel(100, 10)
+	check_near(bare, RenderingServer.get_default_clear_color(), 0.01, "the viewport once it is not projected")

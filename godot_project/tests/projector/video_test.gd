@@ -65,6 +65,27 @@ func test_a_player_that_is_taken_out_of_the_tree_logs_nothing():
 	player.free()
 
 
+func test_its_sound_is_not_left_late_by_a_long_frame():
+	if OS.has_feature("web"):
+		return skip("a page mixes no sound during a frame")
+	light.source_video_positional = true
+	light.source_video = Tone.new()
+	var speaker = light.get_video_speaker()
+	await until(speaker.has_stream_playback, "the sound began")
+	await frames(3)
+	var capacity = nearest_po2(int(speaker.stream.buffer_length * AudioServer.get_mix_rate()))
+	OS.delay_msec(250)
+	var queues = []
+	for frame in 8:
+		await frames()
+		queues.append((capacity - speaker.get_stream_playback().get_frames_available()) / AudioServer.get_mix_rate())
+	check_between(queues.slice(1).min(), 0.0, 0.11, "the seconds of sound that wait")
+	light.source_video_positional = false
+	await frames(5)
+	# The mixer lets go of the sound on its own thread.
+	await get_tree().create_timer(0.2).timeout
+
+
 func test_content_that_would_show_nothing_gets_a_warning():
 	check("alone in a world" in _warnings_for(Camera3D.new()), "a lone camera gets none")
 	for case in [[Vector2.ZERO, true], [Vector2(5000, 50), true], [Vector2(50, 50), false]]:

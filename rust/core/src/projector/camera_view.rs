@@ -2,8 +2,9 @@
 //!
 //! Points are in the camera's space. Pixels run right and down from the top left.
 
-use glam::{Mat4, Vec2, Vec3, Vec4Swizzles};
+use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
 
+use super::reach::shared_corners;
 use crate::focus::Area;
 
 /// A crop has this many pixels around the pyramid, so that a pixel on its outline has all its neighbours.
@@ -26,12 +27,28 @@ pub struct Crop {
     pub size: Vec2,
 }
 
+impl Crop {
+    fn between(start: Vec2, end: Vec2) -> Option<Self> {
+        end.cmpgt(start).all().then_some(Self { start, size: end - start })
+    }
+
+    /// The part that it shares with the other, if any.
+    pub fn within(self, other: Self) -> Option<Self> {
+        Self::between(self.start.max(other.start), (self.start + self.size).min(other.start + other.size))
+    }
+
+    /// The smallest that holds both.
+    pub fn with(self, other: Self) -> Self {
+        let start = self.start.min(other.start);
+        Self { start, size: (self.start + self.size).max(other.start + other.size) - start }
+    }
+}
+
 impl CameraView {
     /// False if the points, in the camera's space, are all more than `margin` outside one side of its view.
     pub fn may_see(&self, points: &[Vec3], margin: f32) -> bool {
-        let is_outside = |side: glam::Vec4| {
-            points.iter().all(|point| side.dot(point.extend(1.0)) < -margin * side.truncate().length())
-        };
+        let is_outside =
+            |side: Vec4| points.iter().all(|point| side.dot(point.extend(1.0)) < -margin * side.truncate().length());
         let row = |axis| self.projection.row(axis);
         !(0..3).any(|axis| is_outside(row(3) + row(axis)) || is_outside(row(3) - row(axis)))
     }
@@ -59,27 +76,41 @@ impl CameraView {
         if pyramid.iter().all(|point| -point.z >= self.far) {
             return None;
         }
-        let pixels = self.cut_at_near_plane(pyramid).into_iter().map(|point| self.pixel_of(point));
-        let area = Area::around(pixels)?;
-        let start = (area.near - MARGIN).floor().max(Vec2::ZERO);
-        let size = (area.far + MARGIN).ceil().min(self.size) - start;
-        size.cmpgt(Vec2::ZERO).all().then_some(Crop { start, size })
+        // Each far corner has an edge to the apex, and one to the next corner.
+        self.crop_around(pyramid, (1..5).flat_map(|corner| [(corner, 0), (corner, corner % 4 + 1)]))
     }
 
-    /// The pyramid's corners beyond the near plane, and the points at which its edges cross that.
-    fn cut_at_near_plane(&self, pyramid: &[Vec3; 5]) -> Vec<Vec3> {
+    /// The part of the view that a box covers, if any. Each bit of a corner's index stands for one axis.
+    pub fn crop_box(&self, corners: &[Vec3; 8]) -> Option<Crop> {
+        let edges = (0..8).flat_map(|corner| [1, 2, 4].map(|axis| (corner, corner | axis)));
+        self.crop_around(corners, edges)
+    }
+
+    /// The part of the view that shows what the pyramid reaches of a box, if any. It may be more.
+    pub fn crop_lit_box(&self, corners: &[Vec3; 8], pyramid: &[Vec3; 5]) -> Option<Crop> {
+        let points = shared_corners(corners, pyramid);
+        if points.iter().any(|point| -point.z < self.near) {
+            return self.crop_box(corners)?.within(self.crop(pyramid)?);
+        }
+        self.crop_around(&points, std::iter::empty())
+    }
+
+    /// The part that a convex shape covers: its corners beyond the near plane, and where its edges cross that.
+    fn crop_around(&self, corners: &[Vec3], edges: impl Iterator<Item = (usize, usize)>) -> Option<Crop> {
         let depth = |point: Vec3| -point.z - self.near;
-        let mut points: Vec<_> = pyramid.iter().copied().filter(|&point| depth(point) >= 0.0).collect();
-        for corner in 1..5 {
-            // Each far corner has an edge to the apex, and one to the next corner.
-            for other in [0, corner % 4 + 1] {
-                let (from, to) = (pyramid[corner], pyramid[other]);
-                if (depth(from) < 0.0) != (depth(to) < 0.0) {
-                    points.push(from.lerp(to, depth(from) / (depth(from) - depth(to))).with_z(-self.near));
-                }
+        let mut points: Vec<_> = corners.iter().copied().filter(|&point| depth(point) >= 0.0).collect();
+        for (from, to) in edges.map(|(from, to)| (corners[from], corners[to])) {
+            if (depth(from) < 0.0) != (depth(to) < 0.0) {
+                points.push(from.lerp(to, depth(from) / (depth(from) - depth(to))).with_z(-self.near));
             }
         }
-        points
+        let area = Area::around(points.into_iter().map(|point| self.pixel_of(point)))?;
+        Crop::between((area.near - MARGIN).floor().max(Vec2::ZERO), (area.far + MARGIN).ceil().min(self.size))
+    }
+
+    /// A crop's left, top, right and bottom, as UV.
+    pub fn uv_of(&self, crop: Crop) -> Vec4 {
+        Vec4::from((crop.start / self.size, (crop.start + crop.size) / self.size))
     }
 
     /// A crop that holds `needed`. It keeps the `current` size while that is near, since each change makes new buffers.
@@ -137,7 +168,6 @@ fn farthest(pyramid: &[Vec3; 5]) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use glam::Vec4;
     use rand::{Rng, SeedableRng};
 
     use super::*;

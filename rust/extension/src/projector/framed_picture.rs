@@ -21,6 +21,7 @@ pub struct FramingPlan {
     extent: Vec2,
     size: Vector2,
     blur_radius: f32,
+    most_taps: i32,
     edge_gain: EdgeGain,
 }
 
@@ -36,9 +37,9 @@ impl FramingPlan {
         Self::new(framing, framing.frame.extent, 4096.0, 0.0)
     }
 
-    /// A small, soft picture. The beam's few samples would turn fine detail into noise.
-    pub fn beam(framing: &Framing) -> Self {
-        Self::new(framing, framing.frame.extent, 128.0, BROAD_BLUR)
+    /// A small, soft picture with this margin on the lens plane. The air's few samples would turn fine detail into noise.
+    pub fn air(framing: &Framing, margin: f32) -> Self {
+        Self { most_taps: 16, ..Self::new(framing, framing.frame.extent + margin, 96.0, BROAD_BLUR) }
     }
 
     /// Just the picture's broad colours, for the glare and the bounce.
@@ -65,7 +66,7 @@ impl FramingPlan {
         let shrink = frame.texture_size(extent, picture_height, f32::MAX).y / size.y;
         let texel = 2.0 * frame.proportions.y / picture_height * shrink;
         let blur_radius = if shrink > 2.0 { defocus.max(texel * 0.6) } else { defocus };
-        Self { extent, size: vector2(size), blur_radius, edge_gain: EdgeGain::NONE }
+        Self { extent, size: vector2(size), blur_radius, most_taps: 64, edge_gain: EdgeGain::NONE }
     }
 
     pub fn size(&self) -> Vector2 {
@@ -75,7 +76,7 @@ impl FramingPlan {
     /// Sets up a material that draws the framed picture.
     pub fn paint(&self, material: &mut Material, framing: &Framing, picture: Picture) {
         let radius_in_texels = self.blur_radius * framing.picture_size.y / (2.0 * framing.frame.proportions.y);
-        let taps = if self.blur_radius > 0.0 { (radius_in_texels.powi(2) as i32).clamp(5, 64) } else { 1 };
+        let taps = if self.blur_radius > 0.0 { (radius_in_texels.powi(2) as i32).clamp(5, self.most_taps) } else { 1 };
         material.set_shader(ShaderChoice::from(GATE).overridden_by(&framing.options.shader_override));
         set_frame(material, framing, self.edge_gain);
         material.set("picture", picture.texture);

@@ -4,40 +4,44 @@ use godot::classes::rendering_server::{LightBakeMode, LightParam};
 use godot::prelude::*;
 
 use super::state::DistanceFade;
-use crate::render::{Instance, LastValue, Owned, server};
+use crate::render::{Instance, Owned, server};
 
 pub struct ServerLight {
     pub instance: Instance,
     light: Owned,
-    params: LastValue<Vec<(LightParam, f32)>>,
+    params: Vec<(LightParam, f32)>,
 }
 
 impl ServerLight {
     /// It takes no part in global illumination until its bake mode is set.
     pub fn spot() -> Self {
-        Self::new(server().spot_light_create())
-    }
-
-    pub fn omni() -> Self {
-        Self::new(server().omni_light_create())
-    }
-
-    fn new(light: Rid) -> Self {
+        let light = server().spot_light_create();
         server().light_set_bake_mode(light, LightBakeMode::DISABLED);
-        Self { instance: Instance::new(light), light: Owned(light), params: LastValue::default() }
+        Self { instance: Instance::new(light), light: Owned(light), params: Vec::new() }
     }
 
     pub fn rid(&self) -> Rid {
         self.light.0
     }
 
-    /// Sets them in order, unless they are the same as at the last call.
+    /// Of two values for one parameter, the later counts. Only changes are sent, since some have its shadow drawn again.
     pub fn set_params(&mut self, params: Vec<(LightParam, f32)>) {
-        if self.params.changes_to(&params) {
-            for (param, value) in params {
+        for (index, &(param, value)) in params.iter().enumerate() {
+            let is_final = params[index + 1..].iter().all(|later| later.0 != param);
+            let sent = self.params.iter().rfind(|sent| sent.0 == param);
+            if is_final && sent != Some(&(param, value)) {
                 server().light_set_param(self.rid(), param, value);
             }
         }
+        self.params = params;
+    }
+
+    /// Gives it this hue at full brightness, and returns the factor that is left for its energy.
+    pub fn set_linear_color(&self, color: glam::Vec3) -> f32 {
+        let brightest = color.max_element().max(1e-9);
+        let hue = color / brightest;
+        server().light_set_color(self.rid(), Color::from_rgb(hue.x, hue.y, hue.z).linear_to_srgb());
+        brightest
     }
 
     /// Its shadow lasts as far as the light does.

@@ -103,6 +103,11 @@ impl ProjectorState {
         }
     }
 
+    pub fn linear_color(&self) -> glam::Vec3 {
+        let color = self.color.srgb_to_linear();
+        glam::Vec3::new(color.r, color.g, color.b)
+    }
+
     pub fn light_param(&self, wanted: LightParam) -> Option<f32> {
         self.options.params.iter().find(|(param, _)| *param == wanted).map(|&(_, value)| value)
     }

@@ -37,7 +37,9 @@ pub use offscreen::{Offscreen, Offscreen3D, OffscreenPass, OffscreenViewport};
 pub use pass::{LazyPass, Pass};
 pub use screen::Screen;
 pub use screen_copy::{CopiedPart, INTO_BACK_BUFFER, LoneCopy, NOWHERE, ScreenCopy};
-pub use screen_reading::{ScreenReader, can_read_screen, item_reads_screen, reads_screen, writes_position};
+pub use screen_reading::{
+    ScreenReader, can_read_screen, has_vertex_function, item_reads_screen, reads_screen, writes_alpha, writes_position,
+};
 pub use server::{LastValue, Owned, draws_on_demand, is_compatibility, renderer, request_frame, server};
 pub use shaders::{Program, ShaderChoice};
 pub use texture::{Cutout, Sprite, TextureWatch, readable_image, sheet_of, shown_pixels, uncompressed};

@@ -33,10 +33,21 @@ pub fn writes_position(shader: &Gd<Shader>) -> bool {
     facts(shader).writes_position
 }
 
+/// Whether a 3D shader sets `ALPHA`, and so may be blended.
+pub fn writes_alpha(shader: &Gd<Shader>) -> bool {
+    facts(shader).writes_alpha
+}
+
+pub fn has_vertex_function(shader: &Gd<Shader>) -> bool {
+    facts(shader).has_vertex_function
+}
+
 #[derive(Clone, Copy, Default)]
 struct CodeFacts {
     reads_screen: bool,
     writes_position: bool,
+    writes_alpha: bool,
+    has_vertex_function: bool,
 }
 
 /// What was found in a shader, and the code that it was found in.
@@ -73,6 +84,8 @@ impl CodeSearch {
 
     fn read(&mut self, code: &str, own_path: &GString) {
         let mut words = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        self.facts.writes_alpha |= words.clone().any(|word| word == "ALPHA");
+        self.facts.has_vertex_function |= words.clone().any(|word| word == "vertex");
         self.facts.writes_position |= words.any(|word| word == "POSITION");
         self.facts.reads_screen |= code.contains("hint_screen_texture");
         for path in included_paths(code) {

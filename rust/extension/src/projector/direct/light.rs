@@ -7,6 +7,7 @@ use limelight_core::projector::Refresh;
 
 use super::lit_light::LitLight;
 use super::lit_view::LitView;
+use super::reductions::Reductions;
 use crate::projector::air::Beam;
 use crate::projector::framed_picture::{FramedPicture, FramingPlan, set_frame};
 use crate::projector::scene::{
@@ -14,7 +15,7 @@ use crate::projector::scene::{
     pyramid_mesh,
 };
 use crate::projector::settings::{Occlusion, Shading};
-use crate::projector::source::{Picture, PictureSource};
+use crate::projector::source::{DrawOrder, Picture, PictureSource};
 use crate::projector::state::{Framing, ProjectorState};
 use crate::render::{Material, Program};
 
@@ -29,6 +30,7 @@ pub struct DirectLight {
     /// It is empty where the volumes can frame the source's picture themselves.
     framed: FramedPicture,
     texture: Rid,
+    reductions: Option<Reductions>,
 }
 
 impl DirectLight {
@@ -39,10 +41,11 @@ impl DirectLight {
             frames_hidden: 0,
             framed: FramedPicture::default(),
             texture: Rid::Invalid,
+            reductions: None,
         }
     }
 
-    pub fn draw_picture(&mut self, state: &ProjectorState, picture: Picture, parent: Rid) {
+    pub fn draw_picture(&mut self, state: &ProjectorState, picture: Picture, order: &DrawOrder) {
         let framing = &state.framing;
         // A user's viewport can change between refreshes, and can't be read while it is drawn into.
         let needs_copy = match &state.reading.source {
@@ -53,11 +56,18 @@ impl DirectLight {
         };
         let options = &framing.options;
         if needs_copy || options.is_nearest || options.defocus > 0.0 || options.shader_override.is_some() {
-            self.framed.draw(&FramingPlan::frame(framing), framing, picture, parent);
+            self.framed.draw(&FramingPlan::frame(framing), framing, picture, order.framed_parent());
         } else {
             self.framed.clear();
         }
-        self.texture = self.framed.texture().unwrap_or(picture.texture);
+        let shown = match self.framed.texture() {
+            Some(texture) => Picture { texture, linear: false, ..picture },
+            None => picture,
+        };
+        self.texture = shown.texture;
+        let size = self.framed.size().unwrap_or(framing.picture_size);
+        self.reductions.take_if(|old| old.size() != size);
+        self.reductions.get_or_insert_with(|| Reductions::new(size, order.last_parent())).draw(shown);
     }
 
     pub fn hide(&mut self) {
@@ -109,7 +119,7 @@ impl DirectLight {
             Program("projector_direct.gdshader")
         };
         let shadow_opacity = state.light_param(LightParam::SHADOW_OPACITY).unwrap_or(1.0).clamp(0.0, 1.0);
-        let viewers = self.draw_lit_views(state, surroundings);
+        let viewers = self.draw_lit_views(state, surroundings, lens);
         self.volumes.hide_from(viewers.len());
         for (index, viewer) in viewers.into_iter().enumerate() {
             let lit = self.lit.as_ref().and_then(|lit| lit.view(index));
@@ -144,7 +154,10 @@ impl DirectLight {
             material.set("shadow_opacity", shadow_opacity);
             match shafts {
                 Some(beam) => beam.describe(state, material),
-                None => material.set("apex_setback", 0.0),
+                None => Beam::describe_none(material),
+            }
+            if let Some(reductions) = &self.reductions {
+                reductions.describe(material);
             }
             LitView::describe(lit, material);
             describe_frame(&state.framing, &self.framed, material);
@@ -152,11 +165,16 @@ impl DirectLight {
     }
 
     /// Returns the viewers. Those with a lit view come first, in the order of the views.
-    fn draw_lit_views<'a>(&mut self, state: &ProjectorState, surroundings: &'a Surroundings) -> Vec<Viewer<'a>> {
+    fn draw_lit_views<'a>(
+        &mut self,
+        state: &ProjectorState,
+        surroundings: &'a Surroundings,
+        lens: Option<&LensView>,
+    ) -> Vec<Viewer<'a>> {
         let cameras = surroundings.watching(state);
         let Some(lit) = &mut self.lit else { return Viewer::among(cameras, surroundings) };
         let (resting, awake): (Vec<_>, Vec<_>) = cameras.into_iter().partition(|camera| camera.is_resting);
-        lit.draw(state, surroundings, &awake);
+        lit.draw(state, surroundings, &awake, lens);
         let mut viewers: Vec<_> = awake.into_iter().map(Viewer::One).collect();
         if surroundings.knows_every_camera() {
             viewers.extend(resting.into_iter().map(Viewer::One));

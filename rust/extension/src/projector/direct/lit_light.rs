@@ -8,7 +8,7 @@ use limelight_core::blur::Renderer;
 
 use super::light_slot::{LightSlot, lights_linger};
 use super::lit_view::LitView;
-use crate::projector::scene::{SceneCamera, ShadowAtlas, Surroundings, exposure, layers};
+use crate::projector::scene::{LensView, LitMeshes, SceneCamera, ShadowAtlas, Surroundings, exposure, layers};
 use crate::projector::server_light::ServerLight;
 use crate::projector::state::ProjectorState;
 use crate::render::{LastValue, renderer, server};
@@ -25,6 +25,7 @@ pub struct LitLight {
     light: ServerLight,
     slot: LightSlot,
     shadows: LastValue<ShadowOptions>,
+    meshes: LitMeshes,
 }
 
 #[derive(Clone, PartialEq)]
@@ -51,7 +52,13 @@ impl LitLight {
     /// `None` while other lights hold all of the world's slots.
     pub fn claim(state: &ProjectorState) -> Option<Self> {
         let slot = LightSlot::claim(state.pose.scenario)?;
-        Some(Self { views: Vec::new(), light: ServerLight::spot(), slot, shadows: LastValue::default() })
+        Some(Self {
+            views: Vec::new(),
+            light: ServerLight::spot(),
+            slot,
+            shadows: LastValue::default(),
+            meshes: LitMeshes::default(),
+        })
     }
 
     pub fn scenario(&self) -> Rid {
@@ -66,7 +73,13 @@ impl LitLight {
         self.light.instance.show(false);
     }
 
-    pub fn draw(&mut self, state: &ProjectorState, surroundings: &Surroundings, cameras: &[&SceneCamera]) {
+    pub fn draw(
+        &mut self,
+        state: &ProjectorState,
+        surroundings: &Surroundings,
+        cameras: &[&SceneCamera],
+        lens: Option<&LensView>,
+    ) {
         let transform = state.pose.transform.translated_local(Vector3::BACK * SETBACK);
         self.light.instance.place(state.pose.scenario, transform, self.slot.layer());
         self.light.instance.show(!cameras.is_empty());
@@ -75,9 +88,10 @@ impl LitLight {
 
         // The game's lights linger too, and spoil a later lit view unless it takes them in as well.
         let is_whole = lights_linger() && (!self.slot.is_alone() || cameras.len() > 1);
+        let meshes = lens.and_then(|lens| self.meshes.find(state, lens, surroundings.seen_layers()));
         self.views.resize_with(cameras.len(), || LitView::new(state, &self.slot, surroundings.lit_parent()));
         for (view, camera) in self.views.iter_mut().zip(cameras) {
-            view.draw(state, camera, &self.slot, atlas_for(camera, surroundings), is_whole);
+            view.draw(state, camera, &self.slot, atlas_for(camera, surroundings), is_whole, meshes.as_deref());
         }
     }
 

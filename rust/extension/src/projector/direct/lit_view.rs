@@ -7,7 +7,7 @@ use limelight_core::blur::Renderer;
 use limelight_core::projector::Crop;
 
 use super::light_slot::LightSlot;
-use crate::projector::scene::{Quality, SceneCamera, ShadowAtlas, exposure, layers, priority, quads_mesh};
+use crate::projector::scene::{MeshBox, Quality, SceneCamera, ShadowAtlas, exposure, layers, priority, quads_mesh};
 use crate::projector::state::ProjectorState;
 use crate::render::{LastValue, Material, MeshPass, Offscreen3D, Program, renderer, server, vector2, vector3};
 
@@ -54,7 +54,7 @@ impl LitView {
     }
 
     /// Draws the part of the camera's view that the light can reach. If it `is_whole`, it takes in every light that the
-    /// camera does, and masks the rest.
+    /// camera does, and masks the rest. `meshes` are all that the light reaches, if they are known.
     pub fn draw(
         &mut self,
         state: &ProjectorState,
@@ -62,10 +62,12 @@ impl LitView {
         slot: &LightSlot,
         atlas: Option<ShadowAtlas>,
         is_whole: bool,
+        meshes: Option<&[MeshBox]>,
     ) {
         let view = &camera.view;
         let pyramid = camera.pyramid(&state.pose, &state.framing.frame);
-        let needed = view.crop(&pyramid).unwrap_or(view.whole());
+        let lit = meshes.and_then(|meshes| camera.crop_to_lit_boxes(&pyramid, meshes));
+        let needed = lit.or_else(|| view.crop(&pyramid)).unwrap_or(view.whole());
         let layers = (camera.cull_mask & layers::GAME) | slot.layer() | layers::LIT_STAND_INS;
         if is_whole {
             self.aim(camera, view.whole(), view.depth_short_of_anchors());
@@ -127,9 +129,7 @@ impl LitView {
             mask.instance.set_bounds(Aabb::default().grow(4096.0));
             mask
         });
-        let start = opening.start / camera.view.size;
-        let end = (opening.start + opening.size) / camera.view.size;
-        mask.material.set("opening", Vector4::new(start.x, start.y, end.x, end.y));
+        mask.material.set("opening", camera.view.uv_of(opening));
         camera.describe(&mut mask.material, layers);
         mask.instance.place(state.pose.scenario, state.pose.transform, layers & layers::ANY_LIT);
     }

@@ -5,5 +5,6 @@ mod light;
 mod light_slot;
 mod lit_light;
 mod lit_view;
+mod reductions;
 
 pub use light::DirectLight;

@@ -155,6 +155,9 @@ impl IPointLight2D for ProjectorLight2D {
 
 impl FrameNode for ProjectorLight2D {
     fn tick(mut this: Gd<Self>) {
+        if this.bind().dozes_through_tick() {
+            return;
+        }
         Self::show_texture(&mut this);
         if !is_in_tree(&this) {
             return;
@@ -167,6 +170,9 @@ impl FrameNode for ProjectorLight2D {
     }
 
     fn pre_draw(mut this: Gd<Self>) {
+        if this.bind().dozes_through_draw() {
+            return;
+        }
         this.bind_mut().adopt_users_texture();
         let reading = Self::read_source(&this);
         if !is_in_tree(&this) {
@@ -181,6 +187,11 @@ impl FrameNode for ProjectorLight2D {
 }
 
 impl ProjectorLight2D {
+    /// Whether it gives no light, and has nothing else to draw.
+    fn is_idle(&self) -> bool {
+        !views::is_on(&self.base())
+    }
+
     fn picture_options(&self) -> PictureOptions {
         PictureOptions { last_resort: self.users_texture(), is_nearest: self.is_pixel_art(), fixed_frame: None }
     }
@@ -286,6 +297,7 @@ impl ProjectorLight2D {
         }
         Some(Light2DState {
             refresh: reading.refresh(self.wanted_refresh()),
+            is_on: views::is_on(&light),
             is_seen: views::is_seen(&light, reading.size),
             sharpness,
             reading,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use godot::prelude::*;
 use limelight_core::projector::{Pacer, Refresh, enlargement, padded_side};
 
-use crate::projector::real_light::{LightTexture, PictureKey, PictureShape, TexturePlan, TextureUser};
+use crate::projector::real_light::{LightTexture, PictureKey, PictureShape, TexturePlan, TextureUser, atlas};
 use crate::projector::source::{DrawOrder, Feed, Reading};
 use crate::render::{Material, Program, vec2};
 use crate::runtime::clock;
@@ -19,6 +19,7 @@ pub struct Light2DState {
     /// The texels that the texture should have for each of the picture's pixels.
     pub sharpness: f32,
     pub refresh: Refresh,
+    pub is_on: bool,
     pub is_seen: bool,
 }
 
@@ -36,6 +37,10 @@ pub struct Light2DRenderer {
     pacer: Pacer,
     refresh: Refresh,
     is_seen: bool,
+    /// Whether it is off, and keeps a picture for the frame in which it comes on.
+    is_waiting: bool,
+    /// Whether `refresh` has been called since the last drawing.
+    is_outdated: bool,
     /// That of the newest texture, and that of the one before, which may still show.
     enlargements: [Enlargement; 2],
 }
@@ -49,12 +54,15 @@ impl Light2DRenderer {
             pacer: Pacer::default(),
             refresh: Refresh::Manual,
             is_seen: false,
+            is_waiting: false,
+            is_outdated: false,
             enlargements: Default::default(),
         }
     }
 
     pub fn refresh(&mut self) {
         self.pacer.request();
+        self.is_outdated = true;
     }
 
     /// Call it on each tick. Returns whether a picture is waiting to be drawn.
@@ -65,6 +73,10 @@ impl Light2DRenderer {
 
     /// The texture to show, and its texels for each of the picture's pixels.
     pub fn texture(&self) -> Option<(Rc<LightTexture>, f32)> {
+        // The engine would copy a waiting picture again with each redraw of another light.
+        if self.is_waiting {
+            return None;
+        }
         let texture = self.user.texture()?;
         let enlargement = self.enlargements.iter().find(|known| known.texture_size == texture.wanted);
         let factor = enlargement.map_or(1.0, |known| known.factor) * texture.share;
@@ -81,8 +93,13 @@ impl Light2DRenderer {
         };
         self.refresh = state.refresh;
         let is_due = self.pacer.redraws(state.refresh, clock().game_time, self.is_seen);
+        // Where a redraw shows a frame late, a flash would be over before its picture came.
+        let missing = if self.user.has_picture() { Vector2::ZERO } else { texture_for(state).texture_size };
+        self.is_waiting = !state.is_on && !atlas::writes_in_place() && atlas::has_room_to_wait(missing);
         if self.is_seen {
             self.draw_picture(state, is_due);
+        } else if self.is_waiting {
+            self.draw_picture(state, self.is_outdated);
         } else {
             self.user.rest(self.pacer.is_stale());
         }
@@ -91,9 +108,10 @@ impl Light2DRenderer {
 
     fn draw_picture(&mut self, state: &Light2DState, is_due: bool) {
         let reading = &state.reading;
-        let factor = enlargement(vec2(reading.size), state.sharpness);
+        let newest = texture_for(state);
+        let factor = newest.factor;
         let size = reading.size * factor;
-        let newest = Enlargement { texture_size: plan(size).size, factor };
+        self.is_outdated = false;
         if newest != self.enlargements[0] {
             self.enlargements = [newest, self.enlargements[0]];
         }
@@ -112,6 +130,11 @@ impl Light2DRenderer {
         };
         self.user.draw(|share| plan(size * share), self.order.framed_parent(), paint);
     }
+}
+
+fn texture_for(state: &Light2DState) -> Enlargement {
+    let factor = enlargement(vec2(state.reading.size), state.sharpness);
+    Enlargement { texture_size: plan(state.reading.size * factor).size, factor }
 }
 
 /// How far an enlarged texture's picture is moved back, and its light forward, in the picture's pixels. Without it the

@@ -122,14 +122,8 @@ fn params_of(state: &ProjectorState) -> Vec<(LightParam, f32)> {
     // The framed picture is dimmed in the middle to even the light out, and this gain makes up for it.
     let gain = state.framing.edge_gain.limit;
     let mut params = state.options.params.clone();
-    for (param, value) in &mut params {
-        match *param {
-            // Fog ignores the picture, and would lay a plain cone over the beam.
-            LightParam::VOLUMETRIC_FOG_ENERGY if state.settings.beam.is_some() => *value = 0.0,
-            LightParam::INDIRECT_ENERGY | LightParam::VOLUMETRIC_FOG_ENERGY => *value /= gain,
-            _ => {}
-        }
-    }
+    // These ignore the picture, and get its light from `air`.
+    params.extend([(LightParam::INDIRECT_ENERGY, 0.0), (LightParam::VOLUMETRIC_FOG_ENERGY, 0.0)]);
     params.push((LightParam::ENERGY, state.energy * gain));
     params.push((LightParam::ATTENUATION, state.attenuation));
     params.extend(state.cone_params());

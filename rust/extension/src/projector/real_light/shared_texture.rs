@@ -142,6 +142,10 @@ impl TextureUser {
         self.0.as_ref()?.borrow().shown.clone()
     }
 
+    pub fn has_picture(&self) -> bool {
+        self.0.is_some()
+    }
+
     pub fn needs_frame(&self) -> bool {
         self.0.as_ref().is_some_and(|shared| shared.borrow().awaits_repack)
     }

@@ -8,9 +8,10 @@ use godot::classes::{SubViewport, Viewport};
 use godot::init::GdextBuild;
 use godot::prelude::*;
 use limelight_core::blur::Renderer;
-use limelight_core::projector::{CameraView, Frame};
+use limelight_core::projector::{CameraView, Crop, Frame};
 
 use super::environment::ViewEnvironment;
+use super::mesh_box::MeshBox;
 use crate::projector::state::Pose;
 use crate::render::{Camera, Material, pixel_size, renderer, vec2, vec3, vector3};
 
@@ -61,6 +62,7 @@ pub struct SceneCamera {
     pub shadow_atlas: Option<ShadowAtlas>,
     /// Whether its viewport is drawn only now and then, if at all.
     pub is_resting: bool,
+    pub is_transparent: bool,
     pub is_xr: bool,
     /// Why its viewport has no depth texture, with the cure.
     pub depth_fault: Option<&'static str>,
@@ -100,6 +102,7 @@ impl SceneCamera {
             },
             shadow_atlas: ShadowAtlas::of(viewport),
             is_resting: sub_viewport.is_ok_and(|viewport| viewport.get_update_mode() == UpdateMode::DISABLED),
+            is_transparent: viewport.has_transparent_background(),
             // The class is asked for by name, since an engine may be built without XR.
             is_xr: camera.is_class("XRCamera3D"),
             depth_fault: depth_fault(viewport),
@@ -115,6 +118,19 @@ impl SceneCamera {
     pub fn pyramid(&self, pose: &Pose, frame: &Frame) -> [Vec3; 5] {
         let light_to_view = self.transform.affine_inverse() * pose.transform;
         frame.pyramid(pose.range).map(|point| vec3(light_to_view * vector3(point)))
+    }
+
+    /// The part of `crop` that those of the boxes cover which it draws, if any.
+    pub fn crop_to_boxes(&self, crop: Crop, boxes: &[MeshBox]) -> Option<Crop> {
+        let to_view = self.transform.affine_inverse();
+        let drawn = boxes.iter().filter(|mesh| mesh.layers & self.cull_mask != 0);
+        drawn.filter_map(|mesh| self.view.crop_box(&mesh.corners(to_view))?.within(crop)).reduce(Crop::with)
+    }
+
+    /// The part of its view that shows what the pyramid reaches of the boxes, if any. The pyramid is in its own space.
+    pub fn crop_to_lit_boxes(&self, pyramid: &[Vec3; 5], boxes: &[MeshBox]) -> Option<Crop> {
+        let to_view = self.transform.affine_inverse();
+        boxes.iter().filter_map(|mesh| self.view.crop_lit_box(&mesh.corners(to_view), pyramid)).reduce(Crop::with)
     }
 
     /// Sets the uniforms of `projector_viewer.gdshaderinc`, for a camera like this one that sees `layers`.

@@ -1,7 +1,7 @@
 //! The fog and tonemap that added light has to follow, as uniforms of `projector_volume.gdshaderinc`.
 
 use godot::classes::environment::{AmbientSource, BgMode, FogMode, ToneMapper};
-use godot::classes::{Environment, Viewport};
+use godot::classes::{Environment, ProjectSettings, Viewport};
 use godot::prelude::*;
 use limelight_core::blur::Renderer;
 use limelight_core::projector::ToneCurve;
@@ -17,7 +17,7 @@ pub struct ViewEnvironment {
     curve: ToneCurve,
     exposure: f32,
     screen_gain: f32,
-    /// The ambient light, in linear colour. Where it comes from a sky, this is a guess.
+    /// The ambient light, in linear colour. What a sky adds is unknown, and left out.
     ambient: Color,
 }
 
@@ -30,9 +30,11 @@ impl ViewEnvironment {
             curve: ToneCurve::LINEAR,
             exposure: 1.0,
             screen_gain: 1.0,
-            ambient: Color::from_rgb(0.07, 0.07, 0.07),
+            ambient: Color::BLACK,
         };
-        let Some(environment) = environment_of(viewport) else { return view };
+        let Some(environment) = environment_of(viewport) else {
+            return Self { ambient: clear_color().srgb_to_linear(), ..view };
+        };
 
         if environment.is_fog_enabled() {
             view.fog_height = Vector2::new(environment.get_fog_height(), environment.get_fog_height_density());
@@ -87,7 +89,7 @@ impl ViewEnvironment {
 }
 
 /// The camera's own, or else its world's.
-fn environment_of(viewport: &Gd<Viewport>) -> Option<Gd<Environment>> {
+pub fn environment_of(viewport: &Gd<Viewport>) -> Option<Gd<Environment>> {
     if let Some(environment) = viewport.get_camera_3d().and_then(|camera| camera.get_environment()) {
         return Some(environment);
     }
@@ -95,14 +97,24 @@ fn environment_of(viewport: &Gd<Viewport>) -> Option<Gd<Environment>> {
     world.get_environment().or_else(|| world.get_fallback_environment())
 }
 
+/// It is read from the settings, since asking the server would wait for its thread.
+fn clear_color() -> Color {
+    let setting = ProjectSettings::singleton().get_setting("rendering/environment/defaults/default_clear_color");
+    setting.try_to().unwrap_or(Color::BLACK)
+}
+
+/// The bounce divides by this to find a surface's colour, so too much would put it out. Too little only makes it paler.
 fn ambient_light(environment: &Gd<Environment>) -> Color {
+    let own = environment.get_ambient_light_color().srgb_to_linear() * environment.get_ambient_light_energy();
+    let background = |color: Color| color.srgb_to_linear() * environment.get_bg_energy_multiplier();
     match (environment.get_ambient_source(), environment.get_background()) {
-        (AmbientSource::DISABLED, _) => Color::BLACK,
-        (AmbientSource::COLOR, _) => {
-            environment.get_ambient_light_color().srgb_to_linear() * environment.get_ambient_light_energy()
+        (AmbientSource::COLOR, _) => own,
+        (AmbientSource::BG, BgMode::COLOR) => background(environment.get_bg_color()),
+        (AmbientSource::BG, BgMode::CLEAR_COLOR) => background(clear_color()),
+        (AmbientSource::BG, BgMode::SKY) | (AmbientSource::SKY, _) => {
+            own * (1.0 - environment.get_ambient_light_sky_contribution())
         }
-        (AmbientSource::BG, BgMode::COLOR) => environment.get_bg_color().srgb_to_linear(),
-        _ => Color::from_rgb(0.3, 0.3, 0.3),
+        _ => Color::BLACK,
     }
 }
 

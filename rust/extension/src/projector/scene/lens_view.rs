@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use glam::Vec2;
-use godot::classes::rendering_server::ViewportDebugDraw;
+use godot::classes::rendering_server::{ViewportDebugDraw, ViewportRenderInfo, ViewportRenderInfoType};
 use godot::prelude::*;
 use limelight_core::projector::lens_detail;
 
@@ -33,7 +33,7 @@ const LONGEST_SIDE: f32 = 4000.0;
 /// What is needed of a lens view. Each covers the ones before.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LensUse {
-    /// A few depths, now and then.
+    /// A few depths: now and then, and whenever the light moves.
     Bounce,
     Depth,
     Colors,
@@ -99,11 +99,24 @@ impl LensView {
         material.set("lens_to_pixel", lens.map_or(Vector4::ONE, |lens| lens.to_pixel));
     }
 
-    /// Whether the view reaches this point in the light's space.
-    pub fn holds(&self, point: Vector3, range: f32) -> bool {
+    /// Where it was last drawn from.
+    pub fn transform(&self) -> Option<Transform3D> {
+        Some(self.aim.last()?.pose.transform)
+    }
+
+    /// How many surfaces it drew the last time, besides its own depth writer. It waits for the render thread.
+    pub fn surfaces_drawn(&self) -> i32 {
+        let (kind, info) = (ViewportRenderInfoType::VISIBLE, ViewportRenderInfo::OBJECTS_IN_FRAME);
+        server().viewport_get_render_info(self.view.viewport.rid(), kind, info) - 1
+    }
+
+    /// Whether the view reaches this point of the world.
+    pub fn holds(&self, point: Vector3) -> bool {
+        let Some(LensAim { pose, .. }) = self.aim.last() else { return false };
+        let point = pose.transform.affine_inverse() * point;
         let distance = -point.z;
         let extent = self.size.to_vector2() / 2.0 / self.to_pixel.x * distance * 1.05;
-        distance < range * 1.01 && point.x.abs() < extent.x && point.y.abs() < extent.y
+        distance < pose.range * 1.01 && point.x.abs() < extent.x && point.y.abs() < extent.y
     }
 
     /// Call it on each frame without a `draw`. Returns whether to give the view up.
@@ -119,30 +132,41 @@ impl LensView {
 
     pub fn draw(&mut self, state: &ProjectorState, surroundings: &Surroundings, needed: LensUse, size_on_screen: f32) {
         let occlusion = state.settings.occlusion;
-        self.frames_unused = 0;
         // A static view is drawn once, for wherever the camera may go.
         self.detail = if occlusion == Occlusion::Live { lens_detail(self.detail, size_on_screen) } else { 1.0 };
         let mut resolution = state.settings.occlusion_resolution * self.detail;
         if needed == LensUse::Bounce {
-            if self.aim.last().is_some() && !clock().ticks.is_multiple_of(FRAMES_BETWEEN_BOUNCE_VIEWS) {
+            if self.transform() == Some(state.pose.transform)
+                && !clock().ticks.is_multiple_of(FRAMES_BETWEEN_BOUNCE_VIEWS)
+            {
                 return;
             }
             resolution = BOUNCE_RESOLUTION;
         }
         self.has_colors = needed == LensUse::Colors;
+        self.draw_from(state.pose.clone(), state.framing.frame.extent, resolution, state, surroundings);
+    }
+
+    /// Draws it from any pose, with the light's own shadow settings. `extent` is half of what it spans, one unit ahead.
+    pub fn draw_from(
+        &mut self,
+        pose: Pose,
+        extent: Vec2,
+        resolution: f32,
+        state: &ProjectorState,
+        surroundings: &Surroundings,
+    ) {
+        self.frames_unused = 0;
         let casters = state.pose.cull_mask & state.options.caster_mask & surroundings.seen_layers();
         let own_layers = if self.has_colors { layers::LENS | layers::LENS_COLORS } else { layers::LENS };
-        let aim = LensAim {
-            pose: state.pose.clone(),
-            extent: state.framing.frame.extent,
-            resolution,
-            cull_mask: casters | own_layers,
-        };
+        let aim = LensAim { pose, extent, resolution, cull_mask: casters | own_layers };
         let has_moved = self.aim.changes_to(&aim);
         if has_moved {
             self.take_aim(&aim);
         }
-        if has_moved || occlusion != Occlusion::Static {
+        if has_moved || state.settings.occlusion != Occlusion::Static {
+            let z_clip = surroundings.z_clip(aim.pose.transform.origin, NEAR, aim.pose.range);
+            self.depth_writer.material.set("z_clip", z_clip);
             self.view.draw(state.pose.scenario, self.size);
             surroundings.prepare_for_lens();
         }

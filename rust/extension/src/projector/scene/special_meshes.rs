@@ -3,16 +3,16 @@
 //! The engine tells nobody when a mesh's material or shadow setting changes, so this searches the scene tree over and
 //! over, a few nodes on each frame.
 
-use godot::classes::base_material_3d::{BillboardMode, Feature};
+use godot::classes::base_material_3d::{BillboardMode, BlendMode, Feature, Flags, Transparency};
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::{
-    ArrayMesh, BaseMaterial3D, CpuParticles3D, GeometryInstance3D, GpuParticles3D, Label3D, Material, Mesh,
+    ArrayMesh, BaseMaterial3D, ClassDb, CpuParticles3D, GeometryInstance3D, GpuParticles3D, Label3D, Material, Mesh,
     MeshInstance3D, PrimitiveMesh, ShaderMaterial, SpriteBase3D, Time, label_3d, sprite_base_3d,
 };
 use godot::prelude::*;
 
-use crate::render::{reads_screen, writes_position};
-use crate::runtime::TreeSearch;
+use crate::render::{has_vertex_function, reads_screen, writes_alpha, writes_position};
+use crate::runtime::{TreeSearch, engine_is_at_least};
 
 const NODES_A_FRAME: usize = 64;
 const NODES_A_STEP: usize = 16;
@@ -41,6 +41,28 @@ impl Special {
     }
 }
 
+/// What the search finds out about a mesh.
+pub struct MeshTraits {
+    pub special: Option<Special>,
+    /// Whether it may darken what is behind it, and leave no depth.
+    pub is_blended: bool,
+    pub is_billboard: bool,
+    pub z_clip_scale: Option<f32>,
+}
+
+impl MeshTraits {
+    fn of(geometry: &Gd<GeometryInstance3D>) -> Self {
+        let materials = materials_of(geometry);
+        let billboard = billboard_mode(geometry, materials.first());
+        Self {
+            special: classify(geometry, &materials, billboard),
+            is_blended: is_blended_art(geometry) || materials.iter().any(is_blended),
+            is_billboard: billboard != BillboardMode::DISABLED,
+            z_clip_scale: materials.iter().find_map(z_clip_scale),
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct MeshSearch {
     nodes: TreeSearch,
@@ -52,10 +74,10 @@ pub struct MeshSearch {
 
 impl MeshSearch {
     /// Tells `found` about the next few meshes, special or not.
-    pub fn advance(&mut self, tree: &Gd<SceneTree>, mut found: impl FnMut(&Gd<GeometryInstance3D>, Option<Special>)) {
+    pub fn advance(&mut self, tree: &Gd<SceneTree>, mut found: impl FnMut(&Gd<GeometryInstance3D>, MeshTraits)) {
         let mut visit = |node: &Gd<Node>| {
             if let Ok(geometry) = node.clone().try_cast() {
-                found(&geometry, classify(&geometry));
+                found(&geometry, MeshTraits::of(&geometry));
             }
             true
         };
@@ -87,8 +109,11 @@ impl MeshSearch {
     }
 }
 
-fn classify(geometry: &Gd<GeometryInstance3D>) -> Option<Special> {
-    let materials = materials_of(geometry);
+fn classify(
+    geometry: &Gd<GeometryInstance3D>,
+    materials: &[Gd<Material>],
+    billboard: BillboardMode,
+) -> Option<Special> {
     let is_particles = geometry.is_class("GPUParticles3D") || geometry.is_class("CPUParticles3D");
     if let Some(reader) = materials.iter().find_map(as_screen_reader) {
         return Some(if is_particles { Special::ReadsScreen { anywhere: true } } else { reader });
@@ -96,7 +121,6 @@ fn classify(geometry: &Gd<GeometryInstance3D>) -> Option<Special> {
     if is_particles || is_blended_art(geometry) {
         return None;
     }
-    let billboard = billboard_mode(geometry, materials.first());
     match geometry.get_cast_shadows_setting() {
         ShadowCastingSetting::SHADOWS_ONLY => Some(Special::CastsOnlyShadow),
         setting if billboard != BillboardMode::DISABLED => Some(Special::Billboard {
@@ -140,6 +164,57 @@ fn as_screen_reader(material: &Gd<Material>) -> Option<Special> {
     }
     let shader = material.clone().try_cast::<ShaderMaterial>().ok()?.get_shader()?;
     reads_screen(&shader).then(|| Special::ReadsScreen { anywhere: writes_position(&shader) })
+}
+
+fn is_blended(material: &Gd<Material>) -> bool {
+    if let Ok(material) = material.clone().try_cast::<BaseMaterial3D>() {
+        let blend_mode = material.get_blend_mode();
+        let has_alpha =
+            [Transparency::ALPHA, Transparency::ALPHA_DEPTH_PRE_PASS].contains(&material.get_transparency());
+        return blend_mode != BlendMode::ADD && (has_alpha || blend_mode != BlendMode::MIX);
+    }
+    let shader = material.clone().try_cast::<ShaderMaterial>().ok().and_then(|material| material.get_shader());
+    shader.is_some_and(|shader| writes_alpha(&shader))
+}
+
+/// A shader's is known if it has the uniform that a converted StandardMaterial3D has.
+fn z_clip_scale(material: &Gd<Material>) -> Option<f32> {
+    if !engine_is_at_least(4, 5) {
+        return None;
+    }
+    // ClassDB reads a property past any script.
+    let property = |name: &str| ClassDb::singleton().class_get_property(material, name);
+    let scale = match material.clone().try_cast::<ShaderMaterial>() {
+        Ok(material) => material.get_shader_parameter("z_clip_scale"),
+        Err(_) if property("use_z_clip_scale").booleanize() => property("z_clip_scale"),
+        Err(_) => return None,
+    };
+    scale.try_to().ok().filter(|scale| (0.001..1.0).contains(scale))
+}
+
+/// The number of its surfaces. `None` unless it is sure to be drawn, and only inside its bounds.
+pub fn rigid_surfaces(instance: &Gd<MeshInstance3D>) -> Option<i32> {
+    let geometry = instance.clone().upcast::<GeometryInstance3D>();
+    let mesh = plain_mesh_of(&geometry)?;
+    let is_bent = instance.get_skin_reference().is_some() || instance.get_blend_shape_count() > 0;
+    let is_always_drawn = geometry.get_cast_shadows_setting() != ShadowCastingSetting::SHADOWS_ONLY
+        && geometry.get_visibility_range_begin() == 0.0
+        && geometry.get_visibility_range_end() == 0.0;
+    let is_rigid = !is_bent && !materials_of(&geometry).iter().any(may_move_vertices);
+    (is_rigid && is_always_drawn).then(|| mesh.get_surface_count())
+}
+
+fn may_move_vertices(material: &Gd<Material>) -> bool {
+    if let Ok(material) = material.clone().try_cast::<BaseMaterial3D>() {
+        let overrides_fov = || ClassDb::singleton().class_get_property(&material, "use_fov_override").booleanize();
+        return material.get_billboard_mode() != BillboardMode::DISABLED
+            || material.is_grow_enabled()
+            || material.get_flag(Flags::FIXED_SIZE)
+            || material.get_flag(Flags::USE_POINT_SIZE)
+            || (engine_is_at_least(4, 5) && overrides_fov());
+    }
+    let shader = material.clone().try_cast::<ShaderMaterial>().ok().and_then(|material| material.get_shader());
+    shader.is_none_or(|shader| has_vertex_function(&shader))
 }
 
 /// The bounds in the mesh's own space.

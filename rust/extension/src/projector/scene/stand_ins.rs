@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 use super::cameras::WorldCameras;
 use super::meshes::quads_mesh;
-use super::special_meshes::{MeshSearch, Special, bounds_of};
+use super::special_meshes::{Special, bounds_of};
 use super::{exposure, layers};
 use crate::render::{Instance, LastValue, Material, Program, server};
 
@@ -18,7 +18,6 @@ const PRIORITY: i32 = 127;
 
 #[derive(Default)]
 pub struct StandIns {
-    search: MeshSearch,
     by_mesh: HashMap<InstanceId, StandIn>,
     /// One for each kind and scenario.
     materials: HashMap<(Special, Rid), Material>,
@@ -29,9 +28,6 @@ pub struct StandIns {
 impl StandIns {
     /// `any` is any viewport in the tree.
     pub fn update(&mut self, any: &Gd<Viewport>) {
-        let mut search = std::mem::take(&mut self.search);
-        search.advance(&any.get_tree(), |mesh, kind| self.note(mesh, kind));
-        self.search = search;
         self.follow_meshes(any);
         self.update_materials(any);
     }
@@ -41,7 +37,7 @@ impl StandIns {
     }
 
     /// Gives the mesh the stand-in that its kind needs, or none.
-    fn note(&mut self, mesh: &Gd<GeometryInstance3D>, kind: Option<Special>) {
+    pub fn note(&mut self, mesh: &Gd<GeometryInstance3D>, kind: Option<Special>) {
         let id = mesh.instance_id();
         let wanted = kind.and_then(|kind| Some((kind, scenario_of(mesh)?)));
         if wanted == self.by_mesh.get(&id).map(|old| (old.kind, old.scenario)) {

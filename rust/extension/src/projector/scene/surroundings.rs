@@ -11,8 +11,11 @@ use super::camera::SceneCamera;
 use super::cameras::WorldCameras;
 use super::environment::ViewEnvironment;
 use super::layers;
+use super::mesh_box::MeshBox;
+use super::special_meshes::MeshSearch;
 use super::stand_ins::StandIns;
 use super::view_order::ViewOrder;
+use super::watched_meshes::{NO_Z_CLIP, WatchedMeshes};
 use crate::projector::source::DrawOrder;
 use crate::projector::state::{DistanceFade, ProjectorState, SeenBy};
 use crate::render::LastValue;
@@ -26,7 +29,9 @@ const MOST_LENS_VIEWS: usize = 40;
 pub struct SharedScene(Rc<RefCell<SceneParts>>);
 
 struct SceneParts {
+    search: MeshSearch,
     stand_ins: StandIns,
+    watched: WatchedMeshes,
     order: ViewOrder,
     /// One for each scenario. Each lens view there holds a clone, so the count of clones is that of views.
     lens_permits: HashMap<Rid, Rc<()>>,
@@ -34,12 +39,27 @@ struct SceneParts {
     _outer_order: Rc<DrawOrder>,
 }
 
+impl SceneParts {
+    /// `any` is any viewport in the tree.
+    fn update(&mut self, any: &Gd<Viewport>) {
+        self.watched.forget_freed();
+        self.search.advance(&any.get_tree(), |mesh, traits| {
+            self.stand_ins.note(mesh, traits.special);
+            self.watched.note(mesh.instance_id(), &traits);
+        });
+        self.stand_ins.update(any);
+        self.lens_permits.retain(|_, permit| Rc::strong_count(permit) > 1);
+    }
+}
+
 impl SharedScene {
     pub fn get() -> Self {
         Self(shared_while_used(|| {
             let outer_order = DrawOrder::shared();
             Rc::new(RefCell::new(SceneParts {
+                search: MeshSearch::default(),
                 stand_ins: StandIns::default(),
+                watched: WatchedMeshes::default(),
                 order: ViewOrder::new(outer_order.lens_parent()),
                 lens_permits: HashMap::new(),
                 updated_in_phase: LastValue::default(),
@@ -66,8 +86,7 @@ impl Surroundings {
     pub fn in_world(scenario: Rid, viewport: &Gd<Viewport>, shared: &SharedScene) -> Self {
         let mut parts = shared.0.borrow_mut();
         if parts.updated_in_phase.changes_to(&clock().phase) {
-            parts.stand_ins.update(viewport);
-            parts.lens_permits.retain(|_, permit| Rc::strong_count(permit) > 1);
+            parts.update(viewport);
         }
         let world = WorldCameras::of(scenario, viewport);
         Self { shared: shared.clone(), viewport: viewport.clone(), world, scenario }
@@ -127,6 +146,25 @@ impl Surroundings {
     /// Whether a material in the world reads the screen. It paints over whatever was added since the opaque pass.
     pub fn has_screen_reader(&self) -> bool {
         self.shared.0.borrow().stand_ins.has_screen_reader(self.scenario)
+    }
+
+    pub fn blended_meshes(&self) -> Vec<MeshBox> {
+        self.shared.0.borrow().watched.blended(self.scenario)
+    }
+
+    /// The uniform of `projector_z_clip.gdshaderinc` for a perspective view from `eye`.
+    pub fn z_clip(&self, eye: Vector3, near: f32, far: f32) -> Vector2 {
+        self.shared.0.borrow().watched.z_clip(self.scenario, eye, near, far)
+    }
+
+    /// The same for one of the game's cameras. With none given, it is for the first.
+    pub fn z_clip_of(&self, camera: Option<&SceneCamera>) -> Vector2 {
+        match camera.or(self.cameras().first()) {
+            Some(SceneCamera { view, transform, .. }) if !view.is_orthogonal() => {
+                self.z_clip(transform.origin, view.near, view.far)
+            }
+            _ => NO_Z_CLIP,
+        }
     }
 
     /// What a lens view has to hold. `None` while the world has all the lens views that it may.

@@ -49,6 +49,13 @@ impl<'a> Viewer<'a> {
         }
     }
 
+    fn camera(self) -> Option<&'a SceneCamera> {
+        match self {
+            Self::One(camera) => Some(camera),
+            _ => None,
+        }
+    }
+
     /// Sets the uniforms of `projector_viewer.gdshaderinc`, where a negative slack stands for more than one camera.
     fn describe(self, material: &mut Material) {
         match self {
@@ -63,12 +70,13 @@ impl<'a> Viewer<'a> {
 pub struct Volumes {
     volumes: Vec<MeshPass>,
     mesh: Gd<ArrayMesh>,
+    sorting_offset: f32,
 }
 
 /// What one viewer's volume is drawn with.
 pub struct VolumeInputs<'a> {
     pub program: Program,
-    /// Those of its uniforms that are false, and can be left out of the shader.
+    /// Macros to define on Compatibility, and uniforms that are false and can be left out of the shader there.
     pub unused: &'a [&'static str],
     pub priority: i32,
     /// The bounds in the light's space.
@@ -78,7 +86,12 @@ pub struct VolumeInputs<'a> {
 
 impl Volumes {
     pub fn new(mesh: Gd<ArrayMesh>) -> Self {
-        Self { volumes: Vec::new(), mesh }
+        Self { volumes: Vec::new(), mesh, sorting_offset: 0.0 }
+    }
+
+    /// Has them drawn after the light's other volumes of their priority, as if they were this many metres nearer.
+    pub fn sorted_nearer(self, sorting_offset: f32) -> Self {
+        Self { sorting_offset, ..self }
     }
 
     pub fn hide(&mut self) {
@@ -103,7 +116,7 @@ impl Volumes {
         inputs: &VolumeInputs,
     ) -> &mut Material {
         while self.volumes.len() <= index {
-            self.volumes.push(new_volume(self.mesh.clone()));
+            self.volumes.push(new_volume(self.mesh.clone(), self.sorting_offset));
         }
         let MeshPass { instance, material, .. } = &mut self.volumes[index];
         instance.place(state.pose.scenario, state.pose.transform, state.pose.layers);
@@ -120,6 +133,7 @@ impl Volumes {
         material.set_shader(ShaderChoice::Ours(inputs.program, options));
         material.set_priority(inputs.priority);
         viewer.describe(material);
+        material.set("z_clip", surroundings.z_clip_of(viewer.camera()));
         environment.describe(material);
         describe_light(state, material);
         LensView::describe(inputs.lens, material);
@@ -127,11 +141,11 @@ impl Volumes {
     }
 }
 
-fn new_volume(mesh: Gd<ArrayMesh>) -> MeshPass {
+fn new_volume(mesh: Gd<ArrayMesh>, sorting_offset: f32) -> MeshPass {
     let volume = MeshPass::new(mesh, Material::default());
     // Its bounds may be far from what it draws, so they must decide neither its occlusion nor its sorting.
     server().instance_geometry_set_flag(volume.instance.rid(), InstanceFlags::IGNORE_OCCLUSION_CULLING, true);
-    server().instance_set_pivot_data(volume.instance.rid(), 0.0, false);
+    server().instance_set_pivot_data(volume.instance.rid(), sorting_offset, false);
     volume
 }
 
@@ -147,7 +161,7 @@ fn bounds_for(viewer: Viewer, state: &ProjectorState, inputs: &VolumeInputs) -> 
     let Viewer::One(camera) = viewer else { return inputs.bounds };
     let view_to_light = state.pose.transform.affine_inverse() * camera.transform;
     let anchors = camera.view.anchors().map(|anchor| view_to_light * vector3(anchor));
-    let is_in_lens_view = |anchor| inputs.lens.is_some_and(|lens| lens.holds(anchor, state.pose.range));
+    let is_in_lens_view = |anchor| inputs.lens.is_some_and(|lens| lens.holds(state.pose.transform * anchor));
     let anchor = anchors.into_iter().find(|&anchor| !is_in_lens_view(anchor)).unwrap_or(anchors[0]);
     let depth = (camera.view.far - camera.view.near).min(1e4);
     Aabb::new(anchor, Vector3::splat(1e-4 * depth))
@@ -161,8 +175,7 @@ pub fn describe_light(state: &ProjectorState, material: &mut Material) {
     {
         energy *= lumens.max(0.0) / (PI * PI);
     }
-    let color = state.color.srgb_to_linear();
-    material.set("light_color", Vector3::new(color.r, color.g, color.b) * energy);
+    material.set("light_color", state.linear_color() * energy);
     material.set("light_range", state.pose.range);
     material.set("light_attenuation", state.attenuation);
     material.set("extent", state.framing.frame.extent);

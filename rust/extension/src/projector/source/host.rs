@@ -9,11 +9,12 @@ use std::rc::Rc;
 use godot::classes::notify::NodeNotification;
 use godot::classes::{SubViewport, Texture2D, VideoStreamPlayer, ViewportTexture};
 use godot::prelude::*;
+use limelight_core::projector::Doze;
 
 use super::hosted_scene::{self, HostedScene};
 use super::settings::{SourceSettings, VideoSettings};
 use super::speaker::Speaker;
-use super::video;
+use super::{preview, video};
 use crate::property::Checks;
 use crate::render::LastValue;
 use crate::runtime::{Helper, clock, discard_copied_helpers, in_editor, is_in_tree};
@@ -24,10 +25,12 @@ const ON_CHANGED: &str = "_limelight_sources_changed";
 
 pub struct SourceHost {
     pub checks: Checks,
+    pub doze: Cell<Doze>,
     /// See `Reading::time`.
     time: Cell<f64>,
     scene: RefCell<Option<HostedScene>>,
     scene_is_outdated: Cell<bool>,
+    preview_has_started: Cell<bool>,
     /// The size and the filter that the scene's viewport was last given.
     scene_settings: RefCell<LastValue<(Vector2i, bool)>>,
     player: RefCell<Option<Helper<VideoStreamPlayer>>>,
@@ -47,9 +50,11 @@ impl SourceHost {
     pub fn new(checks: Checks) -> Rc<Self> {
         Rc::new(Self {
             checks,
+            doze: Cell::default(),
             time: Cell::default(),
             scene: RefCell::default(),
             scene_is_outdated: Cell::default(),
+            preview_has_started: Cell::default(),
             scene_settings: RefCell::default(),
             player: RefCell::default(),
             video_settings: RefCell::default(),
@@ -68,6 +73,7 @@ impl SourceHost {
         match NodeNotification::from(notification) {
             // The signal follows at once, and finds the light no longer borrowed.
             NodeNotification::ENTER_TREE => {
+                self.doze.take();
                 let mut light = light();
                 let entered = light.callable(ON_ENTERED);
                 if !light.is_connected("tree_entered", &entered) {
@@ -128,6 +134,7 @@ impl SourceHost {
     }
 
     pub fn refresh(&self) {
+        self.doze.update(Doze::woken);
         self.refresh_is_wanted.set(true);
         self.dead_texture.set(None);
     }
@@ -210,6 +217,7 @@ impl SourceHost {
             if let Some(viewport) = self.content_viewport() {
                 HostedScene::fill(viewport, scene);
             }
+            self.preview_has_started.set(false);
         }
         let (size, is_nearest) = (settings.content_size, settings.options.is_nearest);
         let has_changed = self.scene_settings.borrow_mut().changes_to(&(size, is_nearest));
@@ -217,6 +225,19 @@ impl SourceHost {
             HostedScene::configure(viewport, size, is_nearest);
         }
         self.attach(self.content_viewport(), light);
+        if in_editor() {
+            self.preview_scene(settings.is_live);
+        }
+    }
+
+    fn preview_scene(&self, is_live: bool) {
+        let Some(viewport) = self.content_viewport().filter(is_in_tree) else { return };
+        if !self.preview_has_started.replace(true) {
+            preview::start(&viewport);
+        }
+        if viewport.is_instance_valid() {
+            preview::run(viewport, is_live);
+        }
     }
 
     fn update_video(&self, light: &Gd<Node>, settings: &SourceSettings) {

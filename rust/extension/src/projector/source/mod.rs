@@ -6,6 +6,7 @@ mod feed;
 mod host;
 mod hosted_scene;
 mod picture;
+mod preview;
 pub mod properties;
 mod reading;
 mod settings;

@@ -4,7 +4,7 @@
 pub mod names {
     pub use godot::classes::{SubViewport, Texture2D, VideoStream, VideoStreamPlayer};
     pub use godot::register::info::PropertyHint;
-    pub use limelight_core::projector::Refresh;
+    pub use limelight_core::projector::{Doze, Refresh};
 
     pub use crate::film::FilmStock;
     pub use crate::projector::source::settings::{RefreshMode, SourceSettings, VideoSettings};
@@ -15,13 +15,13 @@ pub mod names {
 }
 
 /// Like `properties!`, with the sources' rows before the class's own, and with the sources' methods. The class also needs
-/// the field `host: Rc<SourceHost>`, and the method `picture_options(&self) -> PictureOptions`.
+/// the field `host: Rc<SourceHost>`, and the methods `picture_options(&self) -> PictureOptions` and `is_idle(&self) -> bool`.
 macro_rules! projector_properties {
     (class $class:ident, content_size $content_size:expr; $($rows:tt)*) => {
         use $crate::projector::source::properties::names::*;
 
         $crate::property::properties! {
-            class $class;
+            class $class, on_change Self::wake;
 
             /// The viewport to project. If no source is set, the first SubViewport child is used.
             var source_viewport: NodeRef<SubViewport> = None, set Self::replace_viewport;
@@ -131,6 +131,26 @@ macro_rules! projector_properties {
             fn read_source(this: &Gd<Self>) -> Option<$crate::projector::source::Reading> {
                 let sources = this.bind().sources();
                 sources.read()
+            }
+
+            /// Call it first on each tick. If it returns true, the tick has nothing else to do.
+            fn dozes_through_tick(&self) -> bool {
+                let is_idle = !in_editor() && !self.properties.source_video_positional && self.is_idle();
+                self.host.doze.update(|doze| doze.tick(is_idle));
+                let is_dozing = self.host.doze.get().is_dozing();
+                if is_dozing && self.base().can_process() {
+                    self.host.advance_time();
+                }
+                is_dozing
+            }
+
+            /// A light that has been shown since the tick is drawn in that frame.
+            fn dozes_through_draw(&self) -> bool {
+                self.host.doze.get().is_dozing() && self.is_idle()
+            }
+
+            fn wake(&mut self) {
+                self.host.doze.update(Doze::woken);
             }
 
             fn wanted_refresh(&self) -> Refresh {

@@ -12,6 +12,8 @@ use crate::runtime::{Helper, WeakNode, run_until_done};
 
 /// Sound is handed on once a frame, so this many seconds of it are kept ahead.
 const LEAD: f32 = 0.06;
+/// Up to this many seconds more may queue, since the mixer takes and gives sound in blocks.
+const SLACK: f32 = 0.04;
 const BUFFER_LENGTH: f32 = 0.25;
 /// The audio server mixes this many frames at a time, for each pair of speakers in turn.
 const BLOCK: usize = 512;
@@ -24,6 +26,9 @@ pub struct Speaker {
     video: WeakNode,
     bus: StringName,
     capture: Gd<AudioEffectCapture>,
+    /// The frames that the speaker's queue holds when full, and those that the last tick captured.
+    capacity: usize,
+    last_captured: usize,
 }
 
 impl Speaker {
@@ -40,7 +45,14 @@ impl Speaker {
             node.set("playback_type", &STREAMED.to_variant());
         }
         let bus = StringName::from(&format!("Limelight video {}", capture.instance_id()));
-        Self { node: node.map(Helper::new), video: WeakNode::new(Some(video)), bus, capture }
+        Self {
+            node: node.map(Helper::new),
+            video: WeakNode::new(Some(video)),
+            bus,
+            capture,
+            capacity: 0,
+            last_captured: 0,
+        }
     }
 
     pub fn node(&self) -> Option<Gd<Node>> {
@@ -69,15 +81,28 @@ impl Speaker {
             }
             return;
         }
-        let mut sound = Vec::new();
         if !has_begun {
             node.call("play", &[]);
-            sound.resize((LEAD * AudioServer::singleton().get_mix_rate()) as usize, Vector2::ZERO);
         }
-        sound.extend(captured);
-        if let Ok(mut playback) = node.call("get_stream_playback", &[]).try_to::<Gd<AudioStreamGeneratorPlayback>>() {
-            playback.push_buffer(&sound.into());
+        let Ok(mut playback) = node.call("get_stream_playback", &[]).try_to::<Gd<AudioStreamGeneratorPlayback>>()
+        else {
+            return;
+        };
+        if !has_begun {
+            self.capacity = playback.get_frames_available() as usize;
+            playback.push_buffer(&vec![Vector2::ZERO; frames_in(LEAD)].into());
         }
+        let queued = self.capacity.saturating_sub(playback.get_frames_available() as usize);
+        playback.push_buffer(&self.newest_that_fits(&captured, queued).into());
+    }
+
+    /// After a long frame, the sound whose time has passed is left out. Queued, it would make all that follows late.
+    fn newest_that_fits<'a>(&mut self, captured: &'a [Vector2], queued: usize) -> &'a [Vector2] {
+        // A game whose every frame is long needs a longer queue.
+        let usual_frame = captured.len().min(self.last_captured);
+        self.last_captured = captured.len();
+        let longest = (frames_in(LEAD).max(usual_frame) + frames_in(SLACK)).min(self.capacity);
+        &captured[captured.len().saturating_sub(longest.saturating_sub(queued))..]
     }
 
     /// The sound that has been mixed for the first pair of speakers since the last call.
@@ -93,13 +118,18 @@ impl Speaker {
         let mut server = AudioServer::singleton();
         if server.get_bus_index(&self.bus) < 0 {
             let index = server.get_bus_count();
-            server.add_bus();
+            // On the web, `add_bus()` puts the new bus in the master's place, and muting it would silence the game.
+            server.set_bus_count(index + 1);
             server.set_bus_name(index, &self.bus.to_string());
             server.set_bus_mute(index, true);
             server.add_bus_effect(index, &self.capture);
         }
         server.get_bus_index(&self.bus).max(0)
     }
+}
+
+fn frames_in(seconds: f32) -> usize {
+    (seconds * AudioServer::singleton().get_mix_rate()) as usize
 }
 
 impl Drop for Speaker {

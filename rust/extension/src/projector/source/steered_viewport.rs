@@ -3,12 +3,15 @@
 
 use godot::classes::SubViewport;
 use godot::classes::rendering_server::ViewportUpdateMode;
-use godot::classes::sub_viewport::UpdateMode;
+use godot::classes::sub_viewport::{ClearMode, UpdateMode};
 use godot::prelude::*;
 
 use super::draw_order::DrawOrder;
-use crate::render::server;
-use crate::runtime::WeakNode;
+use crate::render::{Canvas, Item, server};
+use crate::runtime::{WeakNode, has_3d};
+
+/// The backdrop covers any viewport, however that is stretched.
+const BACKDROP_REACH: f32 = 65536.0;
 
 pub struct SteeredViewport {
     viewport: WeakNode,
@@ -16,12 +19,14 @@ pub struct SteeredViewport {
     rests_with_light: bool,
     needs_restoring: bool,
     frames_since_drawn: u8,
+    /// Black, behind all that a 2D viewport draws. Without it the project's clear colour would be projected as light.
+    backdrop: Option<(Item, Canvas)>,
 }
 
 impl SteeredViewport {
     pub fn new(viewport: &Gd<SubViewport>) -> Self {
         let viewport = WeakNode::new(Some(viewport));
-        Self { viewport, rests_with_light: false, needs_restoring: false, frames_since_drawn: u8::MAX }
+        Self { viewport, rests_with_light: false, needs_restoring: false, frames_since_drawn: u8::MAX, backdrop: None }
     }
 
     pub fn is(&self, viewport: &Gd<SubViewport>) -> bool {
@@ -43,6 +48,11 @@ impl SteeredViewport {
             order.sort();
         }
         self.frames_since_drawn = 0;
+        if !shows_clear_color(viewport) {
+            self.backdrop = None;
+        } else if self.backdrop.is_none() {
+            self.backdrop = Some(new_backdrop(viewport));
+        }
     }
 
     /// Undoes the last frame's `draw`. Call it on each tick.
@@ -70,6 +80,19 @@ impl SteeredViewport {
         let parent = viewport.get_parent().and_then(|parent| parent.get_viewport());
         server().viewport_set_parent_viewport(rid, parent.map_or(Rid::Invalid, |parent| parent.get_viewport_rid()));
     }
+}
+
+fn shows_clear_color(viewport: &Gd<SubViewport>) -> bool {
+    let draws_3d = has_3d() && !viewport.is_3d_disabled() && viewport.get_camera_3d().is_some();
+    !draws_3d && !viewport.has_transparent_background() && viewport.get_clear_mode() == ClearMode::ALWAYS
+}
+
+fn new_backdrop(viewport: &Gd<SubViewport>) -> (Item, Canvas) {
+    let mut canvas = Canvas::new(viewport.get_viewport_rid());
+    canvas.stack(i32::MIN + 1, 0);
+    let item = Item::new(canvas.rid(), 0);
+    server().canvas_item_add_rect(item.rid(), Rect2::default().grow(BACKDROP_REACH), Color::BLACK);
+    (item, canvas)
 }
 
 impl Drop for SteeredViewport {

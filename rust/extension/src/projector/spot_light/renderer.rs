@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use limelight_core::projector::{Pacer, Refresh};
 
-use crate::projector::air::{Beam, Bounce, Glare};
+use crate::projector::air::{Beam, Bounce, Fog, Glare, MeanLight, Room, RoomNeeds};
 use crate::projector::direct::DirectLight;
 use crate::projector::framed_picture::{FramedPicture, FramingPlan};
 use crate::projector::real_light::RealLight;
@@ -21,7 +21,10 @@ pub struct SpotRenderer {
     beam: Option<Beam>,
     glare: Option<Glare>,
     bounce: Option<Bounce>,
-    /// The picture's broad colours, for the glare and the bounce.
+    room: Room,
+    fog: Option<Fog>,
+    mean: Option<MeanLight>,
+    /// The picture's broad colours, for the glare, the bounce and the mean light.
     colors: FramedPicture,
     lens: Option<LensView>,
     scene: Option<SharedScene>,
@@ -65,6 +68,9 @@ impl SpotRenderer {
             beam: None,
             glare: None,
             bounce: None,
+            room: Room::default(),
+            fog: None,
+            mean: None,
             colors: FramedPicture::default(),
             lens: None,
             scene: None,
@@ -90,7 +96,8 @@ impl SpotRenderer {
         if !self.is_seen {
             return false;
         }
-        let is_moving = is_live && (self.bounce.is_some() || self.beam.is_some());
+        self.room.look();
+        let is_moving = is_live && (self.bounce.is_some() || self.beam.is_some() || self.mean.is_some());
         is_moving
             || self.pacer.is_due(self.last_refresh(), clock().game_time)
             || self.real.as_ref().is_some_and(RealLight::needs_frame)
@@ -124,6 +131,12 @@ impl SpotRenderer {
             (Some(state), Some(seen_by)) => self.show(state, seen_by, is_due),
             _ => self.hide(),
         }
+        if let Some(mean) = &mut self.mean {
+            match state {
+                Some(state) => mean.show(state),
+                None => mean.hide(),
+            }
+        }
     }
 
     fn last_refresh(&self) -> Refresh {
@@ -146,6 +159,9 @@ impl SpotRenderer {
         if let Some(bounce) = &mut self.bounce {
             bounce.hide();
         }
+        if let Some(fog) = &mut self.fog {
+            fog.hide();
+        }
         if self.lens.as_mut().is_some_and(LensView::has_rested_too_long) {
             self.lens = None;
         }
@@ -154,29 +170,41 @@ impl SpotRenderer {
     fn show(&mut self, state: &ProjectorState, seen_by: &SeenBy, is_due: bool) {
         keep(&mut self.real, !state.is_direct, RealLight::new);
         keep(&mut self.direct, state.is_direct, DirectLight::new);
-        keep(&mut self.beam, state.settings.beam.is_some(), Beam::new);
+        keep(&mut self.beam, state.settings.beam.is_some(), || Beam::new(&self.order));
         keep(&mut self.glare, state.settings.glare > 0.0, Glare::new);
         keep(&mut self.bounce, state.settings.bounce > 0.0, || Bounce::new(self.order.last_parent()));
-        if !self.has_spill() {
+        let needs = self.room.needs(state, &seen_by.viewport);
+        let has_new_fog = keep(&mut self.fog, needs.even_fog.is_some(), Fog::new);
+        let has_new_mean = keep(&mut self.mean, needs.indirect || needs.uneven_fog, MeanLight::new);
+        if !self.needs_colors() {
             self.colors.clear();
         }
-        let uses_shaders = self.direct.is_some() || self.beam.is_some() || self.has_spill();
+        let uses_shaders = self.direct.is_some()
+            || self.beam.is_some()
+            || self.glare.is_some()
+            || self.bounce.is_some()
+            || self.fog.is_some();
 
-        self.draw_pictures(state, is_due, uses_shaders);
+        self.draw_pictures(state, is_due || has_new_fog || has_new_mean, uses_shaders || self.mean.is_some());
+        if let Some(mean) = &mut self.mean
+            && let Some(colors) = self.colors.texture()
+        {
+            mean.read(colors, &needs);
+        }
         if let Some(real) = &mut self.real {
             real.show(state);
         }
         keep(&mut self.scene, uses_shaders, SharedScene::get);
         if let Some(scene) = &self.scene {
             let surroundings = Surroundings::of(state, seen_by, scene);
-            self.show_shaders(state, &surroundings, seen_by.frame_size);
+            self.show_shaders(state, &surroundings, seen_by, &needs);
         } else {
             self.lens = None;
         }
     }
 
-    fn has_spill(&self) -> bool {
-        self.glare.is_some() || self.bounce.is_some()
+    fn needs_colors(&self) -> bool {
+        self.glare.is_some() || self.bounce.is_some() || self.mean.is_some()
     }
 
     /// Draws the source, and from it the framed picture of each part that needs a new one.
@@ -196,20 +224,29 @@ impl SpotRenderer {
             return;
         }
         if let Some(direct) = &mut self.direct {
-            direct.draw_picture(state, picture, parent);
+            direct.draw_picture(state, picture, &self.order);
         }
         if let Some(beam) = &mut self.beam {
-            beam.draw_picture(state, picture, parent);
+            beam.draw_picture(state, picture, &self.order);
         }
-        if self.has_spill() {
+        if let Some(fog) = &mut self.fog {
+            fog.draw_picture(state, picture, &self.order);
+        }
+        if self.needs_colors() {
             self.colors.draw(&FramingPlan::colors(&state.framing), &state.framing, picture, parent);
         }
     }
 
-    fn show_shaders(&mut self, state: &ProjectorState, surroundings: &Surroundings, size_on_screen: f32) {
+    fn show_shaders(
+        &mut self,
+        state: &ProjectorState,
+        surroundings: &Surroundings,
+        seen_by: &SeenBy,
+        needs: &RoomNeeds,
+    ) {
         // Each use covers the lesser ones, and `None` is the least.
         let mut lens_use = self.direct.as_mut().and_then(|direct| direct.prepare(state, surroundings));
-        if self.beam.is_some() {
+        if self.beam.is_some() || self.fog.is_some() {
             lens_use = lens_use.max(Some(LensUse::Depth));
         }
         if state.settings.occlusion == Occlusion::Off {
@@ -219,7 +256,7 @@ impl SpotRenderer {
         if self.bounce.is_some() {
             lens_use = lens_use.max(Some(LensUse::Bounce));
         }
-        self.draw_lens(state, surroundings, lens_use, size_on_screen);
+        self.draw_lens(state, surroundings, lens_use, seen_by.frame_size);
 
         let shadows = if has_shadows { self.lens.as_ref() } else { None };
         if let Some(direct) = &mut self.direct {
@@ -228,6 +265,11 @@ impl SpotRenderer {
         }
         if let Some(beam) = &mut self.beam {
             beam.show(state, surroundings, shadows);
+        }
+        if let Some(fog) = &mut self.fog
+            && let Some(environment) = &needs.even_fog
+        {
+            fog.show(state, &seen_by.viewport, environment, shadows);
         }
         let Some(colors) = self.colors.texture() else { return };
         if let Some(glare) = &mut self.glare {
@@ -254,11 +296,13 @@ impl SpotRenderer {
     }
 }
 
-/// Keeps a part in its slot for as long as it `is_wanted`.
-fn keep<T>(slot: &mut Option<T>, is_wanted: bool, create: impl FnOnce() -> T) {
-    if !is_wanted {
-        *slot = None;
-    } else if slot.is_none() {
+/// Keeps a part in its slot for as long as it `is_wanted`. Returns whether it is new.
+fn keep<T>(slot: &mut Option<T>, is_wanted: bool, create: impl FnOnce() -> T) -> bool {
+    let is_new = is_wanted && slot.is_none();
+    if is_new {
         *slot = Some(create());
+    } else if !is_wanted {
+        *slot = None;
     }
+    is_new
 }

@@ -181,6 +181,9 @@ impl IDirectionalLight3D for ProjectorDirectionalLight {
 
 impl FrameNode for ProjectorDirectionalLight {
     fn tick(this: Gd<Self>) {
+        if this.bind().dozes_through_tick() {
+            return;
+        }
         let Some(mut this) = Self::with_sources_updated(this) else { return };
         let reading = if draws_on_demand() { Self::read_picture(&mut this) } else { None };
         if is_in_tree(&this) {
@@ -189,6 +192,9 @@ impl FrameNode for ProjectorDirectionalLight {
     }
 
     fn pre_draw(mut this: Gd<Self>) {
+        if this.bind().dozes_through_draw() {
+            return;
+        }
         let reading = Self::read_picture(&mut this);
         if !is_in_tree(&this) {
             return;
@@ -210,6 +216,12 @@ impl ProjectorDirectionalLight {
     pub fn preset(this: &Gd<Self>, pattern: i32) -> Vec<(&'static str, Variant)> {
         let pattern = this.bind().checks.choice("pattern", pattern, Pattern::VARIANTS);
         preset_values(pattern, &this.clone().upcast())
+    }
+
+    /// Whether it is hidden, and has no picture to move on meanwhile.
+    fn is_idle(&self) -> bool {
+        let is_still = self.frame_scroll() == Vector2::ZERO && self.source_pattern() == Pattern::None;
+        is_still && !self.base().is_visible_in_tree()
     }
 
     fn picture_options(&self) -> PictureOptions {

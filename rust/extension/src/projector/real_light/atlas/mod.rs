@@ -23,6 +23,8 @@ use crate::runtime::{shared_if_used, shared_while_used};
 
 /// While the atlas holds no more of our texels than this, a light that nobody sees keeps its place there.
 const ROOMY: f32 = 16.0 * 1024.0 * 1024.0;
+/// Where redraws are late, lights that are off keep a picture while all our textures have no more texels than this.
+const WAITING_ROOM: f32 = 4.0 * 1024.0 * 1024.0;
 /// What the engine adds to each side of a texture in the atlas.
 const BORDER: f32 = 32.0;
 
@@ -75,6 +77,11 @@ pub fn follow_up() {
 /// Whether a texture that no light shows is worth its room, so that showing it again needs no repack.
 pub fn keeps_unused_textures() -> bool {
     writes_in_place() && used_texels() <= ROOMY
+}
+
+/// Whether a light that is off may keep a picture, if that takes a new texture of this size.
+pub fn has_room_to_wait(size: Vector2) -> bool {
+    used_texels() + (size.x + BORDER) * (size.y + BORDER) <= WAITING_ROOM
 }
 
 /// The share of `size` that a new texture can have. An atlas that outgrew the device's largest texture would blank the

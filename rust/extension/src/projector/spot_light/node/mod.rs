@@ -244,6 +244,9 @@ impl ISpotLight3D for ProjectorSpotLight {
 
 impl FrameNode for ProjectorSpotLight {
     fn tick(this: Gd<Self>) {
+        if this.bind().dozes_through_tick() {
+            return;
+        }
         let Some(mut this) = Self::with_sources_updated(this) else { return };
         Self::route_input(&mut this);
         if !is_in_tree(&this) {
@@ -256,6 +259,9 @@ impl FrameNode for ProjectorSpotLight {
     }
 
     fn pre_draw(mut this: Gd<Self>) {
+        if this.bind().dozes_through_draw() {
+            return;
+        }
         let reading = Self::look(&mut this, Moment::Drawn);
         if !is_in_tree(&this) {
             return;
@@ -315,6 +321,11 @@ impl ProjectorSpotLight {
             glare: self.lens_glare(),
             bounce: self.bounce_energy(),
         }
+    }
+
+    /// Whether it gives no light, and has nothing else to draw.
+    fn is_idle(&self) -> bool {
+        self.warm_up.is_none() && !(self.base().is_visible_in_tree() && self.base().get_param(Param::ENERGY) > 0.0)
     }
 
     fn picture_options(&self) -> PictureOptions {
@@ -484,7 +495,7 @@ impl ProjectorSpotLight {
         if !self.is_direct() {
             return names;
         }
-        names.extend(["distance_fade_shadow", "light_indirect_energy", "light_volumetric_fog_energy"]);
+        names.push("distance_fade_shadow");
         let is_matte = !self.can_shade_fully() || self.properties.direct_shading == Shading::Matte.into();
         if is_matte {
             names.extend(["light_specular", "light_size"]);
