@@ -117,6 +117,15 @@ func test_the_distance_and_the_range_are_from_the_node_that_is_given():
 		marker.free()
 
 
+func test_the_distance_in_2d_is_from_the_camera_where_its_limits_hold_the_view_back():
+	add(Camera2D.new(), {position = Vector2(20, 90), limit_left = 0}, screen)
+	var marker = mark_at(Vector2(220, 90), {text = "2 m"})
+	var written = await capture(screen, 2)
+	marker.text = ""
+	marker.show_distance = true
+	check(written.get_data() == (await capture(screen)).get_data(), "the distance is not 2 m")
+
+
 func test_a_distance_from_another_kind_of_world_gets_one_warning():
 	var marker = mark_at(Vector2(100, 90), {show_distance = true, distance_from = add(Node3D.new(), {}, screen)})
 	marker.text = "Exit"

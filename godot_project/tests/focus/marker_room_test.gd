@@ -66,6 +66,27 @@ func test_it_stays_inside_a_films_picture():
 	check_between((await drawn_for(Vector2(2000, 90))).end.x, 305, 320, "the marker's end with no film")
 
 
+func test_it_stays_inside_a_gates_round_surround():
+	var stock = FilmStock.built_in("grade_only").duplicate()
+	stock.gate_strength = 1.0
+	stock.gate_radius = 270
+	var film = add(FilmGrainRect.new(), {stock = stock}, add(CanvasLayer.new(), {layer = -1}, screen))
+	await frames(2)
+	var inside = Rect2(WHOLE).grow(-0.1 * WHOLE.size.y)
+	for place in [Vector2(2000, 90), Vector2(160, -900), Vector2(-1600, 1080)]:
+		var box = await drawn_for(place)
+		check(box.has_area() and inside.encloses(box), "the mark of %s is at %s" % [place, box])
+	film.free()
+
+
+func test_it_keeps_off_what_a_plain_control_of_the_hud_holds():
+	var holder = add(Control.new(), {size = Vector2(4, 4)}, screen)
+	holder.add_to_group("limelight_hud")
+	var score = add_panel(holder, Rect2(0, 10, 60, 50), Color.BLACK)
+	var box = await drawn_for(Vector2(-900, -300))
+	check(box.has_area() and not box.intersects(score.get_global_rect()), "the mark is at %s" % box)
+
+
 func test_a_controllers_arrow_stays_inside_a_films_picture():
 	add_square_film()
 	var target = add(Node2D.new(), {}, screen)

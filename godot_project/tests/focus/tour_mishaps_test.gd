@@ -27,6 +27,29 @@ func test_a_click_on_the_card_is_not_the_action_that_the_step_waits_for():
 	InputMap.erase_action("swing")
 
 
+func test_a_jump_in_full_run_does_not_press_a_card_that_has_just_come():
+	add_step(null, {advance_action = &"ui_right"})
+	add_step(null)
+	await start()
+	await hand.key(KEY_RIGHT, true)
+	await until(func(): return tour.get_step_index() == 1, "the second step came")
+	await settle()
+	await hand.tap_key(KEY_SPACE)
+	await hand.key(KEY_RIGHT, false)
+	check_equal(ends, [], "the ends after the jump")
+	await get_tree().create_timer(1.0).timeout
+	await hand.tap_key(KEY_SPACE)
+	check_equal(ends, [true], "the ends once the card has been read")
+
+
+func test_the_card_keeps_off_what_a_plain_control_holds():
+	var score = add(Control.new(), {size = Vector2(40, 40)})
+	var digits = add(ColorRect.new(), {position = Vector2(20, 60), size = Vector2(200, 60)}, score)
+	add_step(score)
+	await start()
+	check(not part("Card").get_global_rect().intersects(digits.get_global_rect()), "the card is over the score")
+
+
 func test_a_step_in_the_pause_menu_comes_back_with_the_menu():
 	var menu = add(PauseMenu.new(), {pauses = true})
 	add_step(menu.resume, {advance_signal = &"renamed"})
@@ -47,6 +70,7 @@ func test_after_a_step_of_play_cancel_skips_only_when_it_is_pressed_again():
 	await start()
 	await hand.tap_key(KEY_ESCAPE)
 	await settle()
+	await get_tree().create_timer(1.0).timeout
 	await hand.tap_key(KEY_ESCAPE)
 	check_equal([tour.get_step_index(), part("Hint").text], [1, "Press Escape again to skip"], "after one press")
 	await hand.tap_key(KEY_ENTER)

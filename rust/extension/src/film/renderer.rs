@@ -17,6 +17,12 @@ use crate::render::{BlackBars, Item, LastValue, LazyPass};
 
 /// The draw index of the first patch, which follows the marks and the whole picture's pass.
 const FIRST_PATCH_INDEX: i32 = 2 + PicturePass::INDICES;
+/// A gate that is at least this opaque hides what is under it.
+const HIDING_GATE: f64 = 0.5;
+/// How far `gate()` in film.gdshaderinc darkens the picture's edge, in heights of the picture.
+const SURROUND: f32 = 0.029;
+/// How much farther a round corner reaches, in heights, for each pixel of `gate_radius`.
+const CORNER_SHARE: f32 = (1.0 - std::f32::consts::FRAC_1_SQRT_2) / 1080.0;
 
 /// The fields up to `copy_after` are in the order of drawing.
 pub struct FilmRenderer {
@@ -70,9 +76,14 @@ impl FilmRenderer {
         self.listed_bars.hide();
     }
 
-    /// Tells other nodes where the gate's bars are.
-    pub fn list_bars(&mut self, viewport: InstanceId, FilmState { area, picture, .. }: &FilmState) {
-        self.listed_bars.show(viewport, area.to_pixels * area.rect(), area.to_pixels * *picture);
+    /// Tells other nodes where the gate's bars and its surround are.
+    pub fn list_bars(&mut self, viewport: InstanceId, FilmState { area, picture, stock, view, .. }: &FilmState) {
+        let mut clear = *picture;
+        if stock.gate_strength >= HIDING_GATE {
+            let inset = (SURROUND + stock.gate_radius as f32 * CORNER_SHARE) * view.intensity;
+            clear = clear.grow(-inset * picture.size.y);
+        }
+        self.listed_bars.show(viewport, area.to_pixels * area.rect(), area.to_pixels * clear);
     }
 
     pub fn draw(&mut self, state: &FilmState) {

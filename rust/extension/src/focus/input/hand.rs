@@ -88,6 +88,14 @@ impl Hand {
         self.recent.last().is_some_and(|(source, _)| source.is_on_pad())
     }
 
+    /// Whether a key, a pad's button or a stick is held.
+    pub fn is_pressing(&self) -> bool {
+        let is_pressed = |held: &HeldSource| {
+            matches!(held.source, InputSource::Key(_) | InputSource::PadButton { .. } | InputSource::Axis { .. })
+        };
+        self.held.iter().any(is_pressed)
+    }
+
     pub fn last_pad(&self) -> Option<i32> {
         self.recent.iter().rev().find(|(source, _)| source.is_on_pad()).map(|(_, event)| event.get_device())
     }

@@ -92,7 +92,7 @@ properties! {
     var text: GString = "";
     /// Shows how far away it is. See `distance_from`.
     var show_distance: bool = false;
-    /// The node from which the distance and the range are measured, such as the player. With none it is the camera, and in 2D the middle of the view.
+    /// The node from which the distance and the range are measured, such as the player. With none it is the camera's node, or the middle of a view that has no camera.
     var distance_from: NodeRef<Node> = None, rule target_node();
     /// The distance's text, in which `{distance}` stands for whole metres. It is translated.
     var distance_format: GString = "{distance} m", shown_if Self::show_distance;

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use glam::{Vec2, Vec3A};
+use godot::classes::camera_2d::AnchorMode;
 use godot::classes::{CanvasItem, Control, EditorInterface, Viewport};
 use godot::prelude::*;
 use limelight_core::focus::markers::Thing;
@@ -36,6 +37,8 @@ struct MarkerCanvas {
     to_pixels: Transform2D,
     /// False where a marker's place has to be worked out step by step.
     is_plain: bool,
+    /// The pixel from which distances are measured when a marker names no node.
+    viewer: Vec2,
     cull_mask: u32,
 }
 
@@ -126,8 +129,17 @@ impl MarkerView {
                 cull_mask: camera.get_cull_mask(),
             });
         } else {
+            let to_pixels = self.screen.to_pixels * viewport.get_canvas_transform();
+            // A camera's node stays with the player, while its limits and margins keep the view's middle elsewhere.
+            let viewer = match viewport.get_camera_2d() {
+                Some(camera) if camera.get_anchor_mode() == AnchorMode::DRAG_CENTER => {
+                    vec2(to_pixels * camera.get_global_position())
+                }
+                _ => self.size() / 2.0,
+            };
             self.canvas = Some(MarkerCanvas {
-                to_pixels: self.screen.to_pixels * viewport.get_canvas_transform(),
+                to_pixels,
+                viewer,
                 is_plain: !self.interpolates && !viewport.is_snap_2d_transforms_to_pixel_enabled(),
                 cull_mask: viewport.get_canvas_cull_mask(),
             });
@@ -184,7 +196,7 @@ impl MarkerView {
         let size = control.map_or(Vec2::ZERO, |control| vec2(control.get_size()));
         let mut thing = Thing { point: to_pixels(size / 2.0), bounds: None, scale: transform.b.length() };
 
-        let from = self.place_of(marker.settings.distance_from.get(), probes).unwrap_or(self.size() / 2.0);
+        let from = self.place_of(marker.settings.distance_from.get(), probes).unwrap_or(canvas.viewer);
         let way = vector2(thing.point - from);
         let is_invertible = canvas.to_pixels.determinant().is_normal();
         let distance =

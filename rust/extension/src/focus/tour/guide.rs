@@ -30,6 +30,9 @@ use crate::runtime::WeakNode;
 const ARROW_PAGES: f64 = 0.3;
 const STICK_PAGES: f64 = 1.5;
 
+/// How many seconds a player who is in the middle of a move takes to notice a card.
+const NOTICING: f32 = 0.7;
+
 const ENTRY_HINT: &str = "Press {key} to use these buttons";
 
 pub struct Guide {
@@ -41,8 +44,10 @@ pub struct Guide {
     is_in_card: Cell<bool>,
     /// Whether that has happened since the card was last filled. It may have gained a Next button since.
     is_entering: Cell<bool>,
-    /// False until a card that interrupts play has faded in, since the player may still be pressing jump.
+    /// False until a card that interrupts play can have been noticed, since the player may still be pressing jump.
     is_ready: Cell<bool>,
+    /// The seconds left for that. `None` while the keys are the game's.
+    noticing: Cell<Option<f32>>,
     has_seen_action: Cell<bool>,
     /// Whether cancel has been the game's key in this run. The player may then press it to close a menu, so it skips
     /// only when it is pressed twice.
@@ -63,6 +68,7 @@ impl Guide {
             is_in_card: Cell::default(),
             is_entering: Cell::default(),
             is_ready: Cell::default(),
+            noticing: Cell::default(),
             has_seen_action: Cell::default(),
             has_played: Cell::default(),
             has_cancelled_once: Cell::default(),
@@ -145,7 +151,7 @@ impl Guide {
     pub fn update(&self, seconds: f32) {
         let (Some(rules), Some(card)) = (self.rules(), self.card()) else { return };
         let has_keys = self.has_keys(&rules);
-        self.is_ready.set(has_keys && (self.is_ready.get() || card.is_opaque()));
+        self.get_ready(has_keys, &card, seconds);
         card.let_buttons_take_focus(has_keys);
         if self.is_entering.take() {
             card.forget_selection();
@@ -181,6 +187,24 @@ impl Guide {
 
     fn card(&self) -> Option<Rc<Card>> {
         self.slot.card()
+    }
+
+    fn get_ready(&self, has_keys: bool, card: &Card, seconds: f32) {
+        if !has_keys {
+            self.noticing.set(None);
+            self.is_ready.set(false);
+            return;
+        }
+        let left = match self.noticing.get() {
+            Some(left) if card.is_opaque() => left - seconds,
+            Some(left) => left,
+            None if !self.is_in_card.get() && with_hand(|hand| hand.is_pressing()) => NOTICING,
+            None => 0.0,
+        };
+        self.noticing.set(Some(left));
+        if left <= 0.0 && card.is_opaque() {
+            self.is_ready.set(true);
+        }
     }
 
     fn has_keys(&self, rules: &Rules) -> bool {

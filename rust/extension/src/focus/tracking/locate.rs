@@ -9,12 +9,13 @@ use super::canvas_item::drawn_transform;
 use super::clipping::window_of;
 use super::displays::Display;
 use super::following::Following;
+use super::holder::rect_with_held;
 use super::interpolation::Probes;
 use super::outline::Outlines;
 use super::showing::{Showing, mapping};
 use super::split_screen::{SplitView, split_views};
 use super::viewers::World;
-use crate::render::{Camera, Screen, affine, eye, flat_affine, vec2};
+use crate::render::{Camera, Screen, affine, area, eye, flat_affine, vec2};
 use crate::runtime::in_editor;
 
 /// A Control that is thinner than this many pixels counts as hidden. The engine turns a scale of 0 into a tiny one.
@@ -176,6 +177,9 @@ impl Locator<'_> {
             Area::around(areas.flat_map(|area| [area.near, area.far]))
         };
         let bounds = match &control {
+            Some(control) if self.following.uses_bounds => {
+                Some(area(rect_with_held(control)).mapped(mapping(transform)))
+            }
             Some(control) => Some(Area::new(Vec2::ZERO, vec2(control.get_size())).mapped(mapping(transform))),
             None => outline(),
         };

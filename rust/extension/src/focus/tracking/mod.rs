@@ -6,6 +6,7 @@ mod clipping;
 mod displays;
 mod first_target;
 mod following;
+mod holder;
 mod interpolation;
 mod lineage;
 mod locate;

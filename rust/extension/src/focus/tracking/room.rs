@@ -8,6 +8,7 @@ use godot::prelude::*;
 use limelight_core::focus::Area;
 use limelight_core::focus::markers::Room;
 
+use super::holder::rect_with_held;
 use super::interpolation::Probes;
 use super::showing::{Showing, mapping};
 use super::viewers::is_placed;
@@ -22,7 +23,7 @@ pub fn room_in(screen: &Screen, hud: &[Gd<Control>]) -> Room {
         }
     }
     for control in hud.iter().filter(|control| control.is_visible_in_tree()) {
-        let rect = control.get_global_transform_with_canvas() * Rect2::new(Vector2::ZERO, control.get_size());
+        let rect = control.get_global_transform_with_canvas() * rect_with_held(control);
         if let Some(viewport) = control.get_viewport() {
             obstacles.extend(on_screen(screen, viewport, |own| own.to_pixels * rect));
         }
