@@ -37,8 +37,8 @@ func test_leave_no_error_flood_or_leak_also_threaded():
 	for viewport in [stage, get_tree().root]:
 		for world in [viewport.find_world_2d(), viewport.find_world_3d()]:
 			world.get("space")
-	# The first node starts the runtime, which has two objects for the rest of the game.
-	var first_node = add(ScreenFocusController.new())
+	# The first node to follow a target starts the runtime, which has three objects for the rest of the game.
+	var first_node = add(ScreenFocusController.new(), {target = stage.get_child(-1)})
 	await frames(2)
 	first_node.free()
 	await frames()
