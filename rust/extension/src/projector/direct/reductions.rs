@@ -9,6 +9,8 @@ use crate::render::{Material, Offscreen, OffscreenPass, Program};
 const STEP: f32 = 4.0;
 /// A large picture is made smaller than that, until its first copy is no longer than this.
 const LONGEST_SIDE: f32 = 384.0;
+/// Along each side of a pixel. Only a picture that is over 3,072 long has texels left out.
+const MOST_TAPS: i32 = 4;
 
 pub struct Reductions {
     /// The first is made from the picture, and the second from the first.
@@ -26,7 +28,7 @@ impl Reductions {
             let size = (size / in_all).ceil().coord_max(Vector2::splat(2.0));
             let mut copy = OffscreenPass::new(Offscreen::new(size, parent));
             copy.material.set_shader(Program("projector_reduce.gdshader"));
-            copy.material.set("taps", (step / 2.0) as i32);
+            copy.material.set("taps", ((step / 2.0) as i32).min(MOST_TAPS));
             copy
         });
         Self { copies, size, factor }
