@@ -12,7 +12,7 @@ const SHARES = {
 	crosshair = [0.01, 0.03],
 	landscape = [0.015, 0.04],
 	tutorial = [0.5, 1.0],
-	cinema = [0.18, 0.36],
+	cinema = [0.4, 0.7],
 	focus_3d = [0.18, 0.36],
 	markers = [0.006, 0.02],
 }
