@@ -28,8 +28,9 @@ pub struct Clicking {
 }
 
 impl Clicking {
+    /// Depths come only while frames are drawn.
     pub fn needs_frame(&self) -> bool {
-        self.surfaces.as_ref().is_some_and(|surfaces| !surfaces.has_depths())
+        self.surfaces.is_some() || self.interest.is_awake()
     }
 
     /// Call it when the light leaves the tree. What is held is let go later, since that runs users' code.
@@ -79,6 +80,7 @@ impl ProjectorSpotLight {
         if self.interactive()
             && !in_editor()
             && let Some(state) = state
+            && matches!(state.reading.source, PictureSource::Viewport(_))
             && let Some(seen_by) = &state.seen_by
             && let Some(shot) = camera_shot(state, &seen_by.viewport)
         {
