@@ -74,3 +74,11 @@ func test_a_far_picture_is_clicked_while_the_camera_moves():
 	await hand.click(_place(BUTTON))
 	get_tree().process_frame.disconnect(sway)
 	check_equal(presses, 1, "the presses")
+
+
+func test_a_thin_panel_is_not_clicked_from_behind():
+	light.transform = Transform3D(Basis(Vector3.UP, PI), Vector3(0, 0, 0.5))
+	light.frame_screen = add_box(Vector3(2, 1, 0.005), Vector3(0, 0, 3))
+	await frames(5)
+	await hand.click(camera.unproject_position(Vector3(0.5, 0.25, 3)))
+	check_equal(presses, 0, "the presses")

@@ -13,6 +13,8 @@ const WIDEST_CONE: f32 = 0.087;
 const EDGE_ON: f32 = 0.035;
 /// A box is a panel, with only a front and a back, if it is thinner than this share of its other sides.
 const PANEL: f32 = 0.5;
+/// Half the thickness, in metres, up to which a screen is flat. The engine gives a flat mesh's bounds a little.
+const THINNEST_SOLID: f32 = 2e-4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum AimFault {
@@ -99,6 +101,8 @@ pub struct ScreenFace {
     /// From the centre to the middle of the right edge and of the top edge, as the light sees them.
     right: Vec3,
     up: Vec3,
+    /// False for a quad or a sprite, whose picture may show from behind.
+    is_solid: bool,
     pub aim: Aim,
 }
 
@@ -135,11 +139,16 @@ impl ScreenFace {
         let corners = [center - right + up, center + right + up, center + right - up, center - right - up];
         // A rectangle's corners never cross, but they come to lie on a line when it is seen from too near its plane.
         let aim = Aim::through(corners, normal).map_err(|_| AimFault::TooWide)?;
-        Ok(Self { center, right, up, aim })
+        Ok(Self { center, right, up, is_solid: sides[depth_axis].length() > THINNEST_SOLID, aim })
     }
 
     pub fn aspect(&self) -> f32 {
         self.right.length() / self.up.length()
+    }
+
+    /// Whether the screen's own body keeps the face from a viewer.
+    pub fn is_hidden_from(&self, viewer: Vec3) -> bool {
+        self.is_solid && self.right.cross(self.up).dot(viewer - self.center) < 0.0
     }
 
     /// Where a ray to the face meets it. `None` if the ray misses.

@@ -133,9 +133,13 @@ impl Projected for ProjectedSpot {
         let throw = ProjectorSpotLight::throw_now(&mut this)?;
         let (origin, direction) = (vec3(origin), vec3(direction));
         let light = this.bind();
+        let viewer = throw.to_light.transform_point3(origin);
+        if light.screen_face().is_some_and(|face| face.is_hidden_from(viewer)) {
+            return None;
+        }
         // A screen is known exactly, also where it is transparent and has no depth.
         let on_screen = light.screen_face().and_then(|face| {
-            let hit = face.hit(throw.to_light.transform_point3(origin), throw.to_light.transform_vector3(direction))?;
+            let hit = face.hit(viewer, throw.to_light.transform_vector3(direction))?;
             Some(throw.to_light.inverse().transform_point3(hit))
         });
         if draws_nothing() {
