@@ -8,6 +8,8 @@ func runs_in():
 
 func test_a_spot_light_has_a_white_picture():
 	var light = add(ProjectorSpotLight.new(), {light_color = Color.RED, light_energy = 4.0, spot_range = 100.0})
+	light.get_light_at(Vector3.ZERO)
+	await frames(2)
 	check_near(light.get_light_at(Vector3(0, 0, -2)), Color(2, 0, 0), 0.01, "the light ahead")
 	check_equal(light.get_light_at(Vector3(2, 0, -2)), Color.BLACK, "the light beside the frame")
 	check_near(light.get_picture_uv(Vector3(0, 0, -2)), Vector2(0.5, 0.5), 1e-5, "the UV ahead")

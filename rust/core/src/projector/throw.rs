@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec2, Vec3};
 
-use super::frame::Frame;
+use super::frame::{EdgeGain, Frame};
 
 #[derive(Clone, Debug)]
 pub struct Throw {
@@ -37,7 +37,7 @@ impl Throw {
 
     /// The share of the light's energy that a white picture has at a point, and the point's UV in a texture that spans
     /// the `extent` of `frame`. `None` outside that frame, which may be an older one than the throw's own.
-    pub fn strength_at(&self, frame: &Frame, point: Vec3) -> Option<(f32, Vec2)> {
+    pub fn strength_at(&self, frame: &Frame, gain: EdgeGain, point: Vec3) -> Option<(f32, Vec2)> {
         let local = self.to_light.transform_point3(point);
         let distance = local.length();
         if !frame.holds(frame.picture_point(local)?) || distance >= self.range {
@@ -47,7 +47,7 @@ impl Throw {
         let window = (1.0 - (distance / self.range).powi(4)).powi(2);
         let falloff = window * distance.max(0.01).powf(-self.attenuation);
         let uv = lens_point / frame.extent * Vec2::new(0.5, -0.5) + 0.5;
-        Some((falloff * frame.edge_gain(self.attenuation).at(lens_point), uv))
+        Some((falloff * gain.at(lens_point), uv))
     }
 }
 
@@ -77,7 +77,7 @@ mod tests {
             assert!(throw.shown_uv_at(along(3.0)).unwrap().abs_diff_eq(uv, 1e-3));
             assert!(throw.uv_at(along(30.0)).unwrap().abs_diff_eq(uv, 1e-3));
             assert_eq!([throw.shown_uv_at(along(11.0)), throw.uv_at(along(-3.0))], [None, None]);
-            let strength = |distance| throw.strength_at(&throw.frame, along(distance)).unwrap().0;
+            let strength = |distance| throw.strength_at(&throw.frame, EdgeGain::NONE, along(distance)).unwrap().0;
             assert!((strength(1.0) / strength(2.0) - 2.0).abs() < 0.02);
         }
     }

@@ -181,18 +181,31 @@ pub fn frame_settings(
 
 /// The light's colour and energy. `None` if it is hidden or dark.
 pub fn shine_of(light: &Gd<SpotLight3D>, checks: &Checks) -> Option<(Color, f32)> {
-    if !light.is_visible_in_tree() || (light.is_editor_only() && !in_editor()) {
+    let energy = energy_of(light, checks)?;
+    Some((color_of(light, checks)?, energy))
+}
+
+/// `None` if the light is hidden or has none.
+pub fn energy_of(light: &Gd<SpotLight3D>, checks: &Checks) -> Option<f32> {
+    if !light.is_visible_in_tree() {
         return None;
     }
     // A flicker that dips below 0 is no fault.
     let energy = light.get_param(Param::ENERGY).clamp(0.0, f32::MAX);
     let energy = checks.number("light_energy", energy, 0.0..=1e6);
+    (energy > 0.0).then_some(energy)
+}
+
+/// `None` if the light is black, or is only for the editor.
+pub fn color_of(light: &Gd<SpotLight3D>, checks: &Checks) -> Option<Color> {
+    if light.is_editor_only() && !in_editor() {
+        return None;
+    }
     let mut color = checks.color("light_color", light.get_color());
     if has_physical_units() {
         color = (color.srgb_to_linear() * light.get_correlated_color().srgb_to_linear()).linear_to_srgb();
     }
-    let brightest = color.r.max(color.g).max(color.b);
-    (energy * brightest > 0.0).then_some((color, energy))
+    (color.r.max(color.g).max(color.b) > 0.0).then_some(color)
 }
 
 fn pose_of(light: &Gd<SpotLight3D>, placement: LightPlacement, checks: &Checks) -> Option<Pose> {

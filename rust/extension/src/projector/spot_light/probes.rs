@@ -6,7 +6,7 @@ use glam::{Affine3A, Vec2, Vec3};
 use godot::classes::Viewport;
 use godot::classes::rendering_server::LightParam;
 use godot::prelude::*;
-use limelight_core::projector::{DepthView, Frame, Pacer, Throw};
+use limelight_core::projector::{DepthView, EdgeGain, Frame, Pacer, Throw};
 
 use crate::projector::ask::{DepthProbe, PictureProbe, Shot, Sight};
 use crate::projector::framed_picture::FramingPlan;
@@ -32,7 +32,7 @@ pub fn throw_of(state: &ProjectorState) -> Throw {
 
 /// The framed picture.
 pub struct PictureCopy {
-    probe: PictureProbe<Frame>,
+    probe: PictureProbe<(Frame, EdgeGain)>,
     /// The light as it was last drawn.
     throw: Throw,
     pacer: Pacer,
@@ -66,15 +66,16 @@ impl PictureCopy {
         if self.pacer.redraws(state.refresh, clock().game_time, true) {
             let picture = feed.draw(&state.reading, &self.order);
             let plan = FramingPlan::probe(&state.framing);
-            let material = self.probe.draw(plan.size(), self.order.framed_parent(), state.framing.frame.clone());
+            let drawn_for = (state.framing.frame.clone(), state.framing.edge_gain);
+            let material = self.probe.draw(plan.size(), self.order.framed_parent(), drawn_for);
             plan.paint(material, &state.framing, picture);
         }
     }
 
     /// The linear light at a point, for a white light whose energy is 1 and that casts no shadow.
     pub fn light_at(&self, point: Vec3) -> Option<Vec3> {
-        self.probe.texels.read(|frame, texels| {
-            let (strength, uv) = self.throw.strength_at(frame, point)?;
+        self.probe.texels.read(|(frame, gain), texels| {
+            let (strength, uv) = self.throw.strength_at(frame, *gain, point)?;
             let [r, g, b] = texels.color_at(uv).to_array();
             let color = Color::from_rgb(r, g, b).srgb_to_linear();
             Some(Vec3::new(color.r, color.g, color.b) * strength)

@@ -2,25 +2,27 @@
 
 use glam::Vec3;
 use godot::prelude::*;
-use limelight_core::projector::Throw;
+use limelight_core::projector::{EdgeGain, Throw};
 
 use super::{CLASS, ProjectorSpotLight};
 use crate::projector::ask::{Interest, draws_nothing};
 use crate::projector::source::Reading;
-use crate::projector::spot_light::describe::{LightPlacement, shine_of};
+use crate::projector::spot_light::describe::{LightPlacement, color_of, energy_of, shine_of};
 use crate::projector::spot_light::probes::{PictureCopy, Shadows, throw_of};
 use crate::projector::spot_light::screen::Moment;
 use crate::projector::state::ProjectorState;
 use crate::render::{vec2, vec3, vector2, vector3};
-use crate::runtime::{clock, is_in_tree, refuse_off_main_thread};
+use crate::runtime::{is_in_tree, refuse_off_main_thread};
 
 #[derive(Default)]
 pub struct Asking {
     interest: Interest,
     picture: Option<PictureCopy>,
     pub shadows: Option<Shadows>,
-    /// A headless light's throw, and the clock's phase in which it was worked out.
-    headless: Option<(u64, Option<Throw>)>,
+    /// The light's linear colour on the last frame.
+    color: Vec3,
+    /// What stands for the picture in a headless game.
+    headless: Option<(EdgeGain, Throw)>,
 }
 
 impl Asking {
@@ -41,6 +43,17 @@ impl Asking {
     pub fn rest(&mut self) {
         self.picture = None;
         self.shadows = None;
+        self.headless = None;
+    }
+
+    /// The light at a point, for an energy of 1.
+    fn light_at(&self, point: Vec3, radius: f32) -> Option<Vec3> {
+        if let Some((gain, throw)) = &self.headless {
+            throw.shown_uv_at(point)?;
+            return Some(self.color * throw.strength_at(&throw.frame, *gain, point)?.0);
+        }
+        let light = self.picture.as_ref()?.light_at(point)?;
+        Some(self.color * light * self.shadows.as_ref()?.share_at(point, radius)?)
     }
 }
 
@@ -69,20 +82,17 @@ impl ProjectorSpotLight {
     /// The middle of a body is in that body's own shadow, so give its `radius`: what is that near the point casts no shadow on it.
     ///
     /// The answer is up to three frames old, and so black for the three frames after the first call. A headless game gets a white picture with no shadows.
-    #[func(gd_self)]
-    fn get_light_at(mut this: Gd<Self>, point: Vector3, #[opt(default = 0.0)] radius: f32) -> Color {
+    #[func]
+    fn get_light_at(&mut self, point: Vector3, #[opt(default = 0.0)] radius: f32) -> Color {
         if refuse_off_main_thread(CLASS, "get_light_at") {
             return Color::BLACK;
         }
-        let share = if draws_nothing() {
-            Self::headless_light_at(&mut this, vec3(point))
-        } else {
-            this.bind_mut().drawn_light_at(vec3(point), radius.max(0.0))
-        };
-        let Some(share) = share else { return Color::BLACK };
-        let Some((color, energy)) = this.bind().shine() else { return Color::BLACK };
-        let color = color.srgb_to_linear();
-        let light = Vec3::new(color.r, color.g, color.b) * share * energy;
+        if self.asking.interest.note_question() {
+            // Copying a picture that is refreshed by hand draws its source, so the light shows that drawing too.
+            self.host.refresh();
+        }
+        let Some(light) = self.asking.light_at(vec3(point), radius.max(0.0)) else { return Color::BLACK };
+        let light = light * energy_of(&self.base(), &self.checks).unwrap_or(0.0);
         Color::from_rgb(light.x, light.y, light.z)
     }
 }
@@ -90,11 +100,6 @@ impl ProjectorSpotLight {
 impl ProjectorSpotLight {
     /// The picture as the properties and the transforms have it now, even if the light is off. Runs users' code.
     pub(super) fn throw_now(this: &mut Gd<Self>) -> Option<Throw> {
-        Some(throw_of(&Self::state_now(this)?))
-    }
-
-    /// Runs users' code.
-    pub(super) fn state_now(this: &mut Gd<Self>) -> Option<ProjectorState> {
         if !is_in_tree(this) {
             return None;
         }
@@ -104,16 +109,31 @@ impl ProjectorSpotLight {
             return None;
         }
         let light = this.bind();
-        light.description(light.settings(), LightPlacement::Teleported, &reading).state_in_the_dark()
+        let state = light.description(light.settings(), LightPlacement::Teleported, &reading).state_in_the_dark()?;
+        Some(throw_of(&state))
     }
 
-    /// The colour and the energy. `None` while the light gives none.
-    pub(super) fn shine(&self) -> Option<(Color, f32)> {
-        let light = self.base();
-        if !light.is_inside_tree() || light.is_negative() {
-            return None;
+    pub(super) fn gives_light(&self) -> bool {
+        !self.base().is_negative() && shine_of(&self.base(), &self.checks).is_some()
+    }
+
+    /// Call it on each tick. A headless game has no pre-draw. Runs users' code.
+    pub(super) fn prepare_headless_answers(this: &mut Gd<Self>) {
+        if !draws_nothing() || !this.bind_mut().asking.interest.advance(true) {
+            return;
         }
-        shine_of(&light, &self.checks)
+        let throw = Self::throw_now(this);
+        if is_in_tree(this) {
+            let mut light = this.bind_mut();
+            light.asking.headless = throw.map(|throw| (throw.frame.edge_gain(throw.attenuation), throw));
+            light.note_color();
+        }
+    }
+
+    fn note_color(&mut self) {
+        let color = color_of(&self.base(), &self.checks).filter(|_| !self.base().is_negative());
+        let color = color.unwrap_or(Color::BLACK).srgb_to_linear();
+        self.asking.color = Vec3::new(color.r, color.g, color.b);
     }
 
     /// Call it on each pre-draw, after the light is drawn. `state` is `None` for a light that is off.
@@ -139,31 +159,7 @@ impl ProjectorSpotLight {
                 picture.refresh();
             }
             picture.draw(state, &mut renderer.feed);
+            self.note_color();
         }
-    }
-
-    fn drawn_light_at(&mut self, point: Vec3, radius: f32) -> Option<Vec3> {
-        if self.asking.interest.note_question() {
-            // Copying a picture that is refreshed by hand draws its source, so the light shows that drawing too.
-            self.host.refresh();
-        }
-        let light = self.asking.picture.as_ref()?.light_at(point)?;
-        Some(light * self.asking.shadows.as_ref()?.share_at(point, radius)?)
-    }
-
-    /// Runs users' code.
-    fn headless_light_at(this: &mut Gd<Self>, point: Vec3) -> Option<Vec3> {
-        let phase = clock().phase;
-        if this.bind().asking.headless.as_ref().is_none_or(|(known_in, _)| *known_in != phase) {
-            let throw = Self::throw_now(this);
-            if !this.is_instance_valid() {
-                return None;
-            }
-            this.bind_mut().asking.headless = Some((phase, throw));
-        }
-        let light = this.bind();
-        let throw = light.asking.headless.as_ref()?.1.as_ref()?;
-        throw.shown_uv_at(point)?;
-        Some(Vec3::splat(throw.strength_at(&throw.frame, point)?.0))
     }
 }

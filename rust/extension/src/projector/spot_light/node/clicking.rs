@@ -113,7 +113,7 @@ impl ProjectedSpot {
 impl Projected for ProjectedSpot {
     fn picture(&self) -> Option<Gd<SubViewport>> {
         let light = self.light()?;
-        if light.bind().shine().is_none() || !light.can_process() {
+        if !light.bind().gives_light() || !light.can_process() {
             return None;
         }
         let PictureSource::Viewport(mut viewport) = ProjectorSpotLight::read_source(&light)?.source else {

@@ -252,6 +252,10 @@ impl FrameNode for ProjectorSpotLight {
         if !is_in_tree(&this) {
             return;
         }
+        Self::prepare_headless_answers(&mut this);
+        if !is_in_tree(&this) {
+            return;
+        }
         let reading = if draws_on_demand() { Self::look(&mut this, Moment::Drawn) } else { None };
         if is_in_tree(&this) {
             this.bind_mut().advance(reading.as_ref());
