@@ -82,3 +82,21 @@ func test_a_thin_panel_is_not_clicked_from_behind():
 	await frames(5)
 	await hand.click(camera.unproject_position(Vector3(0.5, 0.25, 3)))
 	check_equal(presses, 0, "the presses")
+
+
+func test_typing_ends_when_the_picture_is_left():
+	await hand.click(_place(FIELD))
+	check(light.is_typing(), "the light says that the player types")
+	camera.position.z = -60
+	await frames(9)
+	camera.position.z = 6
+	await frames(2)
+	await hand.tap_key(KEY_W, {unicode = 119})
+	check_equal([light.is_typing(), field.text], [false, ""], "after coming back, the typing and the text")
+
+
+func test_a_picture_out_of_reach_gets_nothing():
+	for reach in [5.0, 7.0]:
+		light.interactive_distance = reach
+		await hand.click(_place(BUTTON))
+		check_equal(presses, int(reach > 6), "the presses with a reach of %s m" % reach)

@@ -119,6 +119,11 @@ func test_a_captured_mouse_points_with_the_middle_of_the_screen():
 	camera.look_at(_point(FIELD))
 	await frames(2)
 	check(not button.is_hovered(), "the button is left when the camera turns")
+	await hand.click(middle)
+	check(light.is_typing(), "the field is edited")
+	camera.look_at(_point(Vector2(1.2, 0.25)))
+	await frames(9)
+	check(not light.is_typing(), "aiming beside the picture ends the typing")
 
 
 func test_a_script_sends_events_at_points():

@@ -52,7 +52,7 @@ func of(projector):
 	if projector is ProjectorSpotLight:
 		for action in [_ask, _give_screen, _point]:
 			calls.append(action.bind(projector))
-		return calls + [projector.get_active_backend]
+		return calls + [projector.get_active_backend, projector.is_typing]
 	return calls + [_ask_2d.bind(projector), _give_light_texture.bind(projector)]
 
 

@@ -40,7 +40,10 @@ impl IEditorNode3DGizmoPlugin for LimelightCornerHandles {
         let Some(places) = handle_places(&light) else { return };
         if !self.has_material {
             self.has_material = true;
-            self.base_mut().create_handle_material(MATERIAL);
+            // A diamond tells them from the handles of the light's range and angle.
+            let theme = EditorInterface::singleton().get_editor_theme();
+            let icon = theme.and_then(|theme| theme.get_icon("EditorPathSharpHandle", "EditorIcons"));
+            self.base_mut().create_handle_material_ex(MATERIAL).texture(icon.as_ref()).done();
         }
         let Some(material) = self.base_mut().get_material_ex(MATERIAL).gizmo(&gizmo).done() else { return };
         gizmo.add_handles(&places.into(), &material, &PackedInt32Array::new());
@@ -92,13 +95,13 @@ fn is_selected(light: &Gd<ProjectorSpotLight>) -> bool {
     selection.is_some_and(|selection| selection.get_selected_nodes().contains(&light.clone().upcast::<Node>()))
 }
 
-/// In the light's space. A corner that lands on nothing has its handle on the outline near the lens.
+/// In the light's space. A corner that lands on nothing has its handle at the far end of the outline.
 fn handle_places(light: &Gd<ProjectorSpotLight>) -> Option<[Vector3; 4]> {
     let pinning = light.bind().pinning()?;
     let place = light.get_global_transform();
     Some(pinning.rays().map(vector3).map(|ray| {
         let hit = first_hit(place * (ray * HOUSING), place.basis * ray).map(|point| point.distance_to(place.origin));
-        ray * hit.filter(|&distance| distance < pinning.range).unwrap_or((pinning.range / 4.0).min(1.0))
+        ray * hit.unwrap_or(pinning.range).min(pinning.range)
     }))
 }
 

@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 
 use godot::classes::control::MouseFilter;
 use godot::classes::input::MouseMode;
-use godot::classes::{Input, InputEvent, InputEventMouse, LineEdit, SubViewport, Viewport};
+use godot::classes::{Control, Input, InputEvent, InputEventMouse, LineEdit, SubViewport, Viewport};
 use godot::global::MouseButton;
 use godot::prelude::*;
 
@@ -14,6 +14,9 @@ use super::delivery::{Delivery, Grip, PointerEvent, Spot};
 use super::listener::{Hearer, LimelightPictureListener, Stage};
 use crate::render::Camera;
 use crate::runtime::{Helper, WeakNode, is_in_tree};
+
+/// Typing ends once the player has left the picture for this many ticks. A light that flickers doesn't end it.
+const PATIENCE: u32 = 6;
 
 /// A light whose picture can be worked. Each method runs users' code.
 pub trait Projected {
@@ -39,6 +42,9 @@ pub struct Router {
     lit_points: RefCell<BTreeMap<Option<i32>, Vector3>>,
     /// The Control that has the focus only because it was clicked.
     clicked: Cell<WeakNode>,
+    /// The field that was last typed in, and the ticks for which the player has been away from it.
+    field: Cell<WeakNode>,
+    ticks_away: Cell<u32>,
     is_delivering: Cell<bool>,
 }
 
@@ -52,6 +58,8 @@ impl Router {
             is_scripted: Cell::default(),
             lit_points: RefCell::default(),
             clicked: Cell::default(),
+            field: Cell::default(),
+            ticks_away: Cell::default(),
             is_delivering: Cell::default(),
         })
     }
@@ -60,13 +68,22 @@ impl Router {
     /// an event since the last tick.
     pub fn tick(self: &Rc<Self>, viewport: Option<Gd<Viewport>>) -> bool {
         self.listen_to(viewport.as_ref());
+        let is_listening = viewport.is_some();
         self.alone(|| {
             if let Some(viewport) = viewport.filter(is_in_tree) {
                 self.follow_mouse(&viewport);
             }
             false
         });
+        if is_listening {
+            self.end_typing_if_left();
+        }
         self.delivery.take_delivered()
+    }
+
+    /// The field in the picture that is being edited.
+    pub fn edited_field(&self) -> Option<Gd<Control>> {
+        self.delivery.viewport()?.gui_get_focus_owner().filter(|focused| is_typed_in(&focused.clone().upcast()))
     }
 
     /// Ends all that goes on in the picture.
@@ -107,6 +124,22 @@ impl Router {
         if let Some(viewport) = viewport.filter(|viewport| is_in_tree(viewport)) {
             let hearer: Weak<Self> = Rc::downgrade(self);
             self.listener.replace(Some(LimelightPictureListener::add_to(viewport, hearer)));
+        }
+    }
+
+    /// Otherwise a player who comes back would type with the keys that walk.
+    fn end_typing_if_left(&self) {
+        if let Some(field) = self.edited_field() {
+            self.field.set(WeakNode::new(Some(&field)));
+        }
+        let Some(mut field) = self.field.get().get::<Control>().filter(is_in_tree) else { return };
+        let has_looked_away = is_captured() && self.delivery.is_idle();
+        let is_away = has_looked_away || !self.light.is_seen() || self.delivery.viewport().is_none();
+        self.ticks_away.set(if is_away { self.ticks_away.get() + 1 } else { 0 });
+        if self.ticks_away.get() >= PATIENCE {
+            self.ticks_away.set(0);
+            self.field.take();
+            field.release_focus();
         }
     }
 

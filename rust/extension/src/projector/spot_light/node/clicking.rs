@@ -57,6 +57,13 @@ impl ProjectorSpotLight {
         let router = this.bind_mut().router();
         router.send_at(&event, point)
     }
+
+    /// Whether a LineEdit or a TextEdit in the picture is being edited. `Input` still reports the keys that it gets, so keep the player still while this is true.
+    #[func]
+    fn is_typing(&self) -> bool {
+        let router = self.clicking.router.as_ref();
+        !refuse_off_main_thread(CLASS, "is_typing") && router.is_some_and(|router| router.edited_field().is_some())
+    }
 }
 
 impl ProjectorSpotLight {
@@ -142,12 +149,14 @@ impl Projected for ProjectedSpot {
             let hit = face.hit(viewer, throw.to_light.transform_vector3(direction))?;
             Some(throw.to_light.inverse().transform_point3(hit))
         });
+        let reach = light.interactive_distance();
+        let is_in_reach = |point: &glam::Vec3| reach == 0.0 || point.distance(origin) <= reach;
         if draws_nothing() {
-            return on_screen.map(vector3);
+            return on_screen.filter(is_in_reach).map(vector3);
         }
         let surfaces = light.clicking.surfaces.as_ref()?;
         let on_screen = on_screen.filter(|&point| surfaces.hides(point, SCREEN_SLACK) == Some(false));
-        on_screen.or_else(|| surfaces.first_surface(origin, direction)).map(vector3)
+        on_screen.or_else(|| surfaces.first_surface(origin, direction)).filter(is_in_reach).map(vector3)
     }
 
     fn spot_at(&self, point: Vector3) -> Option<Spot> {

@@ -121,6 +121,8 @@ projector_properties! {
 
     /// Lets the mouse, a finger, or the middle of the screen under a captured mouse work the Controls in the picture, and gives keys to one that is typed in. What is in shadow, hidden from the camera or under the HUD gets nothing. See also [method push_input_at].
     var interactive: bool = false;
+    /// How far from the camera the picture can be worked. At 0 there is no limit.
+    var interactive_distance: f32 = 0.0, rule range(0.0, 20.0, 0.01).up_to(4096.0).suffix("m"), shown_if Self::interactive;
 
     group "Rendering";
     /// How the light is drawn.
