@@ -87,6 +87,9 @@ impl ProjectorSpotLight {
         if self.screen.is_some() {
             return self.screen_warning();
         }
+        if self.corners() == UNPINNED {
+            return None;
+        }
         let Pinning { settings, pins, .. } = self.pinning()?;
         Frame::pinned(&settings, pins).err().map(|fault| corners_warning(fault).into())
     }
