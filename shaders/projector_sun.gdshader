@@ -7,8 +7,8 @@ render_mode unshaded, fog_disabled;
 const float DEPTH_OF_CASTER = 0.9995;
 // The level that holds the picture's mean.
 const int MEAN = 6;
-// A multiple of every pattern's period, which keeps a texel's number above 0.
-const int MANY_PERIODS = 1090519040;
+// Every pattern repeats after this many texels.
+const float PERIOD = 1040.0;
 
 // The share of light that passes, in linear light, at several sizes.
 uniform sampler2D slide : filter_linear, repeat_disable;
@@ -76,11 +76,11 @@ void vertex() {
 	// In metres from the cascade's middle.
 	vec2 across = VERTEX.xy * half_size;
 	if (repeats) {
-		// A camera reads a fifth or so of a cascade, so only that is covered.
+		// A camera reads a third or so of a cascade, so only that is covered.
 		mat4 camera_to_cascade = VIEW_MATRIX * MAIN_CAM_INV_VIEW_MATRIX;
 		vec4 slice = slice_of(camera_to_cascade, half_size.x);
 		if (slice.y > 0.0) {
-			float margin = 0.02 * half_size.x + 2.0 * spread * texel;
+			float margin = 0.005 * half_size.x + 2.0 * spread * texel;
 			float depth = VERTEX.z > 0.0 ? slice.x : slice.y;
 			vec3 corner = vec3(VERTEX.xy * slice.zw * depth, -depth) + VERTEX * margin;
 			across = (camera_to_cascade * vec4(corner, 1.0)).xy;
@@ -113,17 +113,19 @@ float bayer(ivec2 cell) {
 }
 
 void fragment() {
+	// The texels across the cascade: the power of two nearest to 1 over a texel's size, from that size's exponent.
+	ivec2 size_bits = floatBitsToInt(abs(vec2(dFdx(place.z), dFdy(place.w))));
+	vec2 count = intBitsToFloat((ivec2(0x7f400000) - size_bits) & ivec2(0x7f800000));
 	// Texels are counted from the world's origin, so that the pattern stays put when the cascade steps.
-	vec2 count = exp2(round(-log2(abs(vec2(dFdx(place.z), dFdy(place.w))))));
-	ivec2 cell = ivec2(round(middle * count) + floor(place.zw * count)) + MANY_PERIODS;
-	float needed = bayer(cell);
+	vec2 cell = floor(middle * count + 0.5) + floor(place.zw * count);
+	cell -= floor(cell / PERIOD) * PERIOD;
+	float needed = bayer(ivec2(cell));
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	float steps = float(lattice_steps);
-	vec2 near_cell = vec2(cell % 65);
-	float rank = floor(mod(near_cell.x + near_cell.y * (lattice_steps == 5 ? 2.0 : 5.0) + 0.5, steps));
+	float rank = floor(fract((cell.x + cell.y * (lattice_steps == 5 ? 2.0 : 5.0) + 0.5) / steps) * steps);
 	// A whole step has no grain, so a grey that is near one takes it. The eye allows more of that in the lights.
 	vec2 ends = vec2(rank, rank + 1.0) / steps;
-	vec2 slack = min(0.07 * sqrt(ends) + 0.005, 0.4 / steps);
+	vec2 slack = min(0.005 + ends * (0.16 - 0.09 * ends), 0.4 / steps);
 	needed = mix(ends.x + slack.x, ends.y - slack.y, needed);
 #else
 	// A few lone dots would show more than their absence does.

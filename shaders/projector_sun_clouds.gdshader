@@ -40,8 +40,8 @@ void fragment() {
 	float thickness = clamp((density - edge) / 0.2 + 0.71, 0.0, 1.0);
 	float light = 1.0 - thickness * thickness;
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	// Here a fifth has no grain either, and anything darker has the most.
-	light = mix(0.2, 1.0, light);
+	// Here a fifth has no grain, and anything between that and black has the most.
+	light = light < 0.1 ? 0.0 : max(light, 0.2);
 #endif
 	COLOR = vec4(to_srgb(vec3(light)), 1.0);
 }

@@ -18,8 +18,8 @@ func run() -> void:
 	var cases: Dictionary[String, Callable] = {
 		PLAIN: func() -> Node: return _aimed(DirectionalLight3D.new()),
 		"No source": _projector.bind({}),
-		"Grey clouds": _projector.bind({source_pattern = clouds}),
-		"Grey caustics, drawn on every frame": _projector.bind({source_pattern = caustics}),
+		"Grey clouds that only drift": _projector.bind({source_pattern = clouds}),
+		"Grey caustics, drawn on every frame": _projector.bind({source_pattern = caustics, pattern_speed = 1.0}),
 		"Clouds with reduce_grain": _projector.bind({source_pattern = clouds, reduce_grain = true}),
 		"Clouds, and get_light_at() on every frame": _asked.bind(clouds),
 		"Clouds in colour": _projector.bind({source_pattern = clouds, color_mode = in_color}),
@@ -72,6 +72,8 @@ func _aimed(sun: DirectionalLight3D) -> DirectionalLight3D:
 func _projector(properties: Dictionary) -> Node:
 	var sun := ProjectorDirectionalLight.new()
 	sun.frame_size = Vector2(100.0, 100.0)
+	# Clouds are redrawn ten times a second, which is on every frame only in software.
+	sun.pattern_speed = 0.0
 	sun.frame_repeat = true
 	sun.frame_scroll = Vector2.ONE
 	for property: String in properties:

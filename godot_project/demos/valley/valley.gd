@@ -19,10 +19,9 @@ var _has_clouds: bool = true
 
 
 func _ready() -> void:
-	# Compatibility adds a shadowed light in sRGB, which makes it brighter and the clouds paler.
+	# Compatibility adds a shadowed light in sRGB, which makes it brighter.
 	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
-		_sun.light_energy *= 0.42
-		($Day as WorldEnvironment).environment.ambient_light_energy = 0.5
+		_sun.light_energy *= 0.3
 	_show_status()
 
 

@@ -39,12 +39,15 @@ func test_it_gives_the_picture_times_the_light_wherever_the_picture_has_scrolled
 	await frames(3)
 	sun.frame_scroll = Vector2.ZERO
 	var image = await capture(screen, DELAY)
-	var agreed = 0
+	var compared = 0
 	for index in 100:
 		var point = Vector3(index % 10 - 4.5, 0, index * 0.07 - 3.5)
-		var light = sun.get_light_at(point)
-		agreed += int(Color(roundf(light.r), roundf(light.g), roundf(light.b)) == lit_at(image, point.x, point.z))
-	check_between(agreed, 70, 100, "the points at which it agrees with the screen, though some are on edges")
+		var seen = lit_at(image, point.x, point.z)
+		var is_on_edge = [-0.3, 0.3].any(func(step): return lit_at(image, point.x + step, point.z + step) != seen)
+		if not is_on_edge:
+			compared += 1
+			check_near(sun.get_light_at(point), seen, 0.05, "the scrolled light at %s" % point)
+	check_between(compared, 20, 100, "the points that are clear of edges")
 
 
 func test_it_knows_shadows_near_and_far_and_is_black_while_off():

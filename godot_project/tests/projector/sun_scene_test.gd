@@ -141,6 +141,18 @@ func test_other_lights_keep_their_own_shadows_and_pictures():
 	check_equal(lit_at(await picture(), 0, 0), Color.GREEN, "the light of a second projector")
 
 
+func test_a_projector_spot_light_shines_under_it_as_under_a_plain_sun():
+	var spot = {position = Vector3(0, 4, 0), rotation = DOWN, light_energy = 2.0, light_color = Color.RED}
+	add(ProjectorSpotLight.new(), spot.merged({backend = ProjectorSpotLight.BACKEND_DIRECT}), screen)
+	sun.light_energy = 0.3
+	sun.frame_repeat = true
+	sun.source_texture = quarters([Color.BLACK, Color.WHITE, Color.WHITE, Color.WHITE])
+	var image = await capture(screen, 3)
+	check_equal(lit_at(image, -0.8, -0.8), Color.RED, "the spot light in the picture's shade")
+	var plain = await plain_picture({light_energy = 0.3})
+	check_between(gap_at(image, plain, Vector3(0.8, 0, 0.8)), 0, 2, "the gap in the sun")
+
+
 func test_the_sky_keeps_its_sun_with_its_number_colour_and_size():
 	ground.hide()
 	environment.background_mode = Environment.BG_SKY

@@ -74,6 +74,17 @@ pub struct Cascades {
 }
 
 impl Cascades {
+    /// The splits of four cascades that reach a greater distance. The first keeps its length, so that near shadows stay as
+    /// sharp as they were. Fewer than four all keep theirs, and the new ones share the rest.
+    pub fn stretched_to(&self, distance: f32) -> [f32; 3] {
+        let shrink = self.distance / distance;
+        match self.splits[..] {
+            [first, second, third] => [first * shrink, second * shrink.powf(2.0 / 3.0), third * shrink.cbrt()],
+            [first] => [first * shrink, shrink, shrink.sqrt()],
+            _ => [shrink, shrink.powf(2.0 / 3.0), shrink.cbrt()],
+        }
+    }
+
     /// The slice of the view that the engine fits each cascade around: its near and far depths, and its half width and
     /// half height at a depth of 1. There are none for a camera that is not a plain perspective one.
     pub fn slices(&self, view: &CameraView) -> Vec<Vec4> {
@@ -109,6 +120,15 @@ mod tests {
         }
         let amber = Vec3::new(1.0, 0.5, 0.1);
         assert_eq!(SunShare::light_through(SunShare::COLORS, amber), amber);
+    }
+
+    #[test]
+    fn stretched_cascades_keep_the_first_ones_length_and_their_order() {
+        for (splits, first_end) in [(vec![], 40.0), (vec![0.25], 10.0), (vec![0.1, 0.2, 0.5], 4.0)] {
+            let [first, second, third] = Cascades { distance: 40.0, splits, are_blended: false }.stretched_to(300.0);
+            assert!((first * 300.0 - first_end).abs() < 1e-3);
+            assert!(first < second && second < third && third < 1.0);
+        }
     }
 
     #[test]

@@ -7,7 +7,7 @@ use limelight_core::projector::Refresh;
 use super::options::Pattern;
 use crate::render::{Offscreen, OffscreenPass, Program};
 
-const SIDE: i32 = 512;
+const SIDE: i32 = 384;
 /// Clouds change so slowly that this many redraws a second look smooth. Scrolling needs no redraw.
 const CLOUD_RATE: f64 = 10.0;
 

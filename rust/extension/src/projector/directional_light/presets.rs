@@ -1,14 +1,16 @@
 //! The settings that suit each of the light's own pictures.
 
 use godot::classes::DirectionalLight3D;
-use godot::classes::light_3d::Param;
 use godot::prelude::*;
 
 use super::options::Pattern;
+use super::sun::SunSettings;
 use crate::property::Choice;
 
 /// The picture ends where shadows do, and clouds are seen from far away.
 const CLOUD_DISTANCE: f32 = 300.0;
+const SPLITS: [&str; 3] = ["directional_shadow_split_1", "directional_shadow_split_2", "directional_shadow_split_3"];
+const FOUR_SPLITS: i32 = 2;
 
 /// The properties that the preset for a pattern sets, with their values.
 pub fn preset_values(pattern: Pattern, light: &Gd<DirectionalLight3D>) -> Vec<(&'static str, Variant)> {
@@ -27,18 +29,12 @@ pub fn preset_values(pattern: Pattern, light: &Gd<DirectionalLight3D>) -> Vec<(&
     if pattern == Pattern::Window {
         values.push(("shadow_enabled", true.to_variant()));
     }
-    let distance = light.get_param(Param::SHADOW_MAX_DISTANCE);
-    if pattern == Pattern::Clouds && distance > 0.0 && distance < CLOUD_DISTANCE {
-        // The first cascade keeps its length, and so near shadows keep their sharpness. The others share the stretch.
-        let shrink = distance / CLOUD_DISTANCE;
-        let splits = [
-            ("directional_shadow_split_1", Param::SHADOW_SPLIT_1_OFFSET, 1.0),
-            ("directional_shadow_split_2", Param::SHADOW_SPLIT_2_OFFSET, 2.0 / 3.0),
-            ("directional_shadow_split_3", Param::SHADOW_SPLIT_3_OFFSET, 1.0 / 3.0),
-        ];
-        for (name, split, power) in splits {
-            values.push((name, (light.get_param(split) * shrink.powf(power)).to_variant()));
+    let cascades = SunSettings::of(light).cascades();
+    if pattern == Pattern::Clouds && cascades.distance > 0.0 && cascades.distance < CLOUD_DISTANCE {
+        for (name, split) in SPLITS.into_iter().zip(cascades.stretched_to(CLOUD_DISTANCE)) {
+            values.push((name, split.to_variant()));
         }
+        values.push(("directional_shadow_mode", FOUR_SPLITS.to_variant()));
         values.push(("directional_shadow_max_distance", CLOUD_DISTANCE.to_variant()));
         values.push(("directional_shadow_fade_start", 0.5.to_variant()));
     }
