@@ -39,9 +39,5 @@ void fragment() {
 	// The rim passes quickly through the darkest greys, whose dots are the farthest apart.
 	float thickness = clamp((density - edge) / 0.2 + 0.71, 0.0, 1.0);
 	float light = 1.0 - thickness * thickness;
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	// Here a fifth has no grain, and anything between that and black has the most.
-	light = light < 0.1 ? 0.0 : max(light, 0.2);
-#endif
 	COLOR = vec4(to_srgb(vec3(light)), 1.0);
 }

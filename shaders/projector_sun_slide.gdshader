@@ -14,6 +14,8 @@ uniform vec2 taps;
 uniform float opacity;
 // Whether the border holds the opposite edge.
 uniform bool wraps;
+// Unless it is 0, greys are drawn towards this many even steps.
+uniform float steps;
 
 void fragment() {
 	vec2 texel = floor(UV * (level_size + 2.0)) - 1.0;
@@ -25,5 +27,10 @@ void fragment() {
 			sum += clamp(picture_is_linear ? color : to_linear(color), 0.0, 1.0);
 		}
 	}
-	COLOR = vec4(mix(vec3(1.0), sum / (taps.x * taps.y), opacity), 1.0);
+	vec3 light = mix(vec3(1.0), sum / (taps.x * taps.y), opacity);
+	if (steps > 0.0) {
+		// A short slope between steps keeps their outlines smooth. It starts past the middle, so that a half is on a step.
+		light = (floor(light * steps) + clamp((fract(light * steps) - 0.55) * 5.0, 0.0, 1.0)) / steps;
+	}
+	COLOR = vec4(light, 1.0);
 }

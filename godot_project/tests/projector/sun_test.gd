@@ -118,6 +118,7 @@ func test_each_preset_shows_a_picture_and_two_of_them_move():
 		camera.position.y = minf(sun.frame_size.x, 120.0)
 		sun.frame_scroll = Vector2.ZERO
 		sun.pattern_speed = 0.0
+		sun.frame_opacity = 1.0
 		var image = await picture()
 		check(grain_of(image) > 20, "pattern %d has a contrast of %s" % [pattern, grain_of(image)])
 		check_equal(sun.is_in_color(), pattern == sun.PATTERN_WINDOW, "whether pattern %d is in colour" % pattern)
@@ -130,9 +131,23 @@ func test_each_preset_shows_a_picture_and_two_of_them_move():
 	check_equal(lit_at(await picture(), 0, 0), BLACK, "a source of the user's")
 
 
+func test_a_preset_brings_the_splits_near_and_its_clouds_leave_an_even_share_of_the_sun():
+	sun.directional_shadow_max_distance = 250.0
+	sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
+	sun.use_preset(sun.PATTERN_WINDOW)
+	check_equal(sun.directional_shadow_mode, DirectionalLight3D.SHADOW_PARALLEL_4_SPLITS, "the mode")
+	check_near(sun.directional_shadow_split_1 * sun.directional_shadow_max_distance, 5.0, 0.01, "the first split")
+	sun.use_preset(sun.PATTERN_CLOUDS)
+	sun.pattern_cover = 1.0
+	var image = await picture()
+	check_between(levels_at(image, Vector3.ZERO).y, 135, 175, "the ground under a cloud")
+	check_between(grain_of(image), 0, 1 if renderer() == "gl_compatibility" else 10, "its grain")
+
+
 func test_the_clouds_cover_as_much_ground_as_is_asked_for():
 	sun.use_preset(sun.PATTERN_CLOUDS)
 	sun.frame_size = Vector2(4, 4)
+	sun.frame_opacity = 1.0
 	var half_light = levels_at(await plain_picture({light_energy = 0.5}), Vector3.ZERO).y
 	for cover in [0.0, 0.2, 0.5, 0.8, 1.0]:
 		sun.pattern_cover = cover

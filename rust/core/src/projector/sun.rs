@@ -8,6 +8,10 @@ use crate::blur::Renderer;
 /// The engine's shadow filters that we tell apart, by their numbers in the project's settings.
 const SOFT_LOW: i32 = 2;
 const SOFT_HIGH: i32 = 4;
+/// Where the first two of the fine cascades end, in metres.
+const FIRST_END: f32 = 5.0;
+const SECOND_END: f32 = 14.0;
+const ENGINES_SPLITS: [f32; 3] = [0.1, 0.2, 0.5];
 const LUMA: Vec3 = Vec3::new(0.2126, 0.7152, 0.0722);
 
 /// The pattern of open and shut texels that a shadow filter blends into the smoothest grey.
@@ -74,15 +78,10 @@ pub struct Cascades {
 }
 
 impl Cascades {
-    /// The splits of four cascades that reach a greater distance. The first keeps its length, so that near shadows stay as
-    /// sharp as they were. Fewer than four all keep theirs, and the new ones share the rest.
-    pub fn stretched_to(&self, distance: f32) -> [f32; 3] {
-        let shrink = self.distance / distance;
-        match self.splits[..] {
-            [first, second, third] => [first * shrink, second * shrink.powf(2.0 / 3.0), third * shrink.cbrt()],
-            [first] => [first * shrink, shrink, shrink.sqrt()],
-            _ => [shrink, shrink.powf(2.0 / 3.0), shrink.cbrt()],
-        }
+    /// The splits of four cascades that reach this far, and keep the ground near the camera fine enough for a picture.
+    pub fn fine_splits(distance: f32) -> [f32; 3] {
+        let ends = [FIRST_END, SECOND_END, (SECOND_END * distance).sqrt()];
+        [0, 1, 2].map(|index| (ends[index] / distance).min(ENGINES_SPLITS[index]))
     }
 
     /// The slice of the view that the engine fits each cascade around: its near and far depths, and its half width and
@@ -123,11 +122,10 @@ mod tests {
     }
 
     #[test]
-    fn stretched_cascades_keep_the_first_ones_length_and_their_order() {
-        for (splits, first_end) in [(vec![], 40.0), (vec![0.25], 10.0), (vec![0.1, 0.2, 0.5], 4.0)] {
-            let [first, second, third] = Cascades { distance: 40.0, splits, are_blended: false }.stretched_to(300.0);
-            assert!((first * 300.0 - first_end).abs() < 1e-3);
-            assert!(first < second && second < third && third < 1.0);
+    fn fine_splits_start_near_and_are_in_order() {
+        for distance in [1.0, 20.0, 100.0, 300.0, 8000.0] {
+            let [first, second, third] = Cascades::fine_splits(distance);
+            assert!(first * distance <= 5.001 && first < second && second < third && third < 1.0, "{distance}");
         }
     }
 

@@ -1,14 +1,19 @@
 //! The settings that suit each of the light's own pictures.
 
 use godot::classes::DirectionalLight3D;
+use godot::classes::light_3d::Param;
 use godot::prelude::*;
+use limelight_core::blur::Renderer;
+use limelight_core::projector::Cascades;
 
 use super::options::Pattern;
-use super::sun::SunSettings;
 use crate::property::Choice;
+use crate::render::renderer;
 
 /// The picture ends where shadows do, and clouds are seen from far away.
 const CLOUD_DISTANCE: f32 = 300.0;
+/// Shadows that end within this many metres are fine enough for a picture, whatever their splits.
+const FINE_DISTANCE: f32 = 20.0;
 const SPLITS: [&str; 3] = ["directional_shadow_split_1", "directional_shadow_split_2", "directional_shadow_split_3"];
 const FOUR_SPLITS: i32 = 2;
 
@@ -16,7 +21,7 @@ const FOUR_SPLITS: i32 = 2;
 pub fn preset_values(pattern: Pattern, light: &Gd<DirectionalLight3D>) -> Vec<(&'static str, Variant)> {
     let (side, repeats, scroll) = match pattern {
         Pattern::None => (10.0, false, Vector2::ZERO),
-        Pattern::Clouds => (200.0, true, Vector2::new(4.0, 1.0)),
+        Pattern::Clouds => (140.0, true, Vector2::new(3.0, 1.0)),
         Pattern::Caustics => (8.0, true, Vector2::new(0.1, 0.04)),
         Pattern::Window => (4.0, false, Vector2::ZERO),
     };
@@ -25,18 +30,32 @@ pub fn preset_values(pattern: Pattern, light: &Gd<DirectionalLight3D>) -> Vec<(&
         ("frame_size", Vector2::splat(side).to_variant()),
         ("frame_repeat", repeats.to_variant()),
         ("frame_scroll", scroll.to_variant()),
+        ("frame_opacity", opacity_of(pattern).to_variant()),
     ];
     if pattern == Pattern::Window {
         values.push(("shadow_enabled", true.to_variant()));
     }
-    let cascades = SunSettings::of(light).cascades();
-    if pattern == Pattern::Clouds && cascades.distance > 0.0 && cascades.distance < CLOUD_DISTANCE {
-        for (name, split) in SPLITS.into_iter().zip(cascades.stretched_to(CLOUD_DISTANCE)) {
-            values.push((name, split.to_variant()));
-        }
-        values.push(("directional_shadow_mode", FOUR_SPLITS.to_variant()));
-        values.push(("directional_shadow_max_distance", CLOUD_DISTANCE.to_variant()));
+    let mut distance = light.get_param(Param::SHADOW_MAX_DISTANCE);
+    if pattern == Pattern::Clouds && distance > 0.0 && distance < CLOUD_DISTANCE {
+        distance = CLOUD_DISTANCE;
+        values.push(("directional_shadow_max_distance", distance.to_variant()));
         values.push(("directional_shadow_fade_start", 0.5.to_variant()));
     }
+    if pattern != Pattern::None && distance > FINE_DISTANCE {
+        values.push(("directional_shadow_mode", FOUR_SPLITS.to_variant()));
+        for (name, split) in SPLITS.into_iter().zip(Cascades::fine_splits(distance)) {
+            values.push((name, split.to_variant()));
+        }
+    }
     values
+}
+
+/// Clouds leave some of the sun, or a level would turn to night under a blue sky. What they leave is a grey that has little
+/// grain on this renderer. A fifth looks as bright on Compatibility, which adds shadowed light in sRGB.
+fn opacity_of(pattern: Pattern) -> f64 {
+    match pattern {
+        Pattern::Clouds if renderer() == Renderer::Compatibility => 0.8,
+        Pattern::Clouds => 0.5,
+        _ => 1.0,
+    }
 }

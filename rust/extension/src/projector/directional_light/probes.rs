@@ -77,7 +77,7 @@ impl Probes {
     /// Has a picture that was just drawn copied, before the viewport `parent`.
     pub fn copy_picture(&mut self, picture: Picture, picture_size: Vector2, options: SlideOptions, parent: Rid) {
         let material = self.picture.draw(Vector2::splat(SIDE + 2.0), parent, ());
-        slide::paint_level(material, picture, picture_size, Vector2::splat(SIDE), options);
+        slide::paint_level(material, picture, picture_size, Vector2::splat(SIDE), SlideOptions { steps: 0, ..options });
     }
 
     /// `basis` is the light's, and `any` is any viewport in the tree.

@@ -19,6 +19,8 @@ pub struct SlideOptions {
     pub opacity: f32,
     /// Whether the picture's opposite edges meet.
     pub wraps: bool,
+    /// Unless it is 0, greys are drawn towards this many even steps.
+    pub steps: i32,
 }
 
 struct Level {
@@ -94,4 +96,5 @@ pub fn paint_level(
     material.set("taps", (vec2(picture_size / size) / 2.0).ceil().min(Vec2::splat(MOST_TAPS)));
     material.set("opacity", options.opacity);
     material.set("wraps", options.wraps);
+    material.set("steps", options.steps as f32);
 }

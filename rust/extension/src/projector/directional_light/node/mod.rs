@@ -64,7 +64,7 @@ pub struct ProjectorDirectionalLight {
 
 #[godot_api]
 impl ProjectorDirectionalLight {
-    /// Sets `source_pattern`, and the frame that suits it. Clouds also take the shadows out to 300 m, and the window turns them on.
+    /// Sets `source_pattern`, and the frame that suits it. It also brings the shadows' splits near. Clouds take the shadows out to 300 m, and the window turns them on.
     #[func(gd_self)]
     fn use_preset(mut this: Gd<Self>, pattern: Choice<Pattern>) {
         if refuse_off_main_thread(CLASS, "use_preset") {
@@ -283,7 +283,13 @@ impl ProjectorDirectionalLight {
             _ => reading.refresh(self.wanted_refresh()),
         };
         let (frame, dither) = (self.frame(), project_dither());
-        let slide = SlideOptions { opacity: self.frame_opacity(), wraps: frame.repeats || self.scrolled != [0.0; 2] };
+        // A cloud's rim is so wide that dots between a lattice's steps would look like blotches. Bands look meant.
+        let steps = match dither {
+            Dither::Lattice { taps } if pattern.is_some() && self.has_clouds() => taps,
+            _ => 0,
+        };
+        let wraps = frame.repeats || self.scrolled != [0.0; 2];
+        let slide = SlideOptions { opacity: self.frame_opacity(), wraps, steps };
         let casting = Casting {
             scenario: light.get_world_3d()?.get_scenario(),
             transform: self.drawn_transform()?,
