@@ -8,7 +8,7 @@
 
 uniform sampler2D picture : source_color, filter_linear, repeat_disable;
 uniform vec2 picture_size;
-// A viewport has no mipmaps, so these two stand for them. `reduction` says how many times smaller each is.
+// A viewport has no mipmaps, so these two stand for them. Each takes over as a pixel nears `reduction` texels.
 uniform sampler2D smaller_picture : source_color, filter_linear, repeat_disable;
 uniform sampler2D smallest_picture : source_color, filter_linear, repeat_disable;
 uniform vec2 reduction;
@@ -100,7 +100,7 @@ vec3 picture_across(vec2 lens_point, vec2 right, vec2 below) {
 	// The texels that a pixel spans. A slanting surface counts for less, or it would be blurred both ways.
 	vec2 spans = vec2(length(across * picture_size), length(down * picture_size)) * 0.5;
 	float texels = max(min(spans.x, spans.y), 0.6 * max(spans.x, spans.y));
-	vec2 smaller = smoothstep(reduction * vec2(0.7, 0.4), reduction * vec2(0.9, 0.85), vec2(texels));
+	vec2 smaller = smoothstep(reduction * vec2(0.7, 0.3), reduction * vec2(0.9, 0.7), vec2(texels));
 	vec2 a = across * 0.1875 + down * 0.0625;
 	vec2 b = down * 0.1875 - across * 0.0625;
 	vec3 light = vec3(0.0);
@@ -110,7 +110,7 @@ vec3 picture_across(vec2 lens_point, vec2 right, vec2 below) {
 		light = taps_around(picture, uv, a, b) * (1.0 - smaller.x);
 	}
 	if (smaller.x > smaller.y) {
-		light += taps_around(smaller_picture, uv, a * 1.4, b * 1.4) * (smaller.x - smaller.y);
+		light += taps_around(smaller_picture, uv, a * 1.2, b * 1.2) * (smaller.x - smaller.y);
 	}
 	if (smaller.y > 0.0) {
 		light += taps_around(smallest_picture, uv, a, b) * smaller.y;

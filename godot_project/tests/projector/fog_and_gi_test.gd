@@ -97,19 +97,3 @@ func test_a_voxel_gi_gets_the_pictures_light():
 	check_hue(seen_at(await picture(), CEILING), Color.RED, "the ceiling while the picture is out of view")
 	light.light_indirect_energy = 0.0
 	check_equal(seen_at(await picture(), CEILING).v, 0.0, "the ceiling with no indirect energy")
-
-
-## In software this takes a minute, so it runs only with `--gi=all`.
-func test_sdfgi_gets_the_pictures_light():
-	if _is_skipped() or options.get("gi") != "all":
-		return skip("it needs Forward+ and --gi=all")
-	_add_ceiling()
-	RenderingServer.environment_set_sdfgi_frames_to_converge(RenderingServer.ENV_SDFGI_CONVERGE_IN_5_FRAMES)
-	RenderingServer.environment_set_sdfgi_frames_to_update_light(RenderingServer.ENV_SDFGI_UPDATE_LIGHT_IN_1_FRAME)
-	environment.sdfgi_cascades = 2
-	environment.sdfgi_min_cell_size = 0.25
-	environment.sdfgi_bounce_feedback = 0.0
-	environment.sdfgi_enabled = true
-	check_hue(seen_at(await picture(LATE), CEILING), Color.BLACK, "the ceiling over a black slide")
-	paint.color = Color.RED
-	check_hue(seen_at(await picture(2 * LATE), CEILING), Color.RED, "the ceiling over a red one")

@@ -157,7 +157,7 @@ impl DirectLight {
                 None => Beam::describe_none(material),
             }
             if let Some(reductions) = &self.reductions {
-                reductions.describe(material);
+                reductions.describe(state.framing.picture_size, material);
             }
             LitView::describe(lit, material);
             describe_frame(&state.framing, &self.framed, material);

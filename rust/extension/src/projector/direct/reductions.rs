@@ -48,10 +48,12 @@ impl Reductions {
         smallest.target.redraw();
     }
 
-    /// Sets their uniforms in `projector_direct.gdshaderinc`.
-    pub fn describe(&self, material: &mut Material) {
+    /// Sets their uniforms in `projector_direct.gdshaderinc`. A picture that was enlarged from `source_size` needs them only
+    /// once the source's own pixels are small on the screen, and until then they would blur pixel art.
+    pub fn describe(&self, source_size: Vector2, material: &mut Material) {
+        let factor = self.factor.max(self.size.y / source_size.y * 2.0);
         material.set("smaller_picture", self.copies[0].target.texture);
         material.set("smallest_picture", self.copies[1].target.texture);
-        material.set("reduction", Vector2::new(self.factor, self.factor * STEP));
+        material.set("reduction", Vector2::new(factor, factor * STEP));
     }
 }

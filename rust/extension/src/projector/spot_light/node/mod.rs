@@ -502,6 +502,9 @@ impl ProjectorSpotLight {
             return names;
         }
         names.push("distance_fade_shadow");
+        if renderer() != Renderer::ForwardPlus {
+            names.extend(["light_indirect_energy", "light_volumetric_fog_energy"]);
+        }
         let is_matte = !self.can_shade_fully() || self.properties.direct_shading == Shading::Matte.into();
         if is_matte {
             names.extend(["light_specular", "light_size"]);
