@@ -65,6 +65,7 @@ func _make_objects(scene):
 		SubViewport = _add(SubViewport.new(), "Source", scene),
 		Node = _add(Node2D.new(), "Target", scene),
 		Control = _add(Control.new(), "Callout", scene),
+		GeometryInstance3D = _add(Sprite3D.new(), "Screen", scene),
 		Theme = Theme.new(),
 		LabelSettings = LabelSettings.new(),
 		extra_targets = scene,
@@ -113,6 +114,7 @@ func _other_value(property, default):
 		TYPE_COLOR: func(): return Color(share, 0.125, 0.5, 0.75),
 		TYPE_OBJECT: func(): return _objects[String(property["class_name"])],
 		TYPE_ARRAY: func(): return [_objects.get(property.name, _objects.get(element))],
+		TYPE_PACKED_VECTOR2_ARRAY: func(): return [Vector2(0.125, 0), Vector2(1, 0.25), Vector2.ONE, Vector2.DOWN],
 		TYPE_PACKED_FLOAT32_ARRAY: func(): return [share, 2.0],
 		TYPE_PACKED_FLOAT64_ARRAY: func(): return [share, 2.0],
 	}

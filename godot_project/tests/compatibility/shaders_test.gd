@@ -15,12 +15,16 @@ const FOCUS = {
 
 func test_a_copy_of_a_films_shader_draws_what_the_film_does():
 	for title in ["film_full", "film_halation", "film_multiply"]:
-		var screen = _chequered_screen()
+		# A copy blurs its halation with the screen's mipmaps, and the node does not. They agree to half a level, on a
+		# screen that is large enough to have the mipmaps.
+		var has_halation = title == "film_halation"
+		var screen = _chequered_screen(SIZE * 6 if has_halation else SIZE)
 		var stock = FilmStock.new()
 		stock.vignette_strength = 1.0
-		stock.halation_strength = float(title == "film_halation")
+		stock.halation_strength = float(has_halation)
 		var properties = {stock = stock, playing = false, blend = int(title == "film_multiply")}
-		await _check_copy(title, screen, add(FilmGrainRect.new(), properties, screen), "intensity")
+		var film = add(FilmGrainRect.new(), properties, screen)
+		await _check_copy(title, screen, film, "intensity", 0.015 if has_halation else 0.001)
 
 
 func test_a_copy_of_a_focus_shader_draws_what_the_controller_does():
@@ -59,13 +63,13 @@ func _check_copy(title, screen, node, strength, tolerance = 0.001):
 	screen.queue_free()
 
 
-func _chequered_screen():
-	var screen = add_screen(SIZE, {disable_3d = true})
+func _chequered_screen(size = SIZE):
+	var screen = add_screen(size, {disable_3d = true})
 	var squares = Image.create_empty(12, 8, false, Image.FORMAT_RGB8)
 	for index in 96:
 		var at = Vector2i(index % 12, floori(index / 12.0))
 		squares.set_pixelv(at, Color(0.9, 0.7, 0.3) if (at.x + at.y) % 2 else Color(0.2, 0.4, 0.8))
-	var properties = {size = SIZE, texture_filter = CanvasItem.TEXTURE_FILTER_NEAREST}
+	var properties = {size = size, texture_filter = CanvasItem.TEXTURE_FILTER_NEAREST}
 	add(TextureRect.new(), properties.merged({texture = ImageTexture.create_from_image(squares)}), screen)
 	return screen
 
