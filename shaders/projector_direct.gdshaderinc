@@ -12,6 +12,8 @@ uniform vec2 picture_size;
 uniform sampler2D smaller_picture : source_color, filter_linear, repeat_disable;
 uniform sampler2D smallest_picture : source_color, filter_linear, repeat_disable;
 uniform vec2 reduction;
+// How many times larger than its source the picture is.
+uniform float enlargement = 1.0;
 // The lens view leaves out what the light's cull mask does, so what it can't see stays unlit.
 uniform bool masked;
 uniform float shadow_opacity;
@@ -107,7 +109,9 @@ vec3 picture_across(vec2 lens_point, vec2 right, vec2 below) {
 	if (max(spans.x, spans.y) <= 2.0) {
 		light = tap(picture, uv);
 	} else if (smaller.x < 1.0) {
-		light = taps_around(picture, uv, a, b) * (1.0 - smaller.x);
+		// Where the source itself would need one tap, its enlargement is nearly smooth enough already.
+		float spread = max(spans.x, spans.y) <= 2.0 * enlargement ? 0.5 : 1.0;
+		light = taps_around(picture, uv, a * spread, b * spread) * (1.0 - smaller.x);
 	}
 	if (smaller.x > smaller.y) {
 		light += taps_around(smaller_picture, uv, a * 1.2, b * 1.2) * (smaller.x - smaller.y);

@@ -38,6 +38,9 @@ func test_every_shader_compiles():
 	for file in Array(DirAccess.get_files_at(SHIPPED)).filter(func(title): return title.ends_with(".gdshader")):
 		shaders.append({place = file, code = FileAccess.get_file_as_string(SHIPPED + file)})
 	for snippet in shaders:
+		# Only Forward+ has volumetric fog.
+		if "shader_type fog" in snippet.code and renderer() != "forward_plus":
+			continue
 		var shader = Shader.new()
 		# Only a shader that compiled to its end has this uniform.
 		shader.code = snippet.code + "\nuniform float reached_the_end;\n"

@@ -75,6 +75,7 @@ func test_every_number_has_a_range_or_a_menu():
 
 func _open_all():
 	var root = room({editor_preview = false})
+	put(ProjectorDirectionalLight.new(), "Sun", root, {editor_preview = false})
 	put(ProjectorLight2D.new(), "Lamp", root, {editor_preview = false})
 	put(FilmGrainRect.new(), "Film", root, {editor_preview = false})
 	put(ScreenFocusController.new(), "Focus", root, {editor_preview = false})

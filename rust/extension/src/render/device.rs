@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use godot::classes::Os;
 use godot::prelude::*;
 
-use super::server::server;
+use super::server::{is_compatibility, server};
 
 /// Compatibility doesn't tell its limit. Nearly every device that runs it has at least this.
 const USUAL_LARGEST_TEXTURE: f32 = 4096.0;
@@ -16,7 +16,8 @@ const SIZE_LIMIT: i32 = 12;
 /// The longest side that a texture can have.
 pub fn largest_texture() -> f32 {
     // These calls go by name, so that the same code builds for the web.
-    if let Ok(mut device) = server().call("get_rendering_device", &[]).try_to::<Gd<Object>>()
+    if !is_compatibility()
+        && let Ok(mut device) = server().call("get_rendering_device", &[]).try_to::<Gd<Object>>()
         && let Ok(limit) = device.call("limit_get", vslice![SIZE_LIMIT]).try_to_relaxed()
     {
         return limit;

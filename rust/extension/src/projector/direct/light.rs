@@ -66,8 +66,9 @@ impl DirectLight {
         };
         self.texture = shown.texture;
         let size = self.framed.size().unwrap_or(framing.picture_size);
-        self.reductions.take_if(|old| old.size() != size);
-        self.reductions.get_or_insert_with(|| Reductions::new(size, order.last_parent())).draw(shown);
+        self.reductions.take_if(|old| !old.suit(size, framing.picture_size));
+        let make = || Reductions::new(size, framing.picture_size, order.last_parent());
+        self.reductions.get_or_insert_with(make).draw(shown);
     }
 
     pub fn hide(&mut self) {
@@ -157,7 +158,7 @@ impl DirectLight {
                 None => Beam::describe_none(material),
             }
             if let Some(reductions) = &self.reductions {
-                reductions.describe(state.framing.picture_size, material);
+                reductions.describe(material);
             }
             LitView::describe(lit, material);
             describe_frame(&state.framing, &self.framed, material);

@@ -18,12 +18,14 @@ pub struct Reductions {
     size: Vector2,
     /// How many times smaller than the picture the first is.
     factor: f32,
+    enlargement: f32,
 }
 
 impl Reductions {
     /// They are drawn before the viewport `parent`.
-    pub fn new(size: Vector2, parent: Rid) -> Self {
-        let factor = ((size.x.max(size.y) / LONGEST_SIDE / 2.0).ceil() * 2.0).clamp(STEP, 16.0);
+    pub fn new(size: Vector2, source_size: Vector2, parent: Rid) -> Self {
+        let enlargement = enlargement_of(size, source_size);
+        let factor = factor_for(size, enlargement);
         let copies = [(factor, factor), (factor * STEP, STEP)].map(|(in_all, step)| {
             let size = (size / in_all).ceil().coord_max(Vector2::splat(2.0));
             let mut copy = OffscreenPass::new(Offscreen::new(size, parent));
@@ -31,12 +33,12 @@ impl Reductions {
             copy.material.set("taps", ((step / 2.0) as i32).min(MOST_TAPS));
             copy
         });
-        Self { copies, size, factor }
+        Self { copies, size, factor, enlargement }
     }
 
-    /// The size of the picture that they were made for.
-    pub fn size(&self) -> Vector2 {
-        self.size
+    /// Whether they were made for such a picture.
+    pub fn suit(&self, size: Vector2, source_size: Vector2) -> bool {
+        self.size == size && self.enlargement == enlargement_of(size, source_size)
     }
 
     pub fn draw(&mut self, picture: Picture) {
@@ -48,12 +50,22 @@ impl Reductions {
         smallest.target.redraw();
     }
 
-    /// Sets their uniforms in `projector_direct.gdshaderinc`. A picture that was enlarged from `source_size` needs them only
-    /// once the source's own pixels are small on the screen, and until then they would blur pixel art.
-    pub fn describe(&self, source_size: Vector2, material: &mut Material) {
-        let factor = self.factor.max(self.size.y / source_size.y * 2.0);
+    /// Sets their uniforms in `projector_direct.gdshaderinc`.
+    pub fn describe(&self, material: &mut Material) {
         material.set("smaller_picture", self.copies[0].target.texture);
         material.set("smallest_picture", self.copies[1].target.texture);
-        material.set("reduction", Vector2::new(factor, factor * STEP));
+        material.set("reduction", Vector2::new(self.factor, self.factor * STEP));
+        material.set("enlargement", self.enlargement);
     }
+}
+
+/// How many times smaller than the picture its first copy is. A picture that was enlarged from its source gets copies as
+/// small as the source would, or it would turn soft while the source's pixels are still large on the screen.
+fn factor_for(size: Vector2, enlargement: f32) -> f32 {
+    let longest_side = size.x.max(size.y) / enlargement;
+    ((longest_side / LONGEST_SIDE / 2.0).ceil() * 2.0).clamp(STEP, 16.0) * enlargement
+}
+
+fn enlargement_of(size: Vector2, source_size: Vector2) -> f32 {
+    (size.y / source_size.y.max(1.0)).max(1.0)
 }

@@ -12,7 +12,7 @@ use super::mark::Mark;
 use super::session::{Session, Status, WriteJob};
 use crate::projector::real_light::atlas::trigger::RepackTrigger;
 use crate::projector::source::DrawOrder;
-use crate::render::{Offscreen3D, Owned, server};
+use crate::render::{Offscreen3D, Owned, is_compatibility, server};
 use crate::runtime::clock;
 
 pub struct Writer {
@@ -31,7 +31,8 @@ pub struct Writer {
 impl Writer {
     pub fn is_possible() -> bool {
         static HAS_DEVICE: OnceLock<bool> = OnceLock::new();
-        *HAS_DEVICE.get_or_init(|| server().get_rendering_device().is_some())
+        // On Compatibility the server names any device that has been made, such as the texture importer's.
+        *HAS_DEVICE.get_or_init(|| !is_compatibility() && server().get_rendering_device().is_some())
     }
 
     pub fn new(trigger: RepackTrigger) -> Self {
