@@ -66,6 +66,8 @@ func _properties():
 
 func _methods():
 	var methods = ClassDB.class_get_method_list(_type, true).filter(func(method): return method.name in _help.method)
+	# The order in which a class's methods are registered varies from build to build.
+	methods.sort_custom(func(one, other): return one.name < other.name)
 	return methods.map(func(method): return [_signature(method), _type_of(method["return"]), _help.method[method.name]])
 
 

@@ -152,8 +152,11 @@ func test_the_gizmo_ends_on_the_corners_of_the_frame():
 	for size in [Vector2(64, 64), Vector2(64, 16)]:
 		light.get_node("Card").size = size
 		var across = size.normalized() * sin(deg_to_rad(light.spot_angle))
-		var corner = light.transform * Vector3(across.x, across.y, -cos(deg_to_rad(light.spot_angle)))
-		await until(has_gizmo_at.bind(corner), "the gizmo of a %s picture" % size)
+		var depth = -cos(deg_to_rad(light.spot_angle))
+		var corner = light.transform * Vector3(across.x, across.y, depth)
+		# The corner itself is under its handle.
+		for point in [light.position.lerp(corner, 0.7), corner.lerp(light.transform * Vector3(0, across.y, depth), 0.5)]:
+			await until(has_gizmo_at.bind(point), "the gizmo of a %s picture" % size)
 	light.spot_range = 4.0
 	var top = Vector2(64, 16).normalized().y * tan(deg_to_rad(light.spot_angle))
 	await until(has_gizmo_at.bind(light.transform * Vector3(0, top * 1.4, -1)), "the roof that shows which way is up")

@@ -116,6 +116,7 @@ func _everything():
 	var properties = {position = Vector3(0, 0, 2), light_energy = 2.0, content_size = Vector2i(64, 64)}
 	put(ProjectorSpotLight.new(), "Hosting", root, properties).content_scene = load(save(content, "content"))
 	put(ProjectorLight2D.new(), "Lamp", root, {content_scene = root.get_node("Hosting").content_scene})
+	put(ProjectorDirectionalLight.new(), "Sun", root, {light_energy = 0.0})
 	put(FilmGrainRect.new(), "Film", root)
 	put(ScreenFocusController.new(), "Focus", root, {target = root.get_node("Wall")})
 	put(ScreenFocusTransition.new(), "Transition", root)
