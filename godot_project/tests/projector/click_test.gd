@@ -105,6 +105,8 @@ func test_a_finger_presses_and_drags():
 
 
 func test_a_captured_mouse_points_with_the_middle_of_the_screen():
+	if OS.has_feature("web"):
+		return skip("a page captures no mouse before a click")
 	await _use_window()
 	Input.mouse_mode = Input.MOUSE_MODE_CAPTURED
 	if Input.mouse_mode != Input.MOUSE_MODE_CAPTURED:
