@@ -157,6 +157,8 @@ func test_a_compressed_image_says_how_to_import_it():
 	var texture = ImageTexture.create_from_image(Image.create_from_data(256, 16, false, Image.FORMAT_DXT1, blocks))
 	if not texture.get_image().is_compressed():
 		return skip("this driver gives the image uncompressed")
+	if texture.get_image().decompress() != OK:
+		return skip("this engine was built without the module that decompresses it")
 	film.stock = only({lut = texture})
 	await frames(3)
 	check_logged("Its colours are wrong. In the Import dock, set Compress > Mode to Lossless")
