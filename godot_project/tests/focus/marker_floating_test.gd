@@ -48,6 +48,23 @@ func test_over_2d_things_from_their_first_frame():
 		body.free()
 
 
+func test_over_a_platform_of_tiles():
+	var source = TileSetAtlasSource.new()
+	source.texture = red_texture(Vector2i(16, 16))
+	source.create_tile(Vector2i.ZERO)
+	var tiles = add(TileMapLayer.new(), {tile_set = TileSet.new(), position = Vector2(100, 120)}, screen)
+	tiles.tile_set.add_source(source, 0)
+	for cell in [Vector2i(1, -2), Vector2i(2, -1), Vector2i(3, -2), Vector2i(3, 0)]:
+		tiles.set_cell(cell, 0, Vector2i.ZERO)
+	for shape in [TileSet.TILE_SHAPE_SQUARE, TileSet.TILE_SHAPE_HALF_OFFSET_SQUARE]:
+		tiles.tile_set.tile_shape = shape
+		tiles.set_cell(Vector2i(3, -1), 0, Vector2i.ZERO)
+		await frames()
+		var marker = mark(tiles)
+		await check_floats("tiles of shape %d" % shape)
+		marker.free()
+
+
 func test_over_3d_things_from_any_height():
 	screen.get_child(0).hide()
 	var camera = add_camera_3d(screen)

@@ -27,6 +27,11 @@ func point_at(place):
 	await xdotool("mousemove %d %d" % [pixel.x, pixel.y])
 
 
+func focus_window():
+	await point_at(Vector2(600, 100))
+	await xdotool("windowfocus %d" % DisplayServer.window_get_native_handle(DisplayServer.WINDOW_HANDLE))
+
+
 func click(control):
 	await point_at(middle(control))
 	for command in ["mousedown 1", "mousemove_relative 1 1", "mouseup 1"]:
@@ -38,10 +43,24 @@ func tap(key):
 	await xdotool("keyup " + key)
 
 
+func test_a_tour_shows_a_mouse_that_was_captured_outside_the_window():
+	await start()
+	set_mouse(Input.MOUSE_MODE_VISIBLE)
+	await focus_window()
+	await xdotool("mousemove 1900 1000")
+	# The tour then finds the mouse captured before the window has heard that it is inside, as when a game starts.
+	await get_tree().physics_frame
+	set_mouse(Input.MOUSE_MODE_CAPTURED)
+	await frames(2)
+	check_equal(Input.mouse_mode, Input.MOUSE_MODE_CONFINED, "the mouse while a step explains")
+	tour.skip()
+	await frames(2)
+	set_mouse(Input.MOUSE_MODE_VISIBLE)
+	await xdotool("mousemove 1900 1000")
+
+
 func test_the_tutorial_and_a_door_work_under_real_input():
-	var window = DisplayServer.window_get_native_handle(DisplayServer.WINDOW_HANDLE)
-	await point_at(Vector2(600, 100))
-	await xdotool("windowfocus %d" % window)
+	await focus_window()
 	_bindings = Listener.bindings_text()
 	set_mouse(Input.MOUSE_MODE_CAPTURED)
 	await start()

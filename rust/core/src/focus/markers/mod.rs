@@ -4,12 +4,14 @@ mod arrange;
 mod edge;
 mod labels;
 mod room;
+mod spread;
 mod stance;
 
 pub use arrange::{EdgeMarker, EdgeState, arrange};
 pub use edge::{Edge, EdgePlace};
 pub use labels::{Importance, Label, LabelState, Spot, lay_out_labels};
 pub use room::Room;
+pub use spread::{MOST_SPREAD, SpreadIcon, spread};
 pub use stance::{Aim, Marking, Pose, Stage, Stance, Thing};
 
 /// A marker's alpha, from 0 outside the range to 1 well inside it. A limit of 0 is none, and `margin` is the share of

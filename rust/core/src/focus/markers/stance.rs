@@ -89,6 +89,8 @@ pub struct Stance {
     /// The way from its base to where it is drawn.
     nudge: Vec2,
     rise: Peak,
+    /// How far to the right it stands, to be clear of other icons in view. It glides there.
+    pub shift: f32,
 }
 
 impl Stance {
@@ -127,17 +129,21 @@ impl Stance {
 
     /// The second step, once the markers at the edge have made room for each other. Gives the icon's middle.
     pub fn settle(&mut self, aim: Aim, stage: &Stage, seconds: f32) -> Vec2 {
+        let mut goal = aim.step;
+        if aim.pose.edge_place().is_none() {
+            goal.x += self.shift;
+        }
         match self.last.replace(aim) {
             Some(last) if last.pose.leads_to(aim.pose) => {}
             Some(last) if (last.base + self.nudge).distance(aim.base) < LONGEST_GLIDE * stage.mark => {
                 self.nudge += last.base - aim.base;
             }
-            _ => self.nudge = aim.step,
+            _ => self.nudge = goal,
         }
-        if self.nudge.distance_squared(aim.step) > 0.01 {
-            self.nudge = self.nudge.lerp(aim.step, eased(seconds, GLIDE_SECONDS));
+        if self.nudge.distance_squared(goal) > 0.01 {
+            self.nudge = self.nudge.lerp(goal, eased(seconds, GLIDE_SECONDS));
         } else {
-            self.nudge = aim.step;
+            self.nudge = goal;
         }
         aim.base + self.nudge
     }

@@ -11,9 +11,6 @@ use super::shown::ShownMarker;
 use super::sizes::ARROW_SIZE;
 use super::state::MarkerState;
 
-/// A marker that is fainter than this has no label, and is in no other's way.
-const FAINTEST: f32 = 0.02;
-
 pub struct Labeller<'a> {
     pub lettering: &'a mut Lettering,
     pub stage: &'a Stage,
@@ -48,7 +45,7 @@ impl Labeller<'_> {
         let mut owners = Vec::with_capacity(all.len());
         let mut labels = Vec::with_capacity(all.len());
         for shown in all {
-            if shown.count > 0 && shown.alpha >= FAINTEST && shown.icon().overlaps(surroundings) {
+            if shown.is_noticeable() && shown.icon().overlaps(surroundings) {
                 owners.push(shown);
                 labels.push(self.describe(shown));
             } else if shown.has_label {

@@ -1,4 +1,4 @@
-//! Lays out and draws the markers of one view: which of them show, which stand at the edge, and how those make room for each
+//! Lays out and draws the markers of one view: which of them show, which stand at the edge, and how they make room for each
 //! other.
 
 use std::rc::Weak;
@@ -7,7 +7,10 @@ use glam::Vec2;
 use godot::classes::Control;
 use godot::classes::rendering_server::CanvasItemTextureFilter as Filter;
 use godot::prelude::*;
-use limelight_core::focus::markers::{Aim, Edge, EdgeMarker, EdgeState, Marking, Stage, arrange, range_fade};
+use limelight_core::focus::Area;
+use limelight_core::focus::markers::{
+    Aim, Edge, EdgeMarker, EdgeState, MOST_SPREAD, Marking, SpreadIcon, Stage, arrange, range_fade, spread,
+};
 
 use super::figure::Measurer;
 use super::icon_item::{IconItem, IconLook};
@@ -110,6 +113,9 @@ impl MarkerLayout {
                 shown.push(one);
             }
         }
+        if !in_editor() {
+            spread_icons(&shown, stage);
+        }
         if shown.iter().any(|one| one.has_label) {
             labeller.show_all(&shown, &mut self.sheets, inputs.seconds);
         }
@@ -210,7 +216,7 @@ fn place(
         return None;
     };
 
-    let settings = &marker.settings;
+    let (settings, is_pinned) = (&marker.settings, !marker.floats());
     let in_view = marker.in_views.of(view.id());
     let step = inputs.seconds / OCCLUSION_FADE_SECONDS;
     let goal = if in_view.is_occluded { 1.0 } else { 0.0 };
@@ -225,6 +231,8 @@ fn place(
         viewport: view.id(),
         point: sight.thing.point,
         floats: sight.thing.bounds.is_some(),
+        is_pinned,
+        shift: in_view.stance.shift,
         icon_size,
         aim,
         center: aim.base,
@@ -277,6 +285,28 @@ fn arrange_edge(at_edge: &mut [ShownMarker], size: f32, styles: &Styles, labelle
         leader.count += 1;
         leader.distance = leader.distance.min(distance);
         leader.alpha = leader.alpha.max(alpha);
+    }
+}
+
+/// Has the icons that overlap on this frame head apart from the next.
+fn spread_icons(shown: &[ShownMarker], stage: &Stage) {
+    let area_of = |one: &ShownMarker| Area::centered(one.aim.base + one.aim.step, one.icon_size);
+    let takes_room = |one: &ShownMarker| one.is_noticeable() && area_of(one).overlaps(stage.room.area);
+    let mut icons = Vec::with_capacity(shown.len().min(MOST_SPREAD + 1));
+    for one in shown.iter().filter(|one| takes_room(one)).take(MOST_SPREAD + 1) {
+        let can_move = !one.is_pinned && one.aim.pose.edge_place().is_none();
+        icons.push(SpreadIcon { area: area_of(one), can_move, shift: one.shift });
+    }
+    if icons.len() > MOST_SPREAD {
+        icons.clear();
+    }
+    spread(&mut icons, &stage.room);
+    let mut shifts = icons.iter().map(|icon| icon.shift).peekable();
+    for one in shown {
+        let shift = shifts.next_if(|_| takes_room(one)).unwrap_or_default();
+        if shift != one.shift {
+            one.marker.borrow_mut().in_views.of(one.viewport).stance.shift = shift;
+        }
     }
 }
 

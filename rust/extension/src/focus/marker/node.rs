@@ -22,7 +22,7 @@ const OTHER_WORLD: &str = "Distance From is ignored, since it is not in the same
 ///
 /// Add it as a child of a Node2D, a Control or a Node3D. It floats just above what that draws, is hidden and freed with
 /// it, and shows in each view of a split screen. Markers keep off a film's black bars and the Controls in the group
-/// `limelight_hud`. At the edge they slide apart or merge, and their labels never overlap.
+/// `limelight_hud`. Icons that would overlap stand side by side, alike ones merge at the edge, and labels never overlap.
 #[derive(GodotClass)]
 #[class(tool, init, base = Node)]
 pub struct ScreenFocusMarker {
@@ -107,7 +107,7 @@ properties! {
     var enabled: bool = true;
 
     group "Place";
-    /// Moves the marked point, in a 3D parent's own coordinates: to a door's handle, say. With either offset set, the icon is on that point, and doesn't float above the parent.
+    /// Moves the marked point, in a 3D parent's own coordinates: to a door's handle, say. With either offset set, the icon is on that point, and neither floats above the parent nor makes room for other icons.
     var offset_3d: Vector3 = Vector3::ZERO, rule within(1e6), shown_if Self::may_be_3d;
     /// Moves the icon from the marked point, in the viewport's 2D units. That point is the parent's origin, or a Control's middle.
     var offset: Vector2 = Vector2::ZERO, rule within(1e6);

@@ -7,6 +7,9 @@ use limelight_core::focus::markers::Aim;
 
 use super::state::SharedMarker;
 
+/// A marker that is fainter than this has no label, and is in no other's way.
+const FAINTEST: f32 = 0.02;
+
 /// Places and sizes are in pixels.
 pub struct ShownMarker {
     pub marker: SharedMarker,
@@ -14,6 +17,10 @@ pub struct ShownMarker {
     /// The place of what it marks.
     pub point: Vec2,
     pub floats: bool,
+    /// Whether an offset holds it to its point, so that it doesn't make room for other icons.
+    pub is_pinned: bool,
+    /// How far to the right it is heading, to make that room.
+    pub shift: f32,
     pub icon_size: Vec2,
     pub aim: Aim,
     /// The middle of the icon, once the markers at the edge have made room for each other.
@@ -28,6 +35,10 @@ pub struct ShownMarker {
 }
 
 impl ShownMarker {
+    pub fn is_noticeable(&self) -> bool {
+        self.count > 0 && self.alpha >= FAINTEST
+    }
+
     pub fn icon(&self) -> Area {
         Area::centered(self.center, self.icon_size)
     }

@@ -6,7 +6,7 @@ use godot::classes::text_server::AutowrapMode;
 use godot::classes::{
     AnimatedSprite2D, AnimatedSprite3D, BaseMaterial3D, CanvasItem, Control, CpuParticles3D, GeometryInstance3D,
     GpuParticles3D, Label3D, Line2D, Mesh, MeshInstance2D, MeshInstance3D, Polygon2D, Skeleton3D, Sprite2D, Sprite3D,
-    SpriteBase3D, SpriteFrames, Texture2D, ThemeDb, label_3d, sprite_base_3d,
+    SpriteBase3D, SpriteFrames, Texture2D, ThemeDb, TileMapLayer, label_3d, sprite_base_3d,
 };
 use godot::global::{HorizontalAlignment, VerticalAlignment};
 use godot::prelude::*;
@@ -24,6 +24,7 @@ pub enum Drawer {
     Line(Gd<Line2D>),
     Control(Gd<Control>),
     FlatMesh(Gd<MeshInstance2D>),
+    Tiles(Gd<TileMapLayer>),
     /// With what its skeleton does to it.
     Mesh(Gd<MeshInstance3D>, Option<Transform3D>),
     Card(Gd<SpriteBase3D>),
@@ -42,6 +43,7 @@ impl Drawer {
             line @ Line2D => Some(Self::Line(line)),
             control @ Control => Some(Self::Control(control)),
             instance @ MeshInstance2D => Some(Self::FlatMesh(instance)),
+            layer @ TileMapLayer => Some(Self::Tiles(layer)),
             _ => None,
         }
     }
@@ -89,6 +91,7 @@ impl Drawer {
             Self::Line(line) => Some(flat_box(around(line.get_points().as_slice())?.grow(line.get_width() / 2.0))),
             Self::Control(control) => Some(flat_box(Rect2::new(Vector2::ZERO, control.get_size()))),
             Self::FlatMesh(instance) => instance.get_mesh().as_ref().map(mesh_bounds),
+            Self::Tiles(layer) => tiles_rect(layer).map(flat_box),
             Self::Mesh(instance, skinning) => {
                 let bounds = mesh_bounds(&instance.get_mesh()?);
                 Some(skinning.map_or(bounds, |skinning| skinning * bounds))
@@ -151,6 +154,23 @@ fn sprite_3d_bounds(sprite: Gd<SpriteBase3D>, margins: Option<&Margins>) -> Opti
         _ => return None,
     };
     Some(to_node * flat_box(drawn_rect(&picture, margins)?))
+}
+
+/// The rectangle around the cells that are used. A grid that is not square may reach farthest in its second row or column.
+fn tiles_rect(layer: &Gd<TileMapLayer>) -> Option<Rect2> {
+    let (cell_size, used) = (layer.get_tile_set()?.get_tile_size().to_vector2(), layer.get_used_rect());
+    if !layer.is_enabled() || !used.has_area() {
+        return None;
+    }
+    let (first, last) = (used.position, used.end() - Vector2i::ONE);
+    let mut middles = Vec::new();
+    for x in [first.x, last.x.min(first.x + 1), last.x] {
+        for y in [first.y, last.y.min(first.y + 1), last.y] {
+            middles.push(layer.map_to_local(Vector2i::new(x, y)));
+        }
+    }
+    let inner = around(&middles)?;
+    Some(Rect2::new(inner.position - cell_size / 2.0, inner.size + cell_size))
 }
 
 fn text_bounds(label: &Gd<Label3D>) -> Option<Aabb> {

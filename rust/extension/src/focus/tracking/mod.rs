@@ -29,7 +29,7 @@ pub use lineage::lineage;
 pub use margins::Margins;
 pub use outline::Parts;
 pub use probe::LimelightMotionProbe;
-pub use room::room_in;
+pub use room::{TakenPart, room_in};
 pub use scrolling::Scrolling;
 pub use tracker::Tracker;
 pub use viewers::World;

@@ -1,5 +1,7 @@
-//! What is left of a screen by a phone's notch, a film's black bars and the HUD.
+//! What is left of a screen by a phone's notch, a film's black bars, the HUD and a tour's arrow.
 
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
 use std::sync::OnceLock;
 
 use glam::Vec2;
@@ -12,7 +14,35 @@ use super::holder::rect_with_held;
 use super::interpolation::Probes;
 use super::showing::{Showing, mapping};
 use super::viewers::is_placed;
-use crate::render::{BlackBars, Screen, area, vec2};
+use crate::render::{BlackBars, Screen, area, vec2, vector2};
+use crate::runtime::shared;
+
+/// A part of a viewport that one of our nodes draws on. It is no part of any room for as long as this is kept.
+pub struct TakenPart {
+    _listed: Rc<Part>,
+}
+
+struct Part {
+    viewport: InstanceId,
+    /// In the viewport's pixels.
+    rect: Rect2,
+}
+
+#[derive(Default)]
+struct TakenParts(RefCell<Vec<Weak<Part>>>);
+
+impl TakenPart {
+    /// `area` is in the screen's pixels.
+    pub fn new(screen: &Screen, area: Area) -> Self {
+        let rect = Rect2::new(vector2(area.near), vector2(area.size()));
+        let part = Rc::new(Part { viewport: screen.viewport.instance_id(), rect });
+        let all = shared::<TakenParts>();
+        let mut all = all.0.borrow_mut();
+        all.retain(|other| other.strong_count() > 0);
+        all.push(Rc::downgrade(&part));
+        Self { _listed: part }
+    }
+}
 
 /// In the screen's pixels. `hud` are Controls to keep off. They count if they are in this viewport or in one that shows it.
 pub fn room_in(screen: &Screen, hud: &[Gd<Control>]) -> Room {
@@ -20,6 +50,11 @@ pub fn room_in(screen: &Screen, hud: &[Gd<Control>]) -> Room {
     for bar in BlackBars::all() {
         if let Ok(viewport) = Gd::try_from_instance_id(bar.viewport) {
             obstacles.extend(on_screen(screen, viewport, |_| bar.rect));
+        }
+    }
+    for part in shared::<TakenParts>().0.borrow().iter().filter_map(Weak::upgrade) {
+        if let Ok(viewport) = Gd::try_from_instance_id(part.viewport) {
+            obstacles.extend(on_screen(screen, viewport, |_| part.rect));
         }
     }
     for control in hud.iter().filter(|control| control.is_visible_in_tree()) {

@@ -15,7 +15,7 @@ use crate::focus::tour::guide::Guide;
 use crate::focus::tour::prompts;
 use crate::focus::tour::rules::Rules;
 use crate::focus::tour::settings::StepSettings;
-use crate::focus::tracking::{Followed, Following};
+use crate::focus::tracking::{Followed, Following, TakenPart};
 use crate::render::{Screen, vec2, vector2};
 use crate::runtime::{Held, UserCalls, WeakNode, in_editor};
 
@@ -101,6 +101,7 @@ impl Stage {
 
     /// Gives the area that it takes.
     fn draw_arrow(&mut self, now: &TourFrame, screen: &Screen) -> Option<Area> {
+        self.arrow_part = None;
         if !self.has_arrow {
             self.arrow.hide();
             return None;
@@ -110,6 +111,7 @@ impl Stage {
         self.arrow.draw(&settings, screen, now.checks);
         let frame = self.arrow.frame(&settings, screen);
         let (_, area) = settings.effect.as_ref()?.extent(&frame.subject.targets[0], &frame);
+        self.arrow_part = Some(TakenPart::new(screen, area));
         Some(in_units(area, screen))
     }
 

@@ -14,7 +14,7 @@ use super::settings::{Named, StepSettings, TourSettings};
 use crate::focus::fade::is_covered;
 use crate::focus::input::{dialogs, is_shown};
 use crate::focus::overlay::Overlay;
-use crate::focus::tracking::Scrolling;
+use crate::focus::tracking::{Scrolling, TakenPart};
 use crate::property::Checks;
 use crate::runtime::{UserCalls, WeakNode, clock, in_editor};
 
@@ -48,6 +48,8 @@ pub struct Stage {
     shade_opacity: f32,
     card_opacity: f32,
     has_arrow: bool,
+    /// Where the arrow is, so that markers keep off it.
+    arrow_part: Option<TakenPart>,
     /// The length of this frame.
     seconds: f32,
 }
@@ -62,7 +64,7 @@ pub struct Leftovers {
 impl Leftovers {
     /// Gives the game back what is its own, and returns whether what the step waited for has come. Runs users' code.
     pub fn finish(self) -> bool {
-        if let Some(mut run) = self.run {
+        if let Some(run) = self.run {
             run.mouse.give_back();
             run.guide.close(self.viewport);
         }
@@ -112,6 +114,7 @@ impl Stage {
         self.card_opacity = 0.0;
         self.has_arrow = false;
         self.arrow.hide();
+        self.arrow_part = None;
         let viewport = WeakNode::new(self.shade.viewport().as_ref());
         Leftovers { run, advance: std::mem::take(&mut self.advance), viewport }
     }
@@ -206,7 +209,7 @@ impl Stage {
         self.advance.listen(step);
         let scrolls_back = !view.lights_target && !view.is_away;
         self.scrolling.step(step.targets().first().copied(), true, scrolls_back, calls);
-        run.claim_input(view, viewport, dialog);
+        run.claim_input(view, viewport, dialog, calls);
         run.freeze_scene(step.freezes_scene && view.access == Access::Nothing);
         run.place_shield(self.last_layer, &now.node, calls);
     }

@@ -19,7 +19,7 @@ pub struct Run {
     dialog_claim: Option<(InstanceId, Claim)>,
     /// Keeps the pointer from the Controls that the shade dims.
     shield: Option<Helper<CanvasLayer>>,
-    pub mouse: MouseLoan,
+    pub mouse: Rc<MouseLoan>,
     freeze: Option<Freeze>,
 }
 
@@ -30,7 +30,7 @@ impl Run {
             claim: Claim::default(),
             dialog_claim: None,
             shield: None,
-            mouse: MouseLoan::default(),
+            mouse: Rc::default(),
             freeze: None,
         }
     }
@@ -49,7 +49,13 @@ impl Run {
         }
     }
 
-    pub fn claim_input(&mut self, view: StepView, viewport: &Gd<Viewport>, dialog: Option<Gd<Window>>) {
+    pub fn claim_input(
+        &mut self,
+        view: StepView,
+        viewport: &Gd<Viewport>,
+        dialog: Option<Gd<Window>>,
+        calls: &mut UserCalls,
+    ) {
         let has_keys = view.access == Access::Nothing || (self.guide.is_in_card() && !view.is_away);
         let shut = Shut { viewport: outermost(viewport.clone()).instance_id(), covers_dialogs: true };
         self.claim.set(Some(InputRequest {
@@ -57,12 +63,13 @@ impl Run {
             shut: if has_keys { Some(shut) } else { None },
             filter: Some(self.guide.clone()),
         }));
-        if has_keys {
-            self.mouse.show();
-        } else if !is_covered(viewport) {
-            // Under a wipe it waits, since the game may be leaving for a scene that shows the mouse.
-            self.mouse.give_back();
-        }
+        // Under a wipe the mouse waits, since the game may be leaving for a scene that shows it.
+        let (mouse, must_wait) = (Rc::downgrade(&self.mouse), is_covered(viewport));
+        calls.add(move || match mouse.upgrade() {
+            Some(mouse) if has_keys => mouse.show(),
+            Some(mouse) if !must_wait => mouse.give_back(),
+            _ => {}
+        });
 
         let dialog = if view.access == Access::Target { dialog } else { None };
         if self.dialog_claim.as_ref().map(|(id, _)| *id) != dialog.as_ref().map(Gd::instance_id) {
