@@ -81,6 +81,44 @@ func test_it_follows_the_games_theme():
 	check_equal(part("Title").get_theme_color("font_color"), Color.YELLOW, "the title's colour")
 
 
+func test_a_theme_may_style_single_items_of_the_card_alone():
+	var box = StyleBoxFlat.new()
+	box.bg_color = Color.NAVY_BLUE
+	for has_dark_card in [false, true]:
+		tour.theme = Theme.new()
+		tour.theme.set_stylebox("normal", "TourNext", box)
+		for kind in ["TourTitle", "TourSkip"]:
+			tour.theme.set_font_size("font_size", kind, 23)
+		if has_dark_card:
+			tour.theme.set_stylebox("panel", "TourCard", box)
+		add_step(shop)
+		add_step(map)
+		await start()
+		check_equal(part("Next").get_theme_stylebox("normal"), box, "the look of Next")
+		for title in ["Title", "Skip"]:
+			check_equal(part(title).get_theme_font_size("font_size"), 23, "the font size of " + title)
+		var paper = part("Card").get_theme_stylebox("panel").bg_color.get_luminance()
+		for ink in [part("Title").get_theme_color("font_color"), part("Text").get_theme_color("default_color")]:
+			check(absf(ink.get_luminance() - paper) > 0.5, "%s can't be read on a card of %s" % [ink, paper])
+		tour.skip()
+		await frames(3)
+
+
+func test_it_is_never_seen_stretched_as_its_hint_comes():
+	add_step(shop)
+	add_step(add(Node2D.new(), {position = Vector2(9000, 100)}))
+	add_step(map)
+	await start()
+	var heights = []
+	drive(func(_frame): heights.append(part("Card").size.y * signf(card_opacity())))
+	for step in 2:
+		tour.next()
+		await settle()
+	await hand.tap_key(KEY_ESCAPE)
+	check(shows("Hint"), "the card doesn't say how to skip")
+	check_near(heights.max(), heights[-1], 2.0, "the greatest height that showed")
+
+
 func test_a_card_scene_is_filled_and_connected_by_its_names():
 	var card = VBoxContainer.new()
 	for node in [[Label, "Title"], [Label, "Text"], [ProgressBar, "Progress"], [Button, "Next"]]:

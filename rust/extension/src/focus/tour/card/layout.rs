@@ -6,7 +6,7 @@ use godot::prelude::*;
 use limelight_core::focus::tour::CardSpace;
 use limelight_core::focus::{Area, Side};
 
-use super::nodes::Card;
+use super::nodes::{Card, FRAMES_TO_FIND_SIZE};
 use super::theme;
 use crate::render::{vec2, vector2};
 
@@ -59,19 +59,25 @@ impl Card {
             self.whole()?.move_to_place(layout);
         }
         let mut frame = self.whole()?.frame.clone();
-        let opacity = if self.has_found_size() { layout.opacity } else { 0.0 };
+        let opacity = if self.has_found_size(layout.opacity > 0.0) { layout.opacity } else { 0.0 };
         frame.set_modulate(Color::WHITE.with_alpha(opacity));
         let is_usable = layout.is_shown && opacity > 0.0;
         self.reach.set(if is_usable { Some(self.root.get_rect()) } else { None });
         Some(())
     }
 
-    /// Containers and wrapped text take some frames to agree on a size, and the card would be seen to jump.
-    fn has_found_size(&self) -> bool {
+    /// Containers and wrapped text take some frames to agree on a size, and the card would be seen to jump. Its content
+    /// may change until it is due to show.
+    fn has_found_size(&self, is_due: bool) -> bool {
         let size = self.root.get_combined_minimum_size().coord_max(self.root.get_size());
         let (last_size, frames_left) = self.sizing.get();
         let is_found = frames_left == 0 || (size == last_size && size == self.root.get_size());
-        self.sizing.set((size, if is_found { 0 } else { frames_left - 1 }));
+        let frames_left = match (is_due, is_found) {
+            (false, _) => FRAMES_TO_FIND_SIZE,
+            (true, true) => 0,
+            (true, false) => frames_left - 1,
+        };
+        self.sizing.set((size, frames_left));
         is_found
     }
 
@@ -150,6 +156,13 @@ impl Card {
         let size = Vector2::new(width.min(room.x).floor(), 0.0).coord_max(root.get_combined_minimum_size());
         if root.get_size() != size {
             root.set_size(size);
+        }
+        // No container sizes a hidden label. It would come with one letter on each line, and stretch the card for a frame.
+        if let Some(mut hint) = self.part::<Control>("Hint").filter(|hint| !hint.is_visible())
+            && let Some(words) = hint.get_parent_control()
+        {
+            hint.set_position(Vector2::new(0.0, words.get_size().y));
+            hint.set_size(Vector2::new(words.get_size().x, 0.0));
         }
     }
 

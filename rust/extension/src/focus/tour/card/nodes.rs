@@ -14,7 +14,8 @@ use crate::focus::input::LimelightShield;
 use crate::focus::tour::mouse::is_captured;
 use crate::runtime::{Helper, WeakNode, in_editor};
 
-const UNSIZED: (Vector2, u32) = (Vector2::ZERO, 8);
+pub const FRAMES_TO_FIND_SIZE: u32 = 8;
+const UNSIZED: (Vector2, u32) = (Vector2::ZERO, FRAMES_TO_FIND_SIZE);
 
 pub struct Card {
     pub(super) layer: Helper<CanvasLayer>,

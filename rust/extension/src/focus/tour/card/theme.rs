@@ -1,6 +1,7 @@
-//! The look of the built-in card. It has only what the game's own themes leave out.
+//! The look of the built-in card. It fills in what the game's own themes leave out.
 
 use godot::builtin::Side;
+use godot::classes::theme::DataType;
 use godot::classes::{Control, StyleBox, StyleBoxFlat, Theme};
 use godot::prelude::*;
 
@@ -11,6 +12,18 @@ pub const PROGRESS: &str = "TourProgress";
 pub const NEXT: &str = "TourNext";
 pub const SKIP: &str = "TourSkip";
 pub const HOLD: &str = "TourHold";
+
+/// Each variation, with its base.
+const VARIATIONS: [(&str, &str); 6] = [
+    (CARD, "PanelContainer"),
+    (TITLE, "Label"),
+    (PROGRESS, "Label"),
+    (NEXT, "Button"),
+    (SKIP, "Button"),
+    (HOLD, "ProgressBar"),
+];
+const DATA_TYPES: [DataType; 6] =
+    [DataType::COLOR, DataType::CONSTANT, DataType::FONT, DataType::FONT_SIZE, DataType::ICON, DataType::STYLEBOX];
 
 const PAPER: Color = Color::from_rgb(0.985, 0.985, 0.995);
 const INK: Color = Color::from_rgb(0.1, 0.11, 0.16);
@@ -56,35 +69,27 @@ pub fn filling_gaps(themes: &[Gd<Theme>], CardSizes { font, em, .. }: CardSizes)
         .filter(|panel| !panel.is_class("StyleBoxEmpty"));
     let has_buttons = style("normal", "Button").is_some();
     // A game that styles its panels or buttons, and not its text, has made them for Godot's light text.
-    let ink = own_ink.unwrap_or(if own_panel.is_some() || has_buttons { Color::WHITE } else { INK });
+    let is_dark = match style("panel", CARD).and_then(fill_color) {
+        Some(fill) => fill.luminance() < 0.5,
+        None => own_panel.is_some() || has_buttons,
+    };
+    let ink = own_ink.unwrap_or(if is_dark { Color::WHITE } else { INK });
     let paper = if ink.luminance() > 0.5 { SLATE } else { PAPER };
 
     let mut theme = Theme::new_gd();
-    for (variation, base) in [
-        (CARD, "PanelContainer"),
-        (TITLE, "Label"),
-        (PROGRESS, "Label"),
-        (NEXT, "Button"),
-        (SKIP, "Button"),
-        (HOLD, "ProgressBar"),
-    ] {
+    for (variation, base) in VARIATIONS {
         theme.set_type_variation(variation, base);
     }
-    let is_free = |kind: &str| themes.iter().all(|theme| !theme.get_type_list().contains(kind));
-    if is_free(CARD) {
-        let mut panel = flat(paper, em * 0.7, Vector2::ZERO);
-        panel.set_shadow_color(Color::from_rgba(0.0, 0.0, 0.0, 0.3));
-        panel.set_shadow_size((em * 0.9) as i32);
-        panel.set_shadow_offset(Vector2::new(0.0, em * 0.3));
-        theme.set_stylebox("panel", CARD, &own_panel.unwrap_or(panel.upcast()));
-    }
-    if is_free(HOLD) && style("fill", "ProgressBar").is_none() {
+    let mut panel = flat(paper, em * 0.7, Vector2::ZERO);
+    panel.set_shadow_color(Color::from_rgba(0.0, 0.0, 0.0, 0.3));
+    panel.set_shadow_size((em * 0.9) as i32);
+    panel.set_shadow_offset(Vector2::new(0.0, em * 0.3));
+    theme.set_stylebox("panel", CARD, &own_panel.unwrap_or(panel.upcast()));
+    if style("fill", "ProgressBar").is_none() {
         theme.set_stylebox("background", HOLD, &flat(ink.with_alpha(0.1), em * 0.2, Vector2::ZERO));
         theme.set_stylebox("fill", HOLD, &flat(ACCENT, em * 0.2, Vector2::ZERO));
     }
-    for (kind, share, color) in
-        [(TITLE, 1.25, ink), (PROGRESS, 0.85, ink.with_alpha(0.62))].into_iter().filter(|(kind, ..)| is_free(kind))
-    {
+    for (kind, share, color) in [(TITLE, 1.25, ink), (PROGRESS, 0.85, ink.with_alpha(0.62))] {
         // A pixel font is only sharp at its own size.
         theme.set_font_size("font_size", kind, if font < 12.0 { font } else { font * share } as i32);
         theme.set_color("font_color", kind, color);
@@ -102,9 +107,7 @@ pub fn filling_gaps(themes: &[Gd<Theme>], CardSizes { font, em, .. }: CardSizes)
     if let Some(own) = themes.iter().find(|theme| theme.has_font_size("font_size", "Button")) {
         let size = own.get_font_size("font_size", "Button");
         for kind in [NEXT, SKIP] {
-            if is_free(kind) {
-                theme.set_font_size("font_size", kind, size);
-            }
+            theme.set_font_size("font_size", kind, size);
         }
     }
     let buttons = [
@@ -112,9 +115,7 @@ pub fn filling_gaps(themes: &[Gd<Theme>], CardSizes { font, em, .. }: CardSizes)
         (NEXT, ACCENT, Color::WHITE),
         (SKIP, ink.with_alpha(0.0), ink.with_alpha(0.62)),
     ];
-    for (kind, fill, text) in
-        buttons.into_iter().filter(|(kind, ..)| !has_buttons && (*kind == "Button" || is_free(kind)))
-    {
+    for (kind, fill, text) in buttons.into_iter().filter(|_| !has_buttons) {
         let padding = Vector2::new(if kind == SKIP { 0.6 } else { 1.1 }, 0.55) * em;
         for (steps, state) in STATES.into_iter().enumerate() {
             theme.set_stylebox(state, kind, &flat(fill.blend(ink.with_alpha(0.09 * steps as f32)), em * 0.45, padding));
@@ -130,7 +131,29 @@ pub fn filling_gaps(themes: &[Gd<Theme>], CardSizes { font, em, .. }: CardSizes)
             theme.set_color(name, kind, text);
         }
     }
+    for own in themes.iter().rev() {
+        copy_variations(own, &mut theme);
+    }
     theme
+}
+
+/// The engine takes any item of the nearest theme, even of a base type, before a variation's in a farther one.
+fn copy_variations(from: &Gd<Theme>, to: &mut Gd<Theme>) {
+    for (kind, _) in VARIATIONS {
+        for data_type in DATA_TYPES {
+            for name in from.get_theme_item_list(data_type, kind).as_slice().iter().map(StringName::from) {
+                if from.has_theme_item(data_type, &name, kind) {
+                    to.set_theme_item(data_type, &name, kind, &from.get_theme_item(data_type, &name, kind));
+                }
+            }
+        }
+    }
+}
+
+/// `None` unless a plain colour hides most of what is behind the panel.
+fn fill_color(panel: Gd<StyleBox>) -> Option<Color> {
+    let panel = panel.try_cast::<StyleBoxFlat>().ok()?;
+    Some(panel.get_bg_color()).filter(|fill| panel.is_draw_center_enabled() && fill.a > 0.5)
 }
 
 /// The colour along a panel's edge, if it has a plain one.
