@@ -75,6 +75,22 @@ func test_a_tooltip_or_a_click_that_was_under_way_is_called_off():
 		focus.intensity = 0.0
 
 
+func test_a_button_that_a_scripts_own_cursor_holds_gets_its_release():
+	var button = add_button("button", Vector2(40, 40))
+	var ups = record(button.button_up)
+	var focus = add_wipe(self, {block_input = true})
+	await hand.move(middle(button))
+	for is_down in [true, false]:
+		var click = InputEventMouseButton.new()
+		click.position = middle(button)
+		click.button_index = MOUSE_BUTTON_LEFT
+		click.pressed = is_down
+		get_viewport().push_input(click, true)
+		focus.intensity = 1.0
+		await frames(2)
+	check_equal([heard, ups.size()], [[], 1], "the presses, and the number of button_up")
+
+
 func test_a_key_that_was_holding_a_button_down_does_not_press_it():
 	var focus = add_wipe(self, {block_input = true})
 	add_button("button", Vector2(40, 40)).grab_focus()
