@@ -69,6 +69,34 @@ func test_a_scene_that_is_saved_under_cover_has_its_own_process_modes():
 	check_equal(heard, [[0, 0, 1], [0, 0, 1], [0, 0, 1]], "the modes after the cover, in its signal, and on leaving")
 
 
+func test_a_scene_that_is_packed_or_duplicated_while_it_is_frozen_runs_again():
+	var level = add_level()
+	var menu = add(Node.new(), {name = "Menu", process_mode = PROCESS_MODE_ALWAYS}, level)
+	var parts = [
+		menu,
+		add(AudioStreamPlayer.new(), {name = "Music"}, level),
+		add(load(NEXT_SCENE).instantiate(), {process_mode = PROCESS_MODE_PAUSABLE}, menu),
+	]
+	for part in parts:
+		part.owner = level
+	var modes_of = func(scene): return ([scene] + scene.find_children("*", "", true, false)).map(
+		func(node): return [node.process_mode, node.ready.get_connections().size()]
+	)
+	var own = modes_of.call(level)
+	await shut()
+	await frames(2)
+	check(not level.can_process(), "the scene runs under the wipe")
+	var packed = PackedScene.new()
+	packed.pack(level)
+	var file = write_file("saved.tscn", "")
+	ResourceSaver.save(packed, file)
+	var copies = [load(file).instantiate(), level.duplicate()]
+	await reveal()
+	await frames(2)
+	for scene in [level] + copies.map(add):
+		check_equal(modes_of.call(scene), own, "the modes and the connections of %s" % scene)
+
+
 func test_a_mode_that_the_game_sets_under_cover_stays():
 	var level = add_level()
 	await shut()

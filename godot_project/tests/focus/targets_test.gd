@@ -1,5 +1,8 @@
 extends "res://tests/focus/focus_case.gd"
 
+## An idle node skips frames after this many.
+const NAPPING = 13
+
 var screen
 var events = []
 
@@ -70,13 +73,14 @@ func test_a_freed_target_holds_its_place():
 func test_a_controller_that_has_long_shown_nothing_misses_nothing():
 	var marker = add_marker(screen, Vector2(10, 50))
 	var focus = add_focus(screen, {target = marker, intensity = 0.0})
-	await frames(4)
+	await frames(NAPPING)
 	var note = func(): events.append("left")
 	focus.target_left_screen.connect(note)
 	marker.position.x = 300
 	await frames(3)
 	check_equal(events, ["left"], "the signals")
 	focus.target_left_screen.disconnect(note)
+	await frames(NAPPING)
 	for frame in 6:
 		marker.position.x = 150 - 10 * frame
 		await frames()
@@ -84,9 +88,9 @@ func test_a_controller_that_has_long_shown_nothing_misses_nothing():
 	await frames()
 	check_equal(focus.get_target_uv(), Vector2(0.5, 0.5), "the last place of a freed target")
 	focus.target = add_marker(screen, Vector2(20, 20))
-	await frames(4)
+	await frames(NAPPING)
 	var material = ShaderMaterial.new()
-	focus.materials = [material]
+	focus.materials.append(material)
 	await frames(2)
 	check_equal(material.get_shader_parameter("target"), Vector2(0.1, 0.2), "what a new material is fed")
 

@@ -4,7 +4,9 @@
 mod controller;
 mod fade;
 mod input;
+mod lent_mode;
 mod marker;
+mod nap;
 mod overlay;
 mod relay;
 mod rules;

@@ -12,6 +12,7 @@ use super::input::ControllerInput;
 use super::opening::Opening;
 use crate::focus::fade::Driver;
 use crate::focus::input::Claim;
+use crate::focus::nap::Nap;
 use crate::focus::overlay::{Lights, OverlaySettings};
 use crate::focus::relay::NOTIFICATION_PREDELETE_CLEANUP;
 use crate::focus::tracking::Scrolling;
@@ -32,8 +33,7 @@ impl INode for ScreenFocusController {
                 self.placed_callout = Callout::default();
                 self.scrolling = Scrolling::default();
                 self.input = ControllerInput::default();
-                self.rest.end();
-                self.rest.listen(&self.base().clone(), &[]);
+                self.rest.leave(&self.base().clone());
                 self.overlay.exit_tree();
                 self.fader.exit_tree();
             }
@@ -67,7 +67,7 @@ fn reads_screen(id: InstanceId) -> bool {
 
 impl FrameNode for ScreenFocusController {
     fn tick(mut this: Gd<Self>) {
-        if !this.bind_mut().begin_tick() {
+        if Nap::goes_on(this.instance_id_unchecked()) || !this.bind_mut().begin_tick() {
             return;
         }
         Driver(this.clone()).tick();
@@ -79,7 +79,7 @@ impl FrameNode for ScreenFocusController {
     }
 
     fn pre_draw(mut this: Gd<Self>) {
-        if this.bind().rests() {
+        if Nap::holds(this.instance_id_unchecked()) {
             return;
         }
         Self::with_readings(&mut this, true, |node, settings, calls| {
@@ -98,14 +98,6 @@ impl ScreenFocusController {
         {
             self.overlay.warm_up(&*effect, &self.shader_override());
         }
-        if self.rests() {
-            self.rest.go_on(&self.base().clone(), &self.followed());
-            if self.rest.is_on() {
-                self.overlay.let_time_pass();
-                return false;
-            }
-        }
-        self.rest.end();
         let is_needed = self.overlay.needs_tick()
             || self.fader.needs_tick(self.is_wipe())
             || self.input.needs_tick(self.watches_input())
@@ -117,8 +109,8 @@ impl ScreenFocusController {
         is_needed
     }
 
-    fn rests(&self) -> bool {
-        self.rest.is_on() && self.may_rest()
+    pub(super) fn wake(&mut self) {
+        self.rest.end();
     }
 
     /// Whether nothing that a player can see depends on where the targets are.
@@ -186,7 +178,8 @@ impl ScreenFocusController {
     /// Finds the targets as they are now, between two frames.
     pub(super) fn track(this: &mut Gd<Self>) {
         Self::with_readings(this, false, |node, settings, _| {
-            node.rest.note_question();
+            // A script may ask on each frame, and smoothing must then go on.
+            node.wake();
             if let Some(screen) = node.overlay.track(&settings, false, &node.checks) {
                 node.fit_radius(settings, &screen);
             }
@@ -222,9 +215,11 @@ impl ScreenFocusController {
         if has_changed_side {
             calls.emit(&self.to_gd().upcast(), "callout_side_changed", &[]);
         }
-        self.rest.end();
         if self.may_rest() && !self.overlay.tracker.has_news() {
-            self.rest.begin(&self.base().clone(), &self.followed());
+            let lists = [Var::var_get(&self.properties.extra_targets), Var::var_get(&self.properties.materials)];
+            self.rest.begin(&self.base().clone(), &self.followed(), lists, self.overlay.time_passing());
+        } else {
+            self.wake();
         }
     }
 

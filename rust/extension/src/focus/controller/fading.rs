@@ -11,6 +11,9 @@ use crate::property::Checks;
 
 impl FadeHost for ScreenFocusController {
     fn fader(&mut self) -> &mut Fader {
+        if self.rest.is_on() {
+            self.wake();
+        }
         &mut self.fader
     }
 

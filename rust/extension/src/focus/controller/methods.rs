@@ -7,7 +7,7 @@ use limelight_core::focus::transition::Goal;
 
 use super::effect::Effect;
 use super::{CLASS, ScreenFocusController};
-use crate::focus::fade::{Destination, Driver, Order, any_fade_finished};
+use crate::focus::fade::{Destination, Driver, FadeHost, Order, any_fade_finished};
 use crate::focus::overlay::CalloutSide;
 use crate::focus::tracking::FirstTarget;
 use crate::property::{Choice, ClassEnum, Receiver};
@@ -144,7 +144,7 @@ impl ScreenFocusController {
     #[func]
     fn hold_scene_change(&mut self) {
         if !defer_off_main_thread(&self.to_gd(), "hold_scene_change", &[]) {
-            self.fader.hold();
+            self.fader().hold();
         }
     }
 
@@ -188,6 +188,7 @@ impl ScreenFocusController {
 
     #[func]
     fn set_target(&mut self, target: Option<Gd<Node>>) {
+        self.wake();
         if !in_editor() {
             self.first_target = FirstTarget::default();
         }
@@ -201,6 +202,7 @@ impl ScreenFocusController {
 
     #[func]
     fn set_target_path(&mut self, path: NodePath) {
+        self.wake();
         if !in_editor() {
             self.first_target = FirstTarget::default();
         }
@@ -229,6 +231,7 @@ impl ScreenFocusController {
             if std::mem::replace(&mut node.is_visible, visible) == visible {
                 return;
             }
+            node.wake();
             if godot::init::is_main_thread() {
                 calls.emit(&node.to_gd().upcast(), "visibility_changed", &[]);
             } else {

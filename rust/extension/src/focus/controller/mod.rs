@@ -113,7 +113,7 @@ impl ScreenFocusController {
 }
 
 properties! {
-    class ScreenFocusController;
+    class ScreenFocusController, on_change Self::wake;
 
     /// What is drawn.
     var effect: Choice<Effect> = Effect::Crosshair;

@@ -40,7 +40,7 @@ pub struct Overlay {
     feed: MaterialFeed,
     renderer: Option<OverlayRenderer>,
     place: Option<TreePlace>,
-    undrawn_seconds: f32,
+    undrawn_seconds: Rc<Cell<f32>>,
     needs_time: bool,
     /// Whether a pre-draw has come since the last tick.
     was_drawn: bool,
@@ -115,9 +115,11 @@ impl Overlay {
         self.was_drawn = false;
     }
 
-    /// Call it in place of `tick` while the targets are not followed. Their smoothing then catches up when they next are.
-    pub fn let_time_pass(&mut self) {
-        self.undrawn_seconds += clock().unscaled_delta as f32;
+    /// The call to make in place of `tick` while the targets are not followed. Their smoothing then catches up when they
+    /// next are.
+    pub fn time_passing(&self) -> impl Fn() + use<> {
+        let undrawn = self.undrawn_seconds.clone();
+        move || undrawn.update(|seconds| seconds + clock().unscaled_delta as f32)
     }
 
     /// Returns whether to draw now, since no pre-draw may come.
@@ -127,7 +129,7 @@ impl Overlay {
         } else {
             self.tracker.drop_probes();
         }
-        self.let_time_pass();
+        self.time_passing()();
         let was_drawn = std::mem::take(&mut self.was_drawn);
         !was_drawn || draws_on_demand()
     }
@@ -165,7 +167,7 @@ impl Overlay {
     /// Finds the targets as they are now. `is_drawing` also moves their smoothing on.
     pub fn track(&mut self, settings: &OverlaySettings, is_drawing: bool, checks: &Checks) -> Option<Screen> {
         let screen = self.screen()?;
-        let seconds = if is_drawing { std::mem::take(&mut self.undrawn_seconds) } else { 0.0 };
+        let seconds = if is_drawing { self.undrawn_seconds.take() } else { 0.0 };
         self.tracker.update(&settings.following, &screen, seconds, checks);
         self.needs_time = settings.following.needs_time();
         Some(screen)

@@ -7,6 +7,7 @@ use godot::register::info::PropertyInfo;
 use super::ScreenFocusTransition;
 use crate::focus::fade::Driver;
 use crate::focus::input::Claim;
+use crate::focus::nap::{LONG_NAP, Nap};
 use crate::focus::relay::NOTIFICATION_PREDELETE_CLEANUP;
 use crate::focus::tracking::Following;
 use crate::property::hide_exactly;
@@ -19,6 +20,7 @@ impl INode for ScreenFocusTransition {
             Some(Lifecycle::Start) => {
                 self.overlay.enter_tree(&self.to_gd().upcast(), reads_screen);
                 self.fader.enter_tree();
+                self.wake();
                 Claim::prepare();
             }
             Some(Lifecycle::Stop) => {
@@ -54,7 +56,7 @@ fn reads_screen(id: InstanceId) -> bool {
 
 impl FrameNode for ScreenFocusTransition {
     fn tick(mut this: Gd<Self>) {
-        if !this.bind_mut().begin_tick() {
+        if Nap::goes_on(this.instance_id_unchecked()) || !this.bind_mut().begin_tick() {
             return;
         }
         Driver(this.clone()).tick();
@@ -65,7 +67,9 @@ impl FrameNode for ScreenFocusTransition {
     }
 
     fn pre_draw(mut this: Gd<Self>) {
-        Self::show(&mut this, true);
+        if !Nap::holds(this.instance_id_unchecked()) {
+            Self::show(&mut this, true);
+        }
     }
 }
 
@@ -75,7 +79,23 @@ impl ScreenFocusTransition {
         if self.warm_up_timer.is_due() {
             self.overlay.warm_up(&self.wipe(), &Held::NONE);
         }
-        self.fader.needs_tick(true) || in_editor()
+        let is_busy = self.fader.needs_tick(true) || in_editor();
+        if !is_busy {
+            self.nap.try_to_begin(self.base().instance_id(), LONG_NAP);
+        }
+        is_busy
+    }
+
+    pub(super) fn wake(&mut self) {
+        if self.nap.is_on() {
+            self.forget_freed_target();
+        }
+        self.nap.end();
+    }
+
+    /// Once the wipe is open, it forgets where a freed target was.
+    fn forget_freed_target(&mut self) {
+        self.properties.target.node.0.take_if(|id| !id.lookup_validity());
     }
 
     /// Returns whether to draw now.
@@ -113,8 +133,7 @@ impl ScreenFocusTransition {
             return true;
         }
         self.overlay.hide();
-        // Once the wipe is open, it forgets where a freed target was.
-        self.properties.target.node.0.take_if(|id| !id.lookup_validity());
+        self.forget_freed_target();
         false
     }
 

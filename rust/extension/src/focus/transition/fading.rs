@@ -11,6 +11,7 @@ use crate::runtime::in_editor;
 
 impl FadeHost for ScreenFocusTransition {
     fn fader(&mut self) -> &mut Fader {
+        self.wake();
         &mut self.fader
     }
 

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use limelight_core::focus::transition::Goal;
 
 use super::{CLASS, SIGNALS, ScreenFocusTransition};
-use crate::focus::fade::{Destination, Driver, Order, any_fade_finished};
+use crate::focus::fade::{Destination, Driver, FadeHost, Order, any_fade_finished};
 use crate::property::PropertiesArgument;
 use crate::runtime::{defer_off_main_thread, refuse_off_main_thread};
 
@@ -79,7 +79,7 @@ impl ScreenFocusTransition {
     #[func]
     fn hold_scene_change(&mut self) {
         if !defer_off_main_thread(&self.to_gd(), "hold_scene_change", &[]) {
-            self.fader.hold();
+            self.fader().hold();
         }
     }
 

@@ -10,6 +10,7 @@ use godot::prelude::*;
 use godot::register::info::PropertyHint;
 
 use crate::focus::fade::{Fader, SignalNames};
+use crate::focus::nap::Nap;
 use crate::focus::overlay::effects::{Wipe, WipeShape};
 use crate::focus::overlay::{Overlay, OverlaySettings, WipePattern};
 use crate::focus::rules::{
@@ -44,6 +45,7 @@ pub struct ScreenFocusTransition {
     #[init(val = Fader::new(&base, 0.0, &SIGNALS))]
     fader: Fader,
     warm_up_timer: WarmUpTimer,
+    nap: Nap,
     #[init(val = Checks::of_node(CLASS, &base))]
     checks: Checks,
     inspector: InspectorWatch,
@@ -70,7 +72,7 @@ impl ScreenFocusTransition {
 }
 
 properties! {
-    class ScreenFocusTransition;
+    class ScreenFocusTransition, on_change Self::wake;
 
     /// The node that the wipe closes on: a Node2D, a Control or a Node3D. With none it closes on the middle.
     var target: NodeRef<Node> = None, rule target_node();

@@ -6,6 +6,7 @@ use limelight_core::focus::tour::Command;
 
 use super::ScreenFocusTour;
 use crate::focus::input::Claim;
+use crate::focus::nap::{LONG_NAP, Nap};
 use crate::focus::relay::NOTIFICATION_PREDELETE_CLEANUP;
 use crate::focus::tour::ending::LateEnd;
 use crate::runtime::{
@@ -19,6 +20,7 @@ impl INode for ScreenFocusTour {
             Some(Lifecycle::Start) => {
                 self.stage.shade.enter_tree(&self.to_gd().upcast(), reads_screen);
                 self.stage.arrow.enter_tree(&self.to_gd().upcast(), reads_screen);
+                self.wake();
                 Claim::prepare();
             }
             Some(Lifecycle::Stop) => self.stop(),
@@ -56,7 +58,7 @@ fn reads_screen(id: InstanceId) -> bool {
 
 impl FrameNode for ScreenFocusTour {
     fn tick(mut this: Gd<Self>) {
-        if !this.bind_mut().begin_tick() {
+        if Nap::goes_on(this.instance_id_unchecked()) || !this.bind_mut().begin_tick() {
             return;
         }
         step(&mut this, Self::advance);
@@ -68,7 +70,7 @@ impl FrameNode for ScreenFocusTour {
     }
 
     fn pre_draw(mut this: Gd<Self>) {
-        if !this.bind().is_idle() {
+        if !Nap::holds(this.instance_id_unchecked()) && !this.bind().is_idle() {
             this.bind_mut().stage.shade.note_pre_draw();
             Self::draw(&mut this);
         }
@@ -85,7 +87,14 @@ impl ScreenFocusTour {
         if self.warm_up_timer.is_due() {
             self.stage.warm_up(&self.spotlight());
         }
+        if self.is_idle() {
+            self.nap.try_to_begin(self.base().instance_id(), LONG_NAP);
+        }
         !self.is_idle()
+    }
+
+    pub(super) fn wake(&mut self) {
+        self.nap.end();
     }
 
     /// Goes on to the next step if what this one waits for has come.

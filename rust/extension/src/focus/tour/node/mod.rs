@@ -17,6 +17,7 @@ use super::settings::{StepSettings, TourSettings};
 use super::stage::{Stage, TourFrame};
 use super::step::ScreenFocusStep;
 use super::turns::Turn;
+use crate::focus::nap::Nap;
 use crate::focus::overlay::effects::{LitTargets, Spotlight};
 use crate::focus::rules::{canvas_layer, length, short_time};
 use crate::property::{Checks, InspectorWatch, properties};
@@ -42,6 +43,7 @@ pub struct ScreenFocusTour {
     /// While `start()` runs, `finished` waits, since the caller has yet to await it.
     is_starting: bool,
     warm_up_timer: WarmUpTimer,
+    nap: Nap,
     #[init(val = Checks::of_node(CLASS, &base))]
     checks: Checks,
     inspector: InspectorWatch,
@@ -59,7 +61,7 @@ impl ScreenFocusTour {
 }
 
 properties! {
-    class ScreenFocusTour;
+    class ScreenFocusTour, on_change Self::wake;
 
     /// Starts the tour when its scene is ready.
     var autostart: bool = false;

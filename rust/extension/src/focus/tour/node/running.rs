@@ -46,6 +46,7 @@ impl ScreenFocusTour {
     }
 
     pub(super) fn obey(&mut self, command: Option<Command>, calls: &mut UserCalls) {
+        self.wake();
         let before = self.tour.step_id();
         self.tour.set_steps(self.steps().iter().map(|step| step.instance_id().to_i64() as u64).collect());
         if let Some(command) = command {
