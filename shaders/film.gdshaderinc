@@ -104,7 +104,12 @@ float vignette(vec2 at) {
 float gate(vec2 at) {
 	float radius = gate_radius * gate_closing;
 	vec2 beyond = abs(at) - vec2(picture_size.x / picture_size.y, 1.0) / 2.0 + mix(-0.007, 0.022, gate_closing) + radius;
-	float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - radius;
-	float opacity = gate_strength / max(gate_closing, 1e-4);
-	return 1.0 - opacity * (art_pixel > 0.0 ? step(0.0, outside) : smoothstep(-0.007, 0.005, outside));
+	float shade = 0.0;
+	// Most of the picture is too far from the edge for the gate to reach it.
+	if (max(beyond.x, beyond.y) > min(0.7 * (radius - 0.007), radius - 0.007)) {
+		float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - radius;
+		float opacity = gate_strength / max(gate_closing, 1e-4);
+		shade = opacity * (art_pixel > 0.0 ? step(0.0, outside) : smoothstep(-0.007, 0.005, outside));
+	}
+	return 1.0 - shade;
 }

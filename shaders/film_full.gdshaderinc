@@ -46,6 +46,9 @@ uniform vec2 weave_offset;
 uniform float weave_scale;
 // How far the picture is softened, in pixels of the render target.
 uniform float softness;
+// Whether the screen's copy is softened already. It is then at half its size, and moved by this much UV.
+uniform bool has_soft_copy;
+uniform vec2 soft_copy_offset;
 // Green's shift, as a share of the way to the centre. Red's is twice that.
 uniform float fringe;
 // Turns picture heights into pixels of the render target.
@@ -134,6 +137,9 @@ vec4 softened(vec2 wanted, vec2 pixel_size) {
 	if (softness <= 0.0) {
 		return textureLod(screen, uv, 0.0);
 	}
+	if (has_soft_copy) {
+		return textureLod(screen, uv * 0.5 + soft_copy_offset, 0.0);
+	}
 	vec2 reach = 0.894 * softness * pixel_size;
 	if (softness <= 0.5) {
 		return (textureLod(screen, uv + 0.707 * reach, 0.0) + textureLod(screen, uv - 0.707 * reach, 0.0)) / 2.0;
@@ -192,7 +198,12 @@ void fragment() {
 		uv = SCREEN_UV + picture_to_pixels * displacement(at) * SCREEN_PIXEL_SIZE;
 	}
 
+#ifdef WHOLE_PIXELS
+	// A picture that doesn't move at all needs no limits.
+	vec4 seen = art_pixel > 0.0 ? softened(uv, SCREEN_PIXEL_SIZE) : textureLod(screen, SCREEN_UV, 0.0);
+#else
 	vec4 seen = softened(uv, SCREEN_PIXEL_SIZE);
+#endif
 	if (fringe > 0.0) {
 		vec2 inwards = picture_to_pixels * at * -fringe * SCREEN_PIXEL_SIZE;
 		seen.g = softened(uv + inwards, SCREEN_PIXEL_SIZE).g;

@@ -18,6 +18,7 @@ pub mod lut_image;
 pub mod mask;
 pub mod mask_layout;
 pub mod preset;
+pub mod softness;
 mod stock;
 mod timeline;
 

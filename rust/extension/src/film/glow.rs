@@ -11,13 +11,15 @@ use crate::render::{CopiedPart, LoneCopy, Material, Pass, is_compatibility, rend
 /// The width of halation's glow, in picture heights.
 pub const SIGMA: f32 = 0.013;
 
-/// The small picture lies in the middle of the part of the film that it is of. It so stays inside whatever clips the film,
+/// The small picture lies inside the part of the film that it is of. It so stays inside whatever clips the film,
 /// and leaves the rest of the back buffer alone.
 pub struct Glow {
     pub store: GlowStore,
     plan: GlowPlan,
     /// In the picture's units.
     part: Rect2,
+    /// The point that the part is shrunk towards.
+    center: Vector2,
 }
 
 impl Glow {
@@ -27,7 +29,12 @@ impl Glow {
         let part = part.intersect(to_pixels.affine_inverse() * Rect2::new(Vector2::ZERO, state.target_size))?;
         let size = vec2(part.size * state.pixels_per_unit());
         let plan = GlowPlan::new(store, renderer(), SIGMA * state.view.pixel_height, size)?;
-        Some(Self { store, plan, part })
+        Some(Self { store, plan, part, center: part.center() })
+    }
+
+    /// The same, out of the way of another picture in the back buffer.
+    pub fn shrunk_towards(self, center: Vector2) -> Self {
+        Self { center, ..self }
     }
 
     /// Has `pass` draw it. It has to be one that draws into the back buffer.
@@ -41,7 +48,7 @@ impl Glow {
         let material = &mut pass.material;
         material.set_shader(glow_shader(self.store));
         material.set("linear_canvas", state.linear);
-        material.set("glow_center", self.part.center());
+        material.set("glow_center", self.center);
         material.set("glow_shrink", self.plan.shrink);
         material.set("glow_limits", Vector4::new(near.x, near.y, far.x, far.y));
         material.set("glow_tap_count", taps.len() as i32);
@@ -63,7 +70,7 @@ impl Glow {
         let pass = copy.take_and_draw(part);
         pass.item.set_transform(to_pixels);
         // The bounds of the two are merged, and those of the copy are to count.
-        pass.item.set_bounds(Rect2::new(self.part.center(), Vector2::ONE / state.pixels_per_unit()));
+        pass.item.set_bounds(Rect2::new(self.center, Vector2::ONE / state.pixels_per_unit()));
         self.draw(pass, state);
     }
 
@@ -72,7 +79,7 @@ impl Glow {
         // On Compatibility a mipmap of an odd size leaves out the last pixel, and elsewhere it is stretched over it.
         let is_cut = self.store == GlowStore::Mipmap && is_compatibility();
         let size = if is_cut { (state.target_size / 2.0).floor() * 2.0 } else { state.target_size };
-        material.set("glow_center", self.part.center());
+        material.set("glow_center", self.center);
         material.set("glow_shrink", self.plan.shrink);
         material.set("glow_share", self.plan.share);
         material.set("glow_buffer_size", size);
@@ -81,6 +88,7 @@ impl Glow {
     /// Where it is drawn, in the picture's units.
     fn rect(&self, state: &FilmState) -> Rect2 {
         let size = self.part.size / self.plan.shrink + vector2(2.0 * self.plan.margin / vec2(state.pixels_per_unit()));
-        Rect2::new(self.part.center() - size / 2.0, size)
+        let middle = self.center + (self.part.center() - self.center) / self.plan.shrink;
+        Rect2::new(middle - size / 2.0, size)
     }
 }

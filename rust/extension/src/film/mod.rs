@@ -19,6 +19,7 @@ mod reduced_motion;
 mod renderer;
 mod settings;
 mod shaders;
+mod soft_copy;
 mod state;
 mod stock;
 mod textures;

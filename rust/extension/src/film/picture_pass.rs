@@ -6,6 +6,7 @@ use limelight_core::film::{FilmFrame, GlowStore, Grade, Stock};
 use super::glow::Glow;
 use super::later_readers::LaterReaders;
 use super::shaders::{ShaderNeeds, ShaderPlace};
+use super::soft_copy::SoftCopy;
 use super::state::FilmState;
 use super::uniforms::{set_grain, set_lens, set_limits, set_picture, set_stray_light, set_tone};
 use crate::render::{CopiedPart, Item, LastValue, LoneCopy, NOWHERE, Pass, ScreenCopy, is_compatibility};
@@ -18,6 +19,7 @@ pub struct PicturePass {
     /// Compatibility lets shaders read mipmaps only once it has made some for one. This has it make them of nothing.
     mipmap_request: Item,
     own_copy: ScreenCopy,
+    soft_copy: Pass,
     pass: Pass,
     has_engine_copy: bool,
     chosen_for: LastValue<ShaderKey>,
@@ -40,11 +42,14 @@ impl PicturePass {
         let pass = Pass::new(parent, first_index + 3);
         let mipmap_request = Item::screen_copy(parent, first_index + 2, NOWHERE);
         mipmap_request.set_material(pass.material.rid());
+        let mut soft_copy = Pass::new(pass.item.rid(), 1);
+        soft_copy.item.show(false);
         Self {
             glow_copy: LoneCopy::new(parent, first_index),
             engine_copy: Item::new(parent, first_index + 1),
             mipmap_request,
             own_copy: ScreenCopy::new(&pass.item),
+            soft_copy,
             pass,
             has_engine_copy: false,
             chosen_for: LastValue::default(),
@@ -79,8 +84,17 @@ impl PicturePass {
         // The stock's own variant can't roll the picture.
         self.choose_shader(state, roll > 0.0);
         let glow_store = state.glow_store.filter(|_| state.has_halation());
-        let glow = glow_store.and_then(|store| Glow::of(store, readable, state));
-        self.copy_screen(state, patch, glow.as_ref());
+        let mut glow = glow_store.and_then(|store| Glow::of(store, readable, state));
+        let soft_copy = SoftCopy::of(frame, state).filter(|_| patch.is_none());
+        if let Some(copy) = &soft_copy {
+            copy.draw(&mut self.soft_copy, state);
+            if glow_store == Some(GlowStore::Alpha) {
+                glow = glow.map(|glow| glow.shrunk_towards(copy.glow_center(state)));
+            }
+        } else {
+            self.soft_copy.item.show(false);
+        }
+        self.copy_screen(state, patch, glow.as_ref(), soft_copy.as_ref());
 
         let material = &mut self.pass.material;
         let mut grade = Grade::new(&frame.stock);
@@ -96,6 +110,7 @@ impl PicturePass {
             None if glow_store.is_some() => grade.halation_color = glam::Vec3::ZERO,
             None => {}
         }
+        SoftCopy::set_uniforms(soft_copy.as_ref(), material, state);
         material.set("roll", roll);
         set_limits(material, patch, state);
         set_lens(material, frame, state);
@@ -114,7 +129,7 @@ impl PicturePass {
         }
     }
 
-    fn copy_screen(&mut self, state: &FilmState, patch: Option<Rect2>, glow: Option<&Glow>) {
+    fn copy_screen(&mut self, state: &FilmState, patch: Option<Rect2>, glow: Option<&Glow>, soft: Option<&SoftCopy>) {
         let glow_in_mipmap = glow.filter(|glow| glow.store == GlowStore::Mipmap);
         match glow_in_mipmap {
             Some(glow) => glow.draw_into_mipmap(&mut self.glow_copy, state),
@@ -125,7 +140,8 @@ impl PicturePass {
         // A user's shader gets the screen as any shader does.
         let needs_mipmaps = is_overridden || (state.has_halation() && state.glow_store.is_none());
         // With nobody else to mind, the engine's copy is the cheapest.
-        let is_alone = glow.is_none() && state.fills_target() && state.later_readers == LaterReaders::None;
+        let is_plain = glow.is_none() && soft.is_none();
+        let is_alone = is_plain && state.fills_target() && state.later_readers == LaterReaders::None;
         let engine_can = patch.is_none() && !(state.keeps_alpha && ScreenCopy::engine_loses_alpha());
         if !reads_screen || !state.can_read_screen || (engine_can && (needs_mipmaps || is_alone)) {
             self.own_copy.stop(&self.pass.item);
@@ -136,10 +152,11 @@ impl PicturePass {
         let requests_mipmaps = is_compatibility() && (needs_mipmaps || glow_in_mipmap.is_some());
         self.mipmap_request.show(requests_mipmaps);
         self.set_engine_copy(requests_mipmaps.then_some(NOWHERE));
+        let rect = soft.map(|copy| copy.least_copy(state)).or(patch).unwrap_or(state.picture_rect());
         let part = CopiedPart {
             keeps_alpha: state.keeps_alpha,
             has_mipmaps: needs_mipmaps,
-            ..CopiedPart::new(patch.unwrap_or(state.picture_rect()), state.picture_to_pixels())
+            ..CopiedPart::new(rect, state.picture_to_pixels())
         };
         match glow {
             Some(glow) if glow.store == GlowStore::Alpha => {

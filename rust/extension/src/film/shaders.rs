@@ -16,6 +16,7 @@ pub const DARK_MARKS: Program = Program("film_dark_marks.gdshader");
 pub const LIGHT_MARKS: Program = Program("film_light_marks.gdshader");
 pub const EVENTS: Program = Program("film_events.gdshader");
 pub const BARS: Program = Program("film_bars.gdshader");
+pub const SOFT_COPY: Program = Program("film_soft_copy.gdshader");
 pub const HELD_SCREEN: Program = Program("film_held_screen.gdshader");
 pub const HELD_COPY: Program = Program("film_held_copy.gdshader");
 
@@ -70,6 +71,9 @@ impl ShaderNeeds<'_> {
         warm_up::ask(self.general(), RECTANGLE, format);
         if let Some(store) = self.glow_store() {
             warm_up::ask(glow_shader(store), INTO_BACK_BUFFER, format);
+        }
+        if stock.softness_strength > 0.0 && !self.place.is_pixel_art && !self.place.multiply {
+            warm_up::ask(SOFT_COPY, INTO_BACK_BUFFER, format);
         }
         if keeps_alpha {
             ScreenCopy::warm_up(format);

@@ -41,6 +41,8 @@ pub struct FilmState {
     /// Where halation's glow is kept. With `None`, it is read from the mipmaps of the whole screen.
     pub glow_store: Option<GlowStore>,
     pub own_texture: Option<Rid>,
+    /// See `FilmPlace`.
+    pub draws_when_read: bool,
     pub later_readers: LaterReaders,
 }
 
@@ -167,6 +169,7 @@ impl FilmState {
             keeps_alpha,
             glow_store,
             own_texture: place.own_texture,
+            draws_when_read: place.draws_when_read,
             later_readers: if place.is_grouped { LaterReaders::None } else { place.later_readers },
         }
     }
@@ -194,6 +197,11 @@ impl FilmState {
     /// A copy of the whole area.
     pub fn copied_area(&self) -> CopiedPart {
         CopiedPart { keeps_alpha: self.keeps_alpha, ..CopiedPart::new(self.area.rect(), self.area.to_pixels) }
+    }
+
+    /// Whether the pass is ours, reads the screen, and may be given a copy that a shader has drawn.
+    pub fn can_draw_copies(&self) -> bool {
+        !self.multiply && self.shader_override.is_none() && !self.draws_when_read
     }
 
     pub fn has_halation(&self) -> bool {

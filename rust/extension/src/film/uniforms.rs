@@ -3,15 +3,13 @@
 use glam::{Mat2, Vec3};
 use godot::prelude::*;
 use limelight_core::blur::BlurPlan;
-use limelight_core::film::{FilmFrame, Grade, Grain, HalationTaps, REFERENCE_HEIGHT};
+use limelight_core::film::{FilmFrame, Grade, Grain, HalationTaps, REFERENCE_HEIGHT, softness};
 
 use super::glow;
 use super::shaders::{is_curved, is_toned};
 use super::state::FilmState;
 use crate::render::{Material, level_uniforms, renderer, vec2};
 
-/// The radius of the blur at full softness, in picture heights.
-const MAX_SOFTNESS: f32 = 2.0 / REFERENCE_HEIGHT;
 /// Half a picture height from the centre, full fringe parts red from blue by 6 pixels of 1080.
 const MAX_FRINGE: f32 = 6.0 / REFERENCE_HEIGHT;
 
@@ -43,7 +41,7 @@ pub fn set_lens(material: &mut Material, FilmFrame { stock, exposure, .. }: &Fil
     material.set("picture_to_pixels", Mat2::from_cols(vec2(to_pixels.a), vec2(to_pixels.b)) * state.picture.size.y);
     material.set("weave_offset", exposure.weave_offset);
     let pixel_height = state.view.pixel_height;
-    let softness = stock.softness_strength as f32 * MAX_SOFTNESS * pixel_height;
+    let softness = softness::radius(stock, pixel_height);
     let mut weave_scale = exposure.weave_scale;
     let mixes_pixels = weave_scale < 1.0 || softness > 0.0 || stock.fringe_strength > 0.0;
     if mixes_pixels && !state.area.is_upright() {
