@@ -143,3 +143,38 @@ func test_a_burn_is_reported_once_even_if_its_handler_changes_the_stock():
 	while film.film_time < 1.2:
 		await frames()
 	check_equal(reports.size(), 1, "the number of reports")
+
+
+func test_a_cue_waits_its_turn_while_an_animation_moves_the_time_and_is_not_doubled_by_a_loop():
+	film.limit_flashes = true
+	for loop in 2:
+		film.film_time = 0.3 + loop / 24.0
+		film.cue(FilmGrainRect.EVENT_SPLICE)
+		film.film_time = 0.8
+		film.cue(FilmGrainRect.EVENT_CUE_MARK)
+	var shown = []
+	for frame in range(5, 70, 2):
+		if marked(await picture_of_frame(frame), 128, 20):
+			shown.append(frame)
+	check_equal(shown, [7, 33, 35], "the odd frames that show an event")
+
+
+func test_a_burn_shows_at_an_intensity_of_zero_but_not_in_a_transparent_film():
+	film.stock = FilmStock.built_in("newsreel")
+	film.intensity = 0.0
+	film.burn_times = PackedFloat64Array([1.0])
+	for case in [[0.5, 1.0, 128], [3.1, 1.0, 255], [3.1, 0.0, 128], [4.0, 1.0, 128]]:
+		film.film_time = case[0]
+		film.modulate.a = case[1]
+		check_equal(marked(await picture(), case[2], 3).size(), 0, "the pixels that are off for %s" % [case])
+
+
+func test_as_an_autoload_it_burns_the_scene():
+	draw_window(true)
+	ProjectSettings.set_setting("autoload/Film", "*res://film.gd")
+	var root = get_tree().root
+	var burn = {name = "Film", playing = false, burn_times = PackedFloat64Array([0.0]), film_time = 2.1}
+	add(FilmGrainRect.new(), burn, root)
+	ProjectSettings.set_setting("autoload/Film", null)
+	add(ColorRect.new(), {color = Color.BLUE, size = Vector2(4096, 4096), z_index = 5}, root)
+	check_near((await capture(root)).get_pixel(20, 20).r, 1.0, 0.01, "the red of a blue scene")

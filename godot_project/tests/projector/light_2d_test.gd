@@ -93,6 +93,15 @@ func test_nothing_shows_outside_the_picture_at_any_size():
 		check_equal(image.compute_image_metrics(black, false).max, 0.0, "the light round %s" % size)
 
 
+func test_a_picture_that_is_too_large_for_its_texture_keeps_its_size():
+	_light.source_viewport = null
+	_light.source_texture = Make.filled_texture(Color.RED, Vector2i(6000, 1000))
+	_light.texture_scale = 0.02
+	var image = await capture(_screen, 3)
+	check_near(image.get_pixelv(MIDDLE + Vector2i(57, 0)).r, Color.GRAY.r, 0.02, "the light inside its edge")
+	check_equal(image.get_pixelv(MIDDLE + Vector2i(62, 0)), Color.BLACK, "the light outside it")
+
+
 func test_every_kind_of_source_and_an_hdr_one():
 	_card.use_hdr_2d = true
 	_paint.color = Color(0.7, 0.5, 0.3)

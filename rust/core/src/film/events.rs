@@ -123,15 +123,17 @@ impl Schedule {
 
     /// The time to cue an event at, so that all of it is seen. `None` if one like it is waiting already.
     pub fn first_chance(&self, event: EventKind, now: f64, is_running: bool) -> Option<f64> {
-        if !is_running || event == EventKind::Burn {
+        if event == EventKind::Burn {
             return Some(now);
         }
-        // The frame that shows may be about to end.
-        let next = slot_at(now, self.frame_rate).saturating_add(1);
+        // In a running film, the frame that shows may be about to end.
+        let next = slot_at(now, self.frame_rate).saturating_add(is_running.into());
         let mut start = next;
         for span in self.spans.iter().filter(|span| self.keeps_others_off(span)) {
             if span.start < start.saturating_add(self.length(event) + self.rest) && start < span.end + self.rest {
-                if span.event == event && span.start >= next {
+                // An animation that loops the film's time cues its events again, on or just after their first frames.
+                let is_repeat = if is_running { span.start >= next } else { span.end > next };
+                if span.event == event && is_repeat {
                     return None;
                 }
                 start = span.end + self.rest;
@@ -156,6 +158,11 @@ impl Schedule {
             .map(|span| (span.start + self.burn_frames, span.end))
             .find(|&(white, _)| from < white && white <= to)
             .map(|(white, end)| (white as f64 / self.frame_rate, end as f64 / self.frame_rate))
+    }
+
+    pub fn is_burning(&self, time: f64) -> bool {
+        let frame = slot_at(time, self.frame_rate);
+        self.spans.iter().any(|span| span.event == EventKind::Burn && (span.start..span.end).contains(&frame))
     }
 
     /// Whether an event shows on this frame, or did within the last second.

@@ -8,6 +8,8 @@ const MOST: f32 = 2.0 / REFERENCE_HEIGHT;
 const LEAST_FOR_A_COPY: f32 = 1.55;
 /// The variance that a read between two pixels adds on average, in their square widths.
 const READ_VARIANCE: f32 = 1.0 / 6.0;
+/// A copy gets this much more variance, in square pixels, which keeps a thin line from showing its grid.
+const SMOOTHING: f32 = 0.25;
 
 /// The blur's radius in pixels, in a picture of this height.
 pub fn radius(stock: &Stock, pixel_height: f32) -> f32 {
@@ -21,7 +23,7 @@ pub fn copy_reach(radius: f32) -> Option<f32> {
         return None;
     }
     // `softened()` in film_full.gdshaderinc has the first two terms. The copy's pixels are twice as wide.
-    let variance = 0.4 * radius * radius + READ_VARIANCE - 4.0 * READ_VARIANCE;
+    let variance = 0.4 * radius * radius + READ_VARIANCE - 4.0 * READ_VARIANCE + SMOOTHING;
     // A tap mixes the two pixels whose middles it lies between, and their squares mix in the same way.
     let inner = (variance.sqrt() - 0.5).floor() + 0.5;
     Some(inner + (variance - inner * inner) / (2.0 * inner + 1.0))
@@ -39,7 +41,7 @@ mod tests {
             let share = |middle: f32| (1.0 - (reach - middle).abs()).max(0.0);
             let middles = (-1..10).map(|pixel| pixel as f32 + 0.5);
             let variance: f32 = middles.map(|middle| share(middle) * middle * middle).sum();
-            assert!((variance + 0.5 - 0.4 * radius * radius).abs() < 1e-3, "{radius}: {variance}");
+            assert!((variance + 0.5 - SMOOTHING - 0.4 * radius * radius).abs() < 1e-3, "{radius}: {variance}");
         }
     }
 }

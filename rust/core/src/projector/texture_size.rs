@@ -8,6 +8,8 @@ const BORDER: f32 = 2.0;
 const MOST_PADDING: f32 = 1.04;
 const LARGEST_FOR_PADDING: f32 = 512.0;
 const LARGEST_FOR_SHARPNESS: f32 = 2048.0;
+/// A larger picture gets fewer texels than it has pixels.
+const LARGEST: f32 = 4096.0;
 
 /// The size of a frame of this aspect that holds the picture, or with `fills` that the picture covers.
 pub fn framed(picture: Vec2, aspect: f32, fills: bool) -> Vec2 {
@@ -30,7 +32,7 @@ pub fn padded_side(side: f32) -> f32 {
 
 /// How many texels a 2D light's texture has for each of the picture's pixels. `sharpness` is how many it should have.
 pub fn enlargement(picture: Vec2, sharpness: f32) -> f32 {
-    let mut factor = 1.0;
+    let mut factor = (LARGEST / picture.max_element()).min(1.0);
     loop {
         let size = picture * factor;
         let is_too_coarse = factor < sharpness;

@@ -141,7 +141,7 @@ properties! {
 
     /// The look. Setting null brings back the default, a subtle 8 mm.
     var stock: Held<FilmStock> = Some(FilmStock::new_gd()), set Self::replace_stock;
-    /// Fades the whole effect, as `modulate.a` does too. At 0 nothing is drawn.
+    /// Fades the whole effect, as `modulate.a` does too. At 0 nothing is drawn but a burn.
     var intensity: f32 = 1.0, rule intensity();
     /// How the film meets the picture.
     var blend: Choice<Blend> = Blend::Full, set Self::change_blend;
@@ -212,6 +212,7 @@ impl IControl for FilmGrainRect {
             Some(Lifecycle::Start) => {
                 let sides = [Side::LEFT, Side::TOP, Side::RIGHT, Side::BOTTOM];
                 self.entered_unsized = sides.into_iter().all(|side| self.base().get_offset(side) == 0.0);
+                placement::raise_if_autoload(&mut self.base_mut());
             }
             Some(Lifecycle::Stop) => self.stop_drawing(),
             None if what == ControlNotification::PREDELETE => {
@@ -377,11 +378,13 @@ impl FilmGrainRect {
 
     /// `None` while the film is hidden.
     fn settings(&self) -> Option<FilmSettings> {
-        if self.intensity() == 0.0 || !self.base().is_visible_in_tree() {
+        let is_burning = self.has_cues() && self.schedule().is_burning(self.clock.shown_time());
+        if (self.intensity() == 0.0 && !is_burning) || !self.base().is_visible_in_tree() {
             return None;
         }
-        let intensity = self.checks.intensity(self.intensity() * placement::opacity(&self.to_gd().upcast()));
-        if intensity == 0.0 {
+        let opacity = placement::opacity(&self.to_gd().upcast());
+        let intensity = self.checks.intensity(self.intensity() * opacity);
+        if intensity == 0.0 && !(is_burning && opacity > 0.0) {
             return None;
         }
         Some(FilmSettings {

@@ -2,7 +2,7 @@
 
 use godot::builtin::math::ApproxEq;
 use godot::classes::canvas_item::ClipChildrenMode;
-use godot::classes::{CanvasGroup, CanvasItem, Control, Viewport};
+use godot::classes::{CanvasGroup, CanvasItem, Control, ProjectSettings, RenderingServer, Viewport};
 use godot::prelude::*;
 
 use crate::render::{Screen, canvas_to_pixels};
@@ -89,6 +89,17 @@ fn would_scroll_away(film: &Gd<Control>, viewport: &Gd<Viewport>) -> bool {
         && film.get_canvas_layer_node().is_none()
         && film.get_parent().is_some_and(|parent| parent.try_cast::<CanvasItem>().is_err())
         && film.get_rect().approx_eq(&Rect2::new(Vector2::ZERO, viewport.get_visible_rect().size))
+}
+
+/// An autoload is drawn before the scene, where a film would have nothing to age. This puts it over the scene, unless the
+/// user has given it a place.
+pub fn raise_if_autoload(film: &mut Gd<Control>) {
+    let is_under_root = film.get_parent().is_some_and(|parent| parent.get_parent().is_none());
+    let is_autoload =
+        is_under_root && ProjectSettings::singleton().has_setting(&format!("autoload/{}", film.get_name()));
+    if is_autoload && film.get_z_index() == 0 {
+        film.set_z_index(RenderingServer::CANVAS_ITEM_Z_MAX);
+    }
 }
 
 /// The film, and the items whose look it inherits.

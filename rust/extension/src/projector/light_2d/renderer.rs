@@ -11,7 +11,6 @@ use crate::render::{Material, Program, vec2};
 use crate::runtime::clock;
 
 pub const SHADER: Program = Program("projector_2d.gdshader");
-const LONGEST_SIDE: f32 = 4096.0;
 
 /// What the light is asked to draw on one frame.
 pub struct Light2DState {
@@ -145,8 +144,7 @@ pub fn shift(factor: f32, is_nearest: bool) -> f32 {
 
 /// A texture that has a picture of this size in its middle.
 fn plan(picture: Vector2) -> TexturePlan {
-    let shrink = (LONGEST_SIDE / picture.x.max(picture.y)).min(1.0);
-    let picture = (picture * shrink).round().coord_max(Vector2::ONE);
+    let picture = picture.round().coord_max(Vector2::ONE);
     let size = Vector2::new(padded_side(picture.x), padded_side(picture.y));
     let quad = Rect2::new((size - picture) / 2.0, picture);
     TexturePlan { size, quad, lit: quad, mipmaps: false }
