@@ -1,5 +1,5 @@
 extends "stage.gd"
-## A film that is so tall and soft that it reads a half-size copy. A `shader_override` never does, and stands for the truth.
+## A film so tall and soft that it reads a half-size copy. A `shader_override` never does, and stands for the truth.
 
 const PANEL = Rect2(21, 31, 261, 1001)
 

@@ -26,6 +26,8 @@ const DEPTH_WRITER: Program = Program("projector_lens_depth.gdshader");
 const DEPTH_AND_COLOR_WRITER: Program = Program("projector_lens.gdshader");
 /// Only the stand-ins are drawn after the depth is written.
 const DEPTH_WRITER_PRIORITY: i32 = 126;
+/// The share of `occlusion_resolution` that is enough for the air.
+const AIR_SHARE: f32 = 0.5;
 const BOUNCE_RESOLUTION: f32 = 24.0;
 const FRAMES_BETWEEN_BOUNCE_VIEWS: u64 = 6;
 const LONGEST_SIDE: f32 = 4000.0;
@@ -35,6 +37,8 @@ const LONGEST_SIDE: f32 = 4000.0;
 pub enum LensUse {
     /// A few depths: now and then, and whenever the light moves.
     Bounce,
+    /// Depths for the beam and the fog, whose own picture is small.
+    Air,
     Depth,
     Colors,
 }
@@ -142,6 +146,8 @@ impl LensView {
                 return;
             }
             resolution = BOUNCE_RESOLUTION;
+        } else if needed == LensUse::Air {
+            resolution *= AIR_SHARE;
         }
         self.has_colors = needed == LensUse::Colors;
         self.draw_from(state.pose.clone(), state.framing.frame.extent, resolution, state, surroundings);

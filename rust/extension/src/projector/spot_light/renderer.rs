@@ -247,7 +247,7 @@ impl SpotRenderer {
         // Each use covers the lesser ones, and `None` is the least.
         let mut lens_use = self.direct.as_mut().and_then(|direct| direct.prepare(state, surroundings));
         if self.beam.is_some() || self.fog.is_some() {
-            lens_use = lens_use.max(Some(LensUse::Depth));
+            lens_use = lens_use.max(Some(LensUse::Air));
         }
         if state.settings.occlusion == Occlusion::Off {
             lens_use = None;
