@@ -95,6 +95,27 @@ func test_typing_ends_when_the_picture_is_left():
 	check_equal([light.is_typing(), field.text], [false, ""], "after coming back, the typing and the text")
 
 
+func test_typing_ends_when_a_player_in_the_cone_turns_round():
+	camera.position = Vector3(0.8, 0, 2.5)
+	await frames(5)
+	await hand.click(_place(FIELD))
+	await frames(9)
+	check(light.is_typing(), "typing ends though the picture is in view")
+	camera.rotation.y = PI
+	await frames(12)
+	check(not light.is_typing(), "typing goes on behind the player")
+
+
+func test_a_clicked_button_gets_keys_once_a_script_focuses_it():
+	await hand.click(_place(BUTTON))
+	await frames(2)
+	await hand.tap_key(KEY_ENTER)
+	check_equal(presses, 1, "the presses after a click and a key")
+	button.grab_focus()
+	await hand.tap_key(KEY_ENTER)
+	check_equal(presses, 2, "the presses once it has the focus")
+
+
 func test_a_picture_out_of_reach_gets_nothing():
 	for reach in [5.0, 7.0]:
 		light.interactive_distance = reach

@@ -75,6 +75,7 @@ impl Router {
             }
             false
         });
+        self.unfocus_clicked();
         if is_listening {
             self.end_typing_if_left();
         }
@@ -124,6 +125,15 @@ impl Router {
         if let Some(viewport) = viewport.filter(|viewport| is_in_tree(viewport)) {
             let hearer: Weak<Self> = Rc::downgrade(self);
             self.listener.replace(Some(LimelightPictureListener::add_to(viewport, hearer)));
+        }
+    }
+
+    /// A Control that has the focus after this was given it by a script, and so gets keys.
+    fn unfocus_clicked(&self) {
+        let Some(mut clicked) = self.clicked.get().get::<Control>().filter(is_in_tree) else { return };
+        if !self.delivery.is_held(PointerEvent::Move(None)) && !is_typed_in(&clicked.clone().upcast()) {
+            self.clicked.take();
+            clicked.release_focus();
         }
     }
 

@@ -117,6 +117,11 @@ impl Shadows {
         self.probe.draw(Shot { scenario: state.pose.scenario, view, sight }, any, occlusion == Occlusion::Live);
     }
 
+    /// Where a ray from the lens lands. `None` if it meets nothing, or that is not known yet.
+    pub fn landing(&self, lens: Vec3, direction: Vec3) -> Option<Vec3> {
+        self.probe.first_surface(lens, direction)
+    }
+
     /// The share of the light that gets past what is more than `margin` before a point. `None` until that is known.
     pub fn share_at(&self, point: Vec3, margin: f32) -> Option<f32> {
         if self.opacity == 0.0 {

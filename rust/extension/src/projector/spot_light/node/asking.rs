@@ -79,7 +79,7 @@ impl ProjectorSpotLight {
 
     /// The linear light that arrives at a point of the world: the picture's colour, times the light's colour and energy, dimmed by distance. It is black outside the frame, in shadow and while the light is off.
     ///
-    /// The middle of a body is in that body's own shadow, so give its `radius`: what is that near the point casts no shadow on it. The light is still that of the one point.
+    /// The middle of a body is in that body's own shadow, so give the `radius` of a ball that holds it: what is that near the point casts no shadow on it. The light is still that of the one point.
     ///
     /// The answer is up to three frames old, and so black for the three frames after the first call. A headless game gets a white picture with no shadows.
     #[func]

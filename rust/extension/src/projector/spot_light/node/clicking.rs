@@ -11,11 +11,13 @@ use crate::projector::click::{Projected, Router, Spot};
 use crate::projector::source::PictureSource;
 use crate::projector::spot_light::probes::camera_shot;
 use crate::projector::state::ProjectorState;
-use crate::render::{vec3, vector2, vector3};
+use crate::render::{Camera, vec3, vector2, vector3};
 use crate::runtime::{WeakNode, in_editor, is_in_tree, refuse_off_main_thread, run_deferred};
 
 /// A screen counts as the first surface even if the depths have one this many metres before it.
 const SCREEN_SLACK: f32 = 0.02;
+/// The places on each of the picture's axes that tell whether it is in view.
+const SAMPLED_UVS: [f32; 5] = [0.02, 0.25, 0.5, 0.75, 0.98];
 
 #[derive(Default)]
 pub struct Clicking {
@@ -115,6 +117,26 @@ impl ProjectedSpot {
     fn light(&self) -> Option<Gd<ProjectorSpotLight>> {
         Gd::try_from_instance_id(self.0).ok().filter(is_in_tree)
     }
+
+    /// Whether the picture lands outside the view, as it does for a player in the cone who faces the lens. Runs users' code.
+    fn is_looked_away_from(&self) -> Option<bool> {
+        let viewport = self.light()?.bind().input_viewport()?;
+        let camera = Camera::of(&viewport)?.node;
+        let middle = viewport.get_visible_rect().center();
+        let ahead = self.surface_along(camera.project_ray_origin(middle), camera.project_ray_normal(middle));
+        if ahead.and_then(|point| self.spot_at(point)).is_some_and(|spot| spot.is_shown) {
+            return Some(false);
+        }
+        let mut this = self.light()?;
+        let throw = ProjectorSpotLight::throw_now(&mut this)?;
+        let lens = throw.to_light.inverse().transform_point3(glam::Vec3::ZERO);
+        let light = this.bind();
+        let shadows = light.asking.shadows.as_ref()?;
+        let uvs = SAMPLED_UVS.into_iter().flat_map(|u| SAMPLED_UVS.map(|v| glam::Vec2::new(u, v)));
+        let landings: Vec<_> = uvs.filter_map(|uv| shadows.landing(lens, throw.ray(uv))).collect();
+        let camera = Camera::of(&light.input_viewport()?)?.node;
+        Some(!landings.is_empty() && !landings.into_iter().any(|point| camera.is_position_in_frustum(vector3(point))))
+    }
 }
 
 impl Projected for ProjectedSpot {
@@ -168,6 +190,7 @@ impl Projected for ProjectedSpot {
     }
 
     fn is_seen(&self) -> bool {
-        draws_nothing() || self.light().is_some_and(|light| light.bind().clicking.surfaces.is_some())
+        let sees_cone = self.light().is_some_and(|light| light.bind().clicking.surfaces.is_some());
+        draws_nothing() || (sees_cone && self.is_looked_away_from() != Some(true))
     }
 }
