@@ -10,6 +10,8 @@ use crate::runtime::{run_until_done, scene_tree};
 const POLL_USEC: i32 = 500;
 const MOST_HANDOVER_POLLS: usize = 40;
 const PATIENCE_AT_QUIT_USEC: u64 = 5_000_000;
+/// Nothing shows when the worker has let go, and on a busy machine it may be held up. At quit there is time to spare.
+const HANDOVER_AT_QUIT_USEC: i32 = 50_000;
 
 pub fn may_be_a_scene(path: &GString) -> bool {
     let mut loader = ResourceLoader::singleton();
@@ -68,6 +70,7 @@ impl Drop for BackgroundLoad {
         let (quitting, awaited) = (Signal::from_object_signal(&root, "tree_exiting"), path.clone());
         let waiting_at_quit = Callable::from_fn("limelight_wait_for_load", move |_| {
             if wait_for(&awaited, Time::singleton().get_ticks_usec() + PATIENCE_AT_QUIT_USEC).is_none() {
+                Os::singleton().delay_usec(HANDOVER_AT_QUIT_USEC);
                 collect(&awaited);
             }
         });
