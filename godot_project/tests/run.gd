@@ -126,6 +126,7 @@ func _run_test(script, method, test_name, is_right_to_left = false):
 	var start = Time.get_ticks_msec()
 	test.engine_log = _log
 	test.options = _options
+	var nodes_before = root.get_children()
 	root.add_child(test)
 	if not await _time_limit.run(test_name, _call_test.bind(test, method)):
 		test.failures.append(_time_limit.fault())
@@ -146,6 +147,9 @@ func _run_test(script, method, test_name, is_right_to_left = false):
 	await process_frame
 	await process_frame
 	faults += _log.take()
+	for node in root.get_children():
+		if not node in nodes_before:
+			faults.append("%s was left in the tree" % node)
 	if skipped and faults.is_empty():
 		_skipped += 1
 		print("SKIP %s: %s" % [test_name, skipped])

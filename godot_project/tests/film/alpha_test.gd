@@ -11,6 +11,11 @@ func before():
 	add_patch(Rect2(64, 0, 64, 108), Color(GREY, 0.5))
 
 
+## Before Godot 4.6, Mobile's HDR 2D has 2 bits of alpha.
+func _hdr_modes():
+	return [false] if renderer() == "mobile" and not engine_is_at_least(4, 6) else [false, true]
+
+
 func _has_no_light(image):
 	return [0, 1, 2, 3].all(func(channel): return mean(levels(image.get_region(CLEAR), channel)) == 0.0)
 
@@ -37,7 +42,7 @@ func test_the_film_keeps_the_alpha_through_every_stock_and_event():
 
 func test_a_half_clear_part_is_toned_as_an_opaque_one_is():
 	film.stock = only({tone_fade = 1.0, tone_sepia = 1.0, tone_push = 1.0})
-	for hdr in [false, true]:
+	for hdr in _hdr_modes():
 		screen.use_hdr_2d = hdr
 		var image = await picture()
 		check_near(image.get_pixel(96, 54), image.get_pixel(32, 54) * 0.5, 0.015, "with hdr_2d %s, its colour" % hdr)
@@ -74,7 +79,7 @@ func test_a_blur_spreads_the_alpha_and_a_desaturation_keeps_it():
 	film.hide()
 	backdrop.color = Color.RED
 	var focus = add(ScreenFocusController.new(), {target = add(Node2D.new(), {}, screen)}, screen)
-	for hdr in [false, true]:
+	for hdr in _hdr_modes():
 		screen.use_hdr_2d = hdr
 		focus.effect = ScreenFocusController.EFFECT_BLUR
 		focus.blur_strength = 30.0

@@ -174,7 +174,9 @@ func test_as_an_autoload_it_burns_the_scene():
 	ProjectSettings.set_setting("autoload/Film", "*res://film.gd")
 	var root = get_tree().root
 	var burn = {name = "Film", playing = false, burn_times = PackedFloat64Array([0.0]), film_time = 2.1}
-	add(FilmGrainRect.new(), burn, root)
+	var autoload = add(FilmGrainRect.new(), burn, root)
 	ProjectSettings.set_setting("autoload/Film", null)
-	add(ColorRect.new(), {color = Color.BLUE, size = Vector2(4096, 4096), z_index = 5}, root)
+	var scene = add(ColorRect.new(), {color = Color.BLUE, size = Vector2(4096, 4096), z_index = 5}, root)
 	check_near((await capture(root)).get_pixel(20, 20).r, 1.0, 0.01, "the red of a blue scene")
+	autoload.free()
+	scene.free()

@@ -52,7 +52,8 @@ func test_over_a_platform_of_tiles():
 	var source = TileSetAtlasSource.new()
 	source.texture = red_texture(Vector2i(16, 16))
 	source.create_tile(Vector2i.ZERO)
-	var tiles = add(TileMapLayer.new(), {tile_set = TileSet.new(), position = Vector2(100, 120)}, screen)
+	var properties = {tile_set = TileSet.new(), position = Vector2(100, 120), navigation_enabled = false}
+	var tiles = add(TileMapLayer.new(), properties, screen)
 	tiles.tile_set.add_source(source, 0)
 	for cell in [Vector2i(1, -2), Vector2i(2, -1), Vector2i(3, -2), Vector2i(3, 0)]:
 		tiles.set_cell(cell, 0, Vector2i.ZERO)
@@ -128,7 +129,9 @@ func test_at_the_top_of_the_screen_it_goes_under_its_thing_and_has_no_arrow():
 
 func test_its_label_leaves_the_thing_clear():
 	var sprite = add(Sprite2D.new(), {texture = red_texture(Vector2i(12, 12)), position = Vector2(100, 90)}, screen)
-	mark(sprite, {text = "Old mill", show_distance = true})
+	var style = LabelSettings.new()
+	style.font_size = 12
+	mark(sprite, {text = "Old mill", show_distance = true, label_settings = style})
 	var text = bright_box(await capture(screen), 1)
 	check(text.has_area() and text.end.y <= 73, "the text is at %s" % text)
 

@@ -34,7 +34,7 @@ func test_a_marker_keeps_off_a_tours_arrow_to_the_same_thing():
 	tour.add_step(marker.get_parent(), "", "Go")
 	tour.start()
 	await get_tree().create_timer(0.45).timeout
-	var side = Rect2i(240, 70, 80, 40)
+	var side = Rect2i(240, 78, 80, 24)
 	var image = (await capture(screen)).get_region(side)
 	var found = [bright_box(image, 2), bright_box(image, 1)]
 	check(found[0].has_area() and found[1].has_area(), "the marker and the arrow are %s" % [found])

@@ -85,7 +85,7 @@ func _play(seconds, step):
 	_tour.back()
 	_transition.reveal()
 	await _film.warm_up([])
-	await frames(4)
+	await frames(7)
 
 
 func _measure():

@@ -24,7 +24,8 @@ func before():
 
 func test_a_markers_place_is_refused_once_and_other_markers_go_on():
 	var screen = add_screen()
-	var goal = add(Node2D.new(), {position = Vector2(40, 90)}, screen)
+	# Away from the crowd, whose icons would push this one aside.
+	var goal = add(Node2D.new(), {position = Vector2(40, 150)}, screen)
 	var marker = add(ScreenFocusMarker.new(), {}, goal)
 	await _run_crowd("ScreenFocusMarker", screen, func(own): own.is_on_screen())
 	check_logged("is_on_screen() is refused")

@@ -5,12 +5,14 @@
 //! either.
 
 use godot::obj::InstanceId;
+use limelight_core::blur::Renderer;
 use limelight_core::film::{GlowStore, Grade, Stock};
 
 use super::marks::TRIANGLES;
 use super::textures::built_in_mask;
 use crate::render::warm_up::{self, RECTANGLE};
-use crate::render::{INTO_BACK_BUFFER, Program, ScreenCopy, ShaderChoice, TargetFormat, is_compatibility};
+use crate::render::{INTO_BACK_BUFFER, Program, ScreenCopy, ShaderChoice, TargetFormat, renderer};
+use crate::runtime::engine_is_at_least;
 
 pub const DARK_MARKS: Program = Program("film_dark_marks.gdshader");
 pub const LIGHT_MARKS: Program = Program("film_light_marks.gdshader");
@@ -33,7 +35,11 @@ pub struct ShaderPlace {
 
 impl ShaderPlace {
     pub fn glow_store(format: TargetFormat, keeps_alpha: bool) -> GlowStore {
-        let has_two_bits = is_compatibility() && !format.is_transparent && !format.is_hdr;
+        let has_two_bits = match renderer() {
+            Renderer::Compatibility => !format.is_transparent && !format.is_hdr,
+            Renderer::Mobile => format.is_hdr && !engine_is_at_least(4, 6),
+            Renderer::ForwardPlus => false,
+        };
         if keeps_alpha || has_two_bits { GlowStore::Mipmap } else { GlowStore::Alpha }
     }
 
