@@ -2,9 +2,11 @@ extends "res://bench/benchmark.gd"
 ## The processor time of the projectors' own work in a frame, without the engine's drawing.
 
 const COUNTS: Array[int] = [10, 1000]
-const FRAMES: int = 8
+const ROUNDS: int = 8
 ## A hidden light dozes after this many frames.
 const DOZING_FRAMES: int = 130
+## It then works on one frame in this many, so a round is that long.
+const DOZING_ROUND: int = 64
 
 var _screen: SubViewport
 var _started: int = 0
@@ -60,11 +62,13 @@ func _microseconds_each(count: int, type: StringName, properties: Dictionary) ->
 	for hook: Signal in hooks:
 		hook.connect(_stop)
 	var least: float = INF
-	await draw_frames(WARM_UP_FRAMES if properties.get("visible", true) else DOZING_FRAMES)
-	for frame: int in FRAMES:
+	var is_shown: bool = properties.get("visible", true)
+	var frames: int = 1 if is_shown else DOZING_ROUND
+	await draw_frames(WARM_UP_FRAMES if is_shown else DOZING_FRAMES)
+	for _round: int in ROUNDS:
 		_spent = 0
-		await draw_frames(1)
-		least = minf(least, _spent)
+		await draw_frames(frames)
+		least = minf(least, float(_spent) / frames)
 	for hook: Signal in hooks:
 		hook.disconnect(_start)
 		hook.disconnect(_stop)
