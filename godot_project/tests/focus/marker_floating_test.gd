@@ -52,8 +52,9 @@ func test_over_a_platform_of_tiles():
 	var source = TileSetAtlasSource.new()
 	source.texture = red_texture(Vector2i(16, 16))
 	source.create_tile(Vector2i.ZERO)
-	var properties = {tile_set = TileSet.new(), position = Vector2(100, 120), navigation_enabled = false}
-	var tiles = add(TileMapLayer.new(), properties, screen)
+	var tiles = add(TileMapLayer.new(), {tile_set = TileSet.new(), position = Vector2(100, 120)}, screen)
+	# A trimmed engine lacks either this property or the server that it needs.
+	tiles.set("navigation_enabled", false)
 	tiles.tile_set.add_source(source, 0)
 	for cell in [Vector2i(1, -2), Vector2i(2, -1), Vector2i(3, -2), Vector2i(3, 0)]:
 		tiles.set_cell(cell, 0, Vector2i.ZERO)

@@ -100,6 +100,8 @@ func test_a_picture_that_is_too_large_for_its_texture_keeps_its_size():
 	var image = await capture(_screen, 3)
 	check_near(image.get_pixelv(MIDDLE + Vector2i(57, 0)).r, Color.GRAY.r, 0.02, "the light inside its edge")
 	check_equal(image.get_pixelv(MIDDLE + Vector2i(62, 0)), Color.BLACK, "the light outside it")
+	if OS.has_feature("web"):
+		excuse_logged("don't fit into this device's largest texture")
 
 
 func test_every_kind_of_source_and_an_hdr_one():
