@@ -53,7 +53,9 @@ func _check_copy(title, screen, node, strength, tolerance = 0.001):
 	var own = await capture(screen, 3)
 	node.shader_override = Make.shader(code)
 	var copied = await capture(screen, 3)
-	node.shader_override = Make.shader(code.replace("void fragment() {", "void fragment() { if (true) { discard; }"))
+	# WebGL refuses a shader that it can tell draws nothing, so the condition is no constant.
+	var blank = "void fragment() { if (FRAGCOORD.x > -1.0) { discard; }"
+	node.shader_override = Make.shader(code.replace("void fragment() {", blank))
 	var edited = await capture(screen, 3)
 	node.set(strength, 0.0)
 	var effect = _difference(own, await capture(screen, 3))
