@@ -12,6 +12,9 @@ uniform float bounce_energy;
 uniform vec3 ambient;
 // Here the lens view is one from the lamp's place, and this leads into its space.
 uniform mat4 world_to_shadow;
+// A tiny view from the same place, which holds colours.
+uniform sampler2D room_view : filter_nearest, repeat_disable;
+uniform bool knows_room;
 
 // The lamp that stands for the lit surface, in the camera's space. `lamp_place.w` is the range.
 varying flat vec3 lamp_light;
@@ -19,6 +22,8 @@ varying flat vec4 lamp_place;
 varying flat vec3 lamp_direction;
 // What the room gives back in turn: its place, and its share of `lamp_light`. The numbers are those of the real lights.
 varying flat vec4 fill;
+// The share of light that the room's surfaces give back.
+varying flat float paleness;
 
 float lamp_number(int index) {
 	return decode_number(texelFetch(lamp, ivec2(index, 0), 0).rg);
@@ -28,12 +33,27 @@ vec3 lamp_vector(int index) {
 	return vec3(lamp_number(index), lamp_number(index + 1), lamp_number(index + 2));
 }
 
+// The mean over what the lamp reaches. A room that shows nothing counts as grey.
+float room_paleness(float range) {
+	vec2 sum = vec2(0.3, 1.0) * 1e-3;
+	ivec2 size = knows_room ? textureSize(room_view, 0) : ivec2(0);
+	for (int y = 0; y < size.y; y++) {
+		for (int x = y & 1; x < size.x - 1; x += 2) {
+			if (surface_depth(decode_depth(texelFetch(room_view, ivec2(x + 1, y), 0).rgb)) < range) {
+				sum += vec2(luma(to_linear(texelFetch(room_view, ivec2(x, y), 0).rgb)), 1.0);
+			}
+		}
+	}
+	return sum.x / sum.y;
+}
+
 void vertex() {
 	lamp_light = lamp_vector(0) * light_color * (bounce_energy * distance_fade(length(MODELVIEW_MATRIX[3].xyz)) / EXPOSURE);
 	lamp_place = vec4((MODELVIEW_MATRIX * vec4(lamp_vector(3), 1.0)).xyz, lamp_number(9));
 	lamp_direction = mat3(MODELVIEW_MATRIX) * lamp_vector(6);
 	float radius = max(lamp_number(10), 1e-3);
 	fill = vec4(lamp_place.xyz + lamp_direction * 1.5 * radius, 0.07 / radius / max(bounce_energy, 1.0));
+	paleness = room_paleness(lamp_place.w);
 	bool shows = luma(lamp_light) > 1e-5 && is_viewer(CAMERA_VISIBLE_LAYERS, INV_VIEW_MATRIX, PROJECTION_MATRIX);
 	POSITION = shows ? vec4(VERTEX.xy, 0.5, 1.0) : OFF_SCREEN;
 	VERTEX = NOWHERE;
@@ -92,10 +112,12 @@ void fragment() {
 #else
 	vec3 before = vec3(0.0);
 #endif
-	// What the ambient light shows of the surface's colour. With none, it counts as grey. Other lights make
-	// it seem paler than it is, hence the low limit.
-	vec3 albedo = (before + 0.0003) / (ambient + 0.001);
-	albedo /= max(2.0 * max(albedo.r, max(albedo.g, albedo.b)), 1.0);
+	// The buffer keeps next to nothing of less light than this.
+	before = max(before, min(ambient * paleness, 0.0012));
+	// What the ambient light shows of the surface's colour. With none, it is as pale as the room. Other lights make
+	// it seem paler than it is, hence the limit.
+	vec3 albedo = (before + 0.001 * paleness) / (ambient + 0.001);
+	albedo /= max(max(albedo.r, max(albedo.g, albedo.b)) / max(paleness, 0.5), 1.0);
 	vec4 in_world = INV_VIEW_MATRIX * vec4(position, 1.0);
 	vec3 light = lamp_light * albedo * (dot(sent, facing) * fog_clearness(length(position), in_world.y));
 	if (occlusion) {

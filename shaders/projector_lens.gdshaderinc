@@ -11,7 +11,12 @@ uniform sampler2D screen : hint_screen_texture, filter_nearest;
 #endif
 
 void vertex() {
-	POSITION = is_lens_camera(CAMERA_VISIBLE_LAYERS) ? vec4(VERTEX.xy, 0.5, 1.0) : OFF_SCREEN;
+	bool shows = is_lens_camera(CAMERA_VISIBLE_LAYERS);
+#ifndef KEEPS_COLORS
+	// Another view from the same place may hold colours, which this would paint over.
+	shows = shows && depth_shift(CAMERA_VISIBLE_LAYERS) == 0.0;
+#endif
+	POSITION = shows ? vec4(VERTEX.xy, 0.5, 1.0) : OFF_SCREEN;
 	VERTEX = NOWHERE;
 }
 

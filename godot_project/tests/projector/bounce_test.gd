@@ -4,6 +4,8 @@ extends "res://tests/projector/stage.gd"
 const CEILING = Vector3(0, 1.5, 1.5)
 ## The real lights come a few frames late.
 const LATE = 6
+## What the real lights give the ceiling at a `bounce_energy` of 1.
+const LIGHT_ON_CEILING = 0.184
 
 
 func before():
@@ -58,6 +60,22 @@ func test_it_is_as_bright_in_any_dark_surroundings():
 	environment.sky.sky_material = Make.material("shader_type sky; void sky() { COLOR = vec3(0.0); }")
 	environment.background_energy_multiplier = 1.0
 	check_near(seen_at(await picture(), CEILING).v, lit, 0.03, "the ceiling under a black sky")
+
+
+func test_a_pale_room_gives_back_more_than_a_dark_one_and_as_much_on_every_renderer():
+	for ambient in [0.0, 0.05]:
+		environment.ambient_light_source = Environment.AMBIENT_SOURCE_COLOR
+		environment.ambient_light_color = Color(ambient, ambient, ambient)
+		for shade in [1.0, 0.6]:
+			var albedo = Color(shade, shade, shade)
+			for box in screen.find_children("*", "MeshInstance3D", false, false):
+				box.mesh.material.albedo_color = Color.WHITE if box == wall else albedo
+			light.bounce_energy = 0.0
+			var unlit = seen_at(await picture(), CEILING).srgb_to_linear().g
+			light.bounce_energy = 1.0
+			var gain = seen_at(await picture(LATE), CEILING).srgb_to_linear().g - unlit
+			var what = "the light on a ceiling of %s, in an ambient light of %s" % [shade, ambient]
+			check_near(gain / albedo.srgb_to_linear().g, LIGHT_ON_CEILING, 0.025, what)
 
 
 func test_it_is_back_as_soon_as_it_is_switched_on():

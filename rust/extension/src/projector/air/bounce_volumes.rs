@@ -17,12 +17,17 @@ use crate::render::{LastValue, Program, server};
 use crate::runtime::clock;
 
 const RESOLUTION: f32 = 384.0;
+/// The view of the room's colours: its pixels across, and half of what it spans one unit ahead.
+const ROOM_RESOLUTION: f32 = 8.0;
+const ROOM_EXTENT: f32 = 2.5;
 const FRAMES_BETWEEN_READS: u32 = 30;
 const FRAMES_BETWEEN_READS_IF_MOVED: u32 = 4;
 
 pub struct BounceVolumes {
     volumes: Volumes,
     view: Option<LensView>,
+    /// A few of the colours that the lamp lights, which tell how pale the room is.
+    room: Option<LensView>,
     /// The lamp as it was last read, and the one that the view is drawn from.
     read: Option<BounceLamp>,
     shown: Option<BounceLamp>,
@@ -38,6 +43,7 @@ impl BounceVolumes {
         Self {
             volumes: Volumes::new(quads_mesh(1)),
             view: None,
+            room: None,
             read: None,
             shown: None,
             frames_since_read: None,
@@ -51,6 +57,7 @@ impl BounceVolumes {
         self.frames_since_read = None;
         if self.view.as_mut().is_some_and(LensView::has_rested_too_long) {
             self.view = None;
+            self.room = None;
         }
     }
 
@@ -58,6 +65,7 @@ impl BounceVolumes {
     pub fn show(&mut self, state: &ProjectorState, surroundings: &Surroundings, lamp: &LampTexture) {
         if state.settings.occlusion == Occlusion::Off {
             self.view = None;
+            self.room = None;
         } else {
             self.read_if_due(state, lamp);
             let Some(read) = self.read else { return self.volumes.hide() };
@@ -78,6 +86,8 @@ impl BounceVolumes {
             let material = self.volumes.show(index, viewer, state, surroundings, &inputs);
             material.set("lamp", lamp.texture());
             material.set("bounce_energy", state.settings.bounce);
+            material.set("knows_room", self.room.is_some());
+            material.set("room_view", self.room.as_ref().map_or(Rid::Invalid, LensView::texture));
             material.set("ambient", viewer.environment(surroundings).ambient());
             material.set("world_to_shadow", view.affine_inverse().to_variant());
         }
@@ -108,12 +118,20 @@ impl BounceVolumes {
             self.view = LensView::new(surroundings);
         }
         let transform = facing(lamp.place, lamp.direction);
+        let pose = Pose { transform, range: (lamp.range * 1.2).clamp(1.0, 4096.0), ..state.pose };
         // Shadows this soft look smooth at half the frame rate.
         if let Some(view) = &mut self.view
             && (view.transform() != Some(transform) || clock().ticks.is_multiple_of(2))
         {
-            let pose = Pose { transform, range: (lamp.range * 1.2).clamp(1.0, 4096.0), ..state.pose };
-            view.draw_from(pose, Vec2::splat(LAMP_ANGLE.to_radians().tan()), RESOLUTION, state, surroundings);
+            view.draw_from(pose.clone(), Vec2::splat(LAMP_ANGLE.to_radians().tan()), RESOLUTION, state, surroundings);
+        }
+        if self.room.is_none() {
+            self.room = LensView::of_colors(surroundings);
+        }
+        if let Some(room) = &mut self.room
+            && (room.transform() != Some(transform) || self.frames_since_read == Some(0))
+        {
+            room.draw_from(pose, Vec2::splat(ROOM_EXTENT), ROOM_RESOLUTION, state, surroundings);
         }
     }
 }

@@ -6,7 +6,7 @@ pub const LIT: [u32; 4] = [1 << 20, 1 << 21, 1 << 22, 1 << 23];
 pub const ANY_LIT: u32 = 0xF << 20;
 /// Every depth probe sees this layer.
 pub const PROBE: u32 = 1 << 28;
-/// Nothing is on this layer. It only marks a lens camera whose view holds colours.
+/// Only the lens views that hold colours see this layer.
 pub const LENS_COLORS: u32 = 1 << 29;
 /// Every lit view sees this layer.
 pub const LIT_STAND_INS: u32 = 1 << 30;

@@ -95,6 +95,15 @@ impl LensView {
         })
     }
 
+    /// One that holds colours too, when it is drawn by `draw_from`.
+    pub fn of_colors(surroundings: &Surroundings) -> Option<Self> {
+        Some(Self { has_colors: true, ..Self::new(surroundings)? })
+    }
+
+    pub fn texture(&self) -> Rid {
+        self.texture
+    }
+
     /// Sets the lens view's uniforms in `projector_light.gdshaderinc`.
     pub fn describe(lens: Option<&Self>, material: &mut Material) {
         material.set("occlusion", lens.is_some());
@@ -195,7 +204,9 @@ impl LensView {
         server.camera_set_perspective(camera, field_of_view, NEAR, pose.range);
         server.camera_set_transform(camera, pose.transform);
         server.camera_set_cull_mask(camera, *cull_mask);
-        self.depth_writer.material.set_shader(if self.has_colors { DEPTH_AND_COLOR_WRITER } else { DEPTH_WRITER });
-        self.depth_writer.instance.place(pose.scenario, pose.transform, layers::LENS);
+        let (writer, layer) =
+            if self.has_colors { (DEPTH_AND_COLOR_WRITER, layers::LENS_COLORS) } else { (DEPTH_WRITER, layers::LENS) };
+        self.depth_writer.material.set_shader(writer);
+        self.depth_writer.instance.place(pose.scenario, pose.transform, layer);
     }
 }
