@@ -12,6 +12,7 @@ uniform vec2 level_size;
 // The samples across and down each texel.
 uniform vec2 taps;
 uniform float opacity;
+uniform bool fades_in_srgb;
 // Whether the border holds the opposite edge.
 uniform bool wraps;
 // Unless it is 0, greys are drawn towards this many even steps.
@@ -27,7 +28,12 @@ void fragment() {
 			sum += clamp(picture_is_linear ? color : to_linear(color), 0.0, 1.0);
 		}
 	}
-	vec3 light = mix(vec3(1.0), sum / (taps.x * taps.y), opacity);
+	vec3 light = sum / (taps.x * taps.y);
+	if (fades_in_srgb && opacity < 1.0) {
+		light = to_linear(mix(vec3(1.0), to_srgb(light), opacity));
+	} else {
+		light = mix(vec3(1.0), light, opacity);
+	}
 	if (steps > 0.0) {
 		// A short slope between steps keeps their outlines smooth. It starts past the middle, so that a half is on a step.
 		light = (floor(light * steps) + clamp((fract(light * steps) - 0.55) * 5.0, 0.0, 1.0)) / steps;

@@ -138,6 +138,7 @@ func test_a_preset_brings_the_splits_near_and_its_clouds_leave_an_even_share_of_
 	check_equal(sun.directional_shadow_mode, DirectionalLight3D.SHADOW_PARALLEL_4_SPLITS, "the mode")
 	check_near(sun.directional_shadow_split_1 * sun.directional_shadow_max_distance, 5.0, 0.01, "the first split")
 	sun.use_preset(sun.PATTERN_CLOUDS)
+	check_equal(sun.frame_opacity, 0.5, "the opacity, which a scene takes to every renderer")
 	sun.pattern_cover = 1.0
 	var image = await picture()
 	check_between(levels_at(image, Vector3.ZERO).y, 135, 175, "the ground under a cloud")

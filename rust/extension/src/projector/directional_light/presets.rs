@@ -3,15 +3,15 @@
 use godot::classes::DirectionalLight3D;
 use godot::classes::light_3d::Param;
 use godot::prelude::*;
-use limelight_core::blur::Renderer;
 use limelight_core::projector::Cascades;
 
 use super::options::Pattern;
 use crate::property::Choice;
-use crate::render::renderer;
 
 /// The picture ends where shadows do, and clouds are seen from far away.
 const CLOUD_DISTANCE: f32 = 300.0;
+/// Clouds leave some of the sun, or a level would turn to night under a blue sky. Half is a grey with little grain.
+const CLOUD_OPACITY: f64 = 0.5;
 /// Shadows that end within this many metres are fine enough for a picture, whatever their splits.
 const FINE_DISTANCE: f32 = 20.0;
 const SPLITS: [&str; 3] = ["directional_shadow_split_1", "directional_shadow_split_2", "directional_shadow_split_3"];
@@ -25,12 +25,13 @@ pub fn preset_values(pattern: Pattern, light: &Gd<DirectionalLight3D>) -> Vec<(&
         Pattern::Caustics => (8.0, true, Vector2::new(0.1, 0.04)),
         Pattern::Window => (4.0, false, Vector2::ZERO),
     };
+    let opacity = if pattern == Pattern::Clouds { CLOUD_OPACITY } else { 1.0 };
     let mut values = vec![
         ("source_pattern", Choice::from(pattern).to_variant()),
         ("frame_size", Vector2::splat(side).to_variant()),
         ("frame_repeat", repeats.to_variant()),
         ("frame_scroll", scroll.to_variant()),
-        ("frame_opacity", opacity_of(pattern).to_variant()),
+        ("frame_opacity", opacity.to_variant()),
     ];
     if pattern == Pattern::Window {
         values.push(("shadow_enabled", true.to_variant()));
@@ -48,14 +49,4 @@ pub fn preset_values(pattern: Pattern, light: &Gd<DirectionalLight3D>) -> Vec<(&
         }
     }
     values
-}
-
-/// Clouds leave some of the sun, or a level would turn to night under a blue sky. What they leave is a grey that has little
-/// grain on this renderer. A fifth looks as bright on Compatibility, which adds shadowed light in sRGB.
-fn opacity_of(pattern: Pattern) -> f64 {
-    match pattern {
-        Pattern::Clouds if renderer() == Renderer::Compatibility => 0.8,
-        Pattern::Clouds => 0.5,
-        _ => 1.0,
-    }
 }

@@ -77,7 +77,9 @@ impl Probes {
     /// Has a picture that was just drawn copied, before the viewport `parent`.
     pub fn copy_picture(&mut self, picture: Picture, picture_size: Vector2, options: SlideOptions, parent: Rid) {
         let material = self.picture.draw(Vector2::splat(SIDE + 2.0), parent, ());
-        slide::paint_level(material, picture, picture_size, Vector2::splat(SIDE), SlideOptions { steps: 0, ..options });
+        // The answer is the same on every renderer.
+        let options = SlideOptions { steps: 0, fades_in_srgb: false, ..options };
+        slide::paint_level(material, picture, picture_size, Vector2::splat(SIDE), options);
     }
 
     /// `basis` is the light's, and `any` is any viewport in the tree.

@@ -17,6 +17,8 @@ const MOST_TAPS: f32 = 12.0;
 #[derive(Clone, Copy, PartialEq)]
 pub struct SlideOptions {
     pub opacity: f32,
+    /// Compatibility adds a shadowed light in sRGB, where an opacity must be applied too if it is to look the same.
+    pub fades_in_srgb: bool,
     /// Whether the picture's opposite edges meet.
     pub wraps: bool,
     /// Unless it is 0, greys are drawn towards this many even steps.
@@ -95,6 +97,7 @@ pub fn paint_level(
     // A tap blends two pixels each way.
     material.set("taps", (vec2(picture_size / size) / 2.0).ceil().min(Vec2::splat(MOST_TAPS)));
     material.set("opacity", options.opacity);
+    material.set("fades_in_srgb", options.fades_in_srgb);
     material.set("wraps", options.wraps);
     material.set("steps", options.steps as f32);
 }

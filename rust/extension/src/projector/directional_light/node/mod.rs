@@ -289,7 +289,8 @@ impl ProjectorDirectionalLight {
             _ => 0,
         };
         let wraps = frame.repeats || self.scrolled != [0.0; 2];
-        let slide = SlideOptions { opacity: self.frame_opacity(), wraps, steps };
+        let fades_in_srgb = renderer() == Renderer::Compatibility;
+        let slide = SlideOptions { opacity: self.frame_opacity(), fades_in_srgb, wraps, steps };
         let casting = Casting {
             scenario: light.get_world_3d()?.get_scenario(),
             transform: self.drawn_transform()?,
