@@ -97,6 +97,17 @@ func test_a_scene_that_is_packed_or_duplicated_while_it_is_frozen_runs_again():
 		check_equal(modes_of.call(scene), own, "the modes and the connections of %s" % scene)
 
 
+func test_a_frozen_scene_with_an_unnamed_sound_is_duplicated_with_no_error():
+	var level = add_level()
+	add(AudioStreamPlayer.new(), {}, level)
+	await shut()
+	await frames(2)
+	var copy = level.duplicate()
+	await reveal()
+	await frames(2)
+	check(add(copy).get_child(-1).can_process(), "the copy's sound is stopped")
+
+
 func test_a_mode_that_the_game_sets_under_cover_stays():
 	var level = add_level()
 	await shut()

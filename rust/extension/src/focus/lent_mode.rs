@@ -17,3 +17,9 @@ pub fn note_lent_mode(node: &mut Gd<Node>, own_mode: ProcessMode, is_lent: bool)
         node.disconnect("ready", &restore);
     }
 }
+
+/// Whether the engine named the node or one above it. A copy gets another name, and the engine then logs an error for
+/// each connection that it can't carry over.
+pub fn has_made_up_path(node: &Gd<Node>) -> bool {
+    node.is_inside_tree() && node.get_path().to_string().contains('@')
+}

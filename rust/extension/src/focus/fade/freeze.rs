@@ -10,7 +10,7 @@ use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 
 use super::physics;
-use crate::focus::lent_mode::note_lent_mode;
+use crate::focus::lent_mode::{has_made_up_path, note_lent_mode};
 use crate::runtime::{Helper, run_deferred, scene_tree, shared};
 
 const AUDIO_PLAYERS: [&str; 3] = ["AudioStreamPlayer", "AudioStreamPlayer2D", "AudioStreamPlayer3D"];
@@ -148,7 +148,9 @@ impl Freezer {
             if node.get_process_mode() == changed.given_mode {
                 let mode = mode_of(changed, is_paused);
                 changed.given_mode = mode;
-                note_lent_mode(&mut node, changed.own_mode, mode != changed.own_mode);
+                // A copy of a sound's player works the same without the note.
+                let is_noted = mode != changed.own_mode && !(changed.is_audio && has_made_up_path(&node));
+                note_lent_mode(&mut node, changed.own_mode, is_noted);
                 drop(frozen);
                 node.set_process_mode(mode);
             } else {
