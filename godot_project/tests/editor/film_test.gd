@@ -43,6 +43,10 @@ func test_multiply_hides_the_parts_that_read_the_screen():
 	await until(func(): return field("halation_strength") == null, "halation to be hidden")
 	check(field("weave_strength") == null, "weave is shown")
 	check(field("scratch_strength") != null, "scratches are hidden")
+	var notes = find_all("Label", editor.get_inspector()).filter(func(label): return "Blend to Full" in label.text)
+	var headings = notes.map(func(note): return note.get_parent().get_parent())
+	for section in find_all("EditorInspectorSection", find_all("EditorInspector", field("stock"))[0]):
+		check_equal(section in headings, find_all("EditorProperty", section).is_empty(), "whether a heading has a note")
 	history().undo()
 	check_equal(film.blend, FilmGrainRect.BLEND_FULL, "the blend after Undo")
 	await until(func(): return field("halation_strength") != null, "halation to come back")

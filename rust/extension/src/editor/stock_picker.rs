@@ -1,7 +1,8 @@
 //! The inspector of films and stocks. It adds a preview and a menu of the built-in stocks, and hides the stock's fields
 //! that the film's blend can't show.
 
-use godot::classes::{EditorInspectorPlugin, EditorInterface, IEditorInspectorPlugin, MenuButton};
+use godot::classes::text_server::AutowrapMode;
+use godot::classes::{EditorInspectorPlugin, EditorInterface, IEditorInspectorPlugin, Label, MenuButton};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
 use limelight_core::film::{BUILT_IN_NAMES, Stock};
@@ -32,6 +33,17 @@ impl IEditorInspectorPlugin for LimelightFilmInspector {
         let is_stock_alone = object.is_class("FilmStock") && edited_object().as_ref() == Some(&object);
         if object.is_class("FilmGrainRect") || is_stock_alone {
             self.base_mut().add_custom_control(&LimelightFilmPreview::of(&object));
+        }
+    }
+
+    /// The engine keeps the heading of a group whose fields are hidden, so a line under it says where they went.
+    fn parse_group(&mut self, object: Option<Gd<Object>>, group: GString) {
+        let Some(stock) = object.filter(|object| object.is_class("FilmStock")) else { return };
+        if edited_film_multiplies() && properties_in(&stock, &group).iter().all(|name| needs_full_blend(name)) {
+            let mut note = Label::new_alloc();
+            note.set_text("Set the film's Blend to Full to use this.");
+            note.set_autowrap_mode(AutowrapMode::WORD);
+            self.base_mut().add_custom_control(&note);
         }
     }
 
@@ -85,6 +97,21 @@ fn edited_film_multiplies() -> bool {
     let Some(edited) = edited_object() else { return false };
     let Ok(film) = edited.try_cast::<FilmGrainRect>() else { return false };
     film.bind().multiplies()
+}
+
+fn properties_in(stock: &Gd<Object>, group: &GString) -> Vec<String> {
+    let headings = PropertyUsageFlags::GROUP | PropertyUsageFlags::CATEGORY;
+    let mut is_inside = false;
+    let mut names = Vec::new();
+    for property in stock.get_property_list().iter_shared() {
+        let name = property.at("name").to_string();
+        if property.at("usage").to::<PropertyUsageFlags>().is_set(headings) {
+            is_inside = *group == name.as_str();
+        } else if is_inside {
+            names.push(name);
+        }
+    }
+    names
 }
 
 fn needs_full_blend(property: &str) -> bool {
