@@ -13,7 +13,7 @@ func before():
 
 ## Before Godot 4.6, Mobile's HDR 2D has 2 bits of alpha.
 func _hdr_modes():
-	return [false] if renderer() == "mobile" and not engine_is_at_least(4, 6) else [false, true]
+	return [false] if is_mobile_before_4_6() else [false, true]
 
 
 func _has_no_light(image):

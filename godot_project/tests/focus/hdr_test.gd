@@ -33,7 +33,7 @@ const LOOKS = [
 
 
 func before():
-	if renderer() == "mobile" and not engine_is_at_least(4, 6):
+	if is_mobile_before_4_6():
 		skip("before Godot 4.6, Mobile's HDR 2D has 10 bits of colour and 2 of alpha")
 
 

@@ -33,7 +33,7 @@ func before():
 	# Direct is not Mobile's default, and a software driver takes longest to compile its materials there.
 	if renderer() == "mobile" and "drawn" in runs_in() and options.get("direct") != "all":
 		return skip("slow on Mobile; pass --direct=all")
-	if renderer() == "mobile" and not engine_is_at_least(4, 6):
+	if is_mobile_before_4_6():
 		return skip("direct is always matte on Mobile before Godot 4.6")
 	super()
 	screen.positional_shadow_atlas_size = 2048

@@ -238,7 +238,7 @@ func test_msaa():
 	_add_blocker()
 	screen.msaa_3d = Viewport.MSAA_4X
 	_check_view(await picture(), camera, "MSAA")
-	if renderer() == "mobile" and not engine_is_at_least(4, 6):
+	if is_mobile_before_4_6():
 		check_logged("Turn MSAA 3D off")
 
 

@@ -59,6 +59,10 @@ func engine_is_at_least(major, minor):
 	return Engine.get_version_info().hex >= major << 16 | minor << 8
 
 
+func is_mobile_before_4_6():
+	return renderer() == "mobile" and not engine_is_at_least(4, 6)
+
+
 func check(condition, what):
 	checks += 1
 	if not condition:

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use limelight_core::focus::tour::CardSpace;
 use limelight_core::focus::{Area, Side};
 
-use super::nodes::{Card, FRAMES_TO_FIND_SIZE};
+use super::nodes::Card;
 use super::theme;
 use crate::render::{vec2, vector2};
 
@@ -37,6 +37,21 @@ pub struct CardLayout {
     pub origin: Vector2,
     /// The pointer's colour on a card whose panel has no plain colour.
     pub pointer_color: Color,
+}
+
+const FRAMES_TO_FIND_SIZE: u32 = 8;
+
+/// How far a card has come in finding its size for a step.
+#[derive(Clone, Copy)]
+pub(super) struct Sizing {
+    last_size: Vector2,
+    frames_left: u32,
+}
+
+impl Default for Sizing {
+    fn default() -> Self {
+        Self { last_size: Vector2::ZERO, frames_left: FRAMES_TO_FIND_SIZE }
+    }
 }
 
 impl Card {
@@ -70,14 +85,14 @@ impl Card {
     /// may change until it is due to show.
     fn has_found_size(&self, is_due: bool) -> bool {
         let size = self.root.get_combined_minimum_size().coord_max(self.root.get_size());
-        let (last_size, frames_left) = self.sizing.get();
+        let Sizing { last_size, frames_left } = self.sizing.get();
         let is_found = frames_left == 0 || (size == last_size && size == self.root.get_size());
         let frames_left = match (is_due, is_found) {
             (false, _) => FRAMES_TO_FIND_SIZE,
             (true, true) => 0,
             (true, false) => frames_left - 1,
         };
-        self.sizing.set((size, frames_left));
+        self.sizing.set(Sizing { last_size: size, frames_left });
         is_found
     }
 

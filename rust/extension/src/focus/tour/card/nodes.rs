@@ -9,13 +9,11 @@ use godot::prelude::*;
 use limelight_core::focus::Side;
 
 use super::built_in::built_in;
+use super::layout::Sizing;
 use super::theme::CardSizes;
 use crate::focus::input::LimelightShield;
 use crate::focus::tour::mouse::is_captured;
 use crate::runtime::{Helper, WeakNode, in_editor};
-
-pub const FRAMES_TO_FIND_SIZE: u32 = 8;
-const UNSIZED: (Vector2, u32) = (Vector2::ZERO, FRAMES_TO_FIND_SIZE);
 
 pub struct Card {
     pub(super) layer: Helper<CanvasLayer>,
@@ -30,8 +28,7 @@ pub struct Card {
     pub(super) reach: Rc<Cell<Option<Rect2>>>,
     /// The side of the target that it has taken in this step.
     pub(super) side: Cell<Option<Side>>,
-    /// Its size on the last frame, and how many more frames it may take to find its size in this step.
-    pub(super) sizing: Cell<(Vector2, u32)>,
+    pub(super) sizing: Cell<Sizing>,
     pub(super) selected: Cell<WeakNode>,
     /// The buttons that can't take the focus for now.
     pub(super) unfocusable: RefCell<Vec<InstanceId>>,
@@ -75,7 +72,7 @@ impl Card {
             is_built_in,
             reach,
             side: Cell::default(),
-            sizing: Cell::new(UNSIZED),
+            sizing: Cell::default(),
             selected: Cell::default(),
             unfocusable: RefCell::default(),
         };
@@ -111,7 +108,7 @@ impl Card {
     pub fn end_step(&self) {
         self.reach.set(None);
         self.side.set(None);
-        self.sizing.set(UNSIZED);
+        self.sizing.set(Sizing::default());
         self.forget_selection();
     }
 
