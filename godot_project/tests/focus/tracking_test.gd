@@ -28,7 +28,10 @@ func test_cameras_that_smooth_zoom_turn_and_switch():
 	camera.position += Vector2(30, -15)
 	camera.rotation = 0.5
 	create_tween().tween_method(func(_value): camera.zoom *= 1.03, 0, 1, 100)
+	# Smoothing goes by the clock, so very quick frames would hardly move the camera.
+	Engine.max_fps = 60
 	check(await check_locked(screen, "smoothing", 6) > 1, "the camera moves")
+	Engine.max_fps = 0
 	other.make_current()
 	await check_locked(screen, "switch", 2)
 
