@@ -60,6 +60,21 @@ func test_undoing_a_target_brings_the_path_back():
 	check_equal([step.target, step.target_path], [null, ^"../../Later"], "the two after undo")
 
 
+func test_the_preview_stays_while_a_node_is_dragged_to_the_steps_inspector():
+	var step = (await open_tour({title = "Title"})).get_child(0)
+	await select(step)
+	# The Scene dock selects the node without telling the inspector.
+	editor.get_selection().set_block_signals(true)
+	editor.get_selection().clear()
+	editor.get_selection().add_node(scene.get_node("Shop"))
+	await frames(4)
+	editor.get_selection().set_block_signals(false)
+	var card = scene.get_node("Tour").find_child("Card", true, false)
+	check(card != null and card.is_visible_in_tree(), "the preview has gone")
+	await select(scene.get_node("Shop"))
+	await until(func(): return not is_instance_valid(card) or not card.is_visible_in_tree(), "the preview went")
+
+
 func test_the_preview_follows_a_target_anywhere_in_the_level():
 	var step = (await open_tour({title = "Title"})).get_child(0)
 	step.target = scene.get_node("Marker")

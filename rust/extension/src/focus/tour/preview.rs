@@ -21,10 +21,13 @@ pub fn origin(step: Option<&StepSettings>, shade: &Overlay) -> Vector2 {
     (middle - screen.size / 2.0).round()
 }
 
-/// The place of the first of these nodes that is selected.
+/// The place of the first of these nodes that is selected or in the inspector. Dragging a node to the inspector selects
+/// that node, while the inspector stays as it is.
 pub fn selected_among(nodes: impl Iterator<Item = Gd<Node>>) -> Option<usize> {
-    let selected = EditorInterface::singleton().get_selection()?.get_selected_nodes();
-    nodes.into_iter().position(|node| selected.contains(&node))
+    let editor = EditorInterface::singleton();
+    let selected = editor.get_selection()?.get_selected_nodes();
+    let inspected = editor.get_inspector()?.get_edited_object().map(|object| object.instance_id());
+    nodes.into_iter().position(|node| selected.contains(&node) || Some(node.instance_id()) == inspected)
 }
 
 /// Adds the step as the Scene dock would: it can be undone, is saved, and is selected.
