@@ -114,6 +114,18 @@ func test_the_card_holds_still_under_a_click_while_its_target_moves():
 	check_equal(ends, [true], "the ends")
 
 
+func test_cancel_leads_back_from_a_card_that_is_still_fading_in():
+	add_step(shop, {interactive = true})
+	tour.start()
+	await until(func(): return card_opacity() > 0.0, "the card began to show")
+	hand.key(KEY_TAB, true)
+	hand.key(KEY_TAB, false)
+	await hand.tap_key(KEY_ESCAPE)
+	await settle()
+	check("Tab" in part("Hint").text, "the hint is: " + part("Hint").text)
+	check_equal(ends, [], "the ends")
+
+
 class TouchCounter:
 	extends Node2D
 

@@ -360,9 +360,11 @@ impl Filter for Guide {
         if edge == PressEdge::Press {
             self.focus.note_key(keys::meaning_of(event));
         }
+        // A player who has come to the card may leave it before it is in full view.
+        let is_leaving = self.is_in_card.get() && keys::meaning_of(event) == Some(Meaning::Cancel);
         if !self.has_keys(&rules) {
             self.watch_play(event, edge, &source, &rules, &card);
-        } else if self.is_ready.get() {
+        } else if self.is_ready.get() || is_leaving {
             self.watch_card(event, edge, source, &rules, &card);
         }
     }
