@@ -2,6 +2,7 @@ extends "res://tests/focus/tour_case.gd"
 ## The card's contents and place.
 
 const LONG = "A long piece of advice that has to wrap. "
+const COIN = [Vector2(-10, -10), Vector2(10, -10), Vector2(10, 10), Vector2(-10, 10)]
 
 
 func test_the_card_is_beside_its_target_or_centred_and_fits_any_screen():
@@ -42,6 +43,38 @@ func test_a_themes_large_font_leaves_a_target_in_the_middle_uncovered():
 		check_equal(part("Text").get_theme_font_size("normal_font_size"), sizes[1], "the text's size")
 		step.free()
 		await frames(2)
+
+
+func test_it_keeps_to_the_far_edge_while_the_player_acts_on_a_thing_in_the_world():
+	var screen = get_viewport().get_visible_rect()
+	var coin = add(Polygon2D.new(), {polygon = COIN, position = screen.size * Vector2(0.5, 0.6)})
+	var step = add_step(coin, {interactive = true})
+	await start()
+	for case in [[0.6, 0], [0.4, 0], [0.2, 1], [0.6, 1], [0.8, 0]]:
+		coin.position.y = screen.size.y * case[0]
+		await frames(SETTLE)
+		var card = part("Card").get_global_rect()
+		var margins = [card.position.y, screen.end.y - card.end.y]
+		check_between(margins[case[1]], 0, 30, "the card's margin with the coin at a height of %s" % case[0])
+	step.preferred_side = ScreenFocusController.CALLOUT_ABOVE
+	await frames(SETTLE)
+	check(part("Card").get_global_rect().grow(70).has_point(coin.position), "it is not at its preferred side")
+
+
+func test_it_rests_while_its_target_bobs_and_follows_one_that_leaves():
+	var coin = add(Polygon2D.new(), {polygon = COIN, position = Vector2(300, 100)})
+	add_step(coin)
+	await start()
+	var places = {}
+	for height in [104, 96, 100, 104, 96]:
+		coin.position.y = height
+		await frames(2)
+		places[part("Card").position] = true
+	check_equal(places.size(), 1, "the number of the card's places")
+	coin.position.x += 100
+	await frames(2)
+	var card = part("Card").get_global_rect()
+	check_near(card.get_center().x, coin.position.x, card.size.x / 50, "the card's middle")
 
 
 func test_it_mirrors_for_right_to_left():

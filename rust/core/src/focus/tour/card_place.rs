@@ -29,7 +29,42 @@ pub struct CardPlace {
     pub side: Option<Side>,
 }
 
+/// An edge of the screen, at which a card leaves the game in view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum CardEdge {
+    Top,
+    Bottom,
+}
+
+impl CardEdge {
+    /// The edge that is farther from a light, whose `height` is 0 at the top of the screen and 1 at the bottom. The card
+    /// keeps its `last` edge until the light is in that third of the screen, so that a jump doesn't send it across.
+    pub fn away_from(height: f32, last: Option<Self>) -> Self {
+        let limit = match last {
+            Some(Self::Top) => 1.0 / 3.0,
+            Some(Self::Bottom) => 2.0 / 3.0,
+            None => 0.5,
+        };
+        if height > limit { Self::Top } else { Self::Bottom }
+    }
+
+    pub fn anchor(self) -> Vec2 {
+        match self {
+            Self::Top => Vec2::new(0.5, 0.0),
+            Self::Bottom => Vec2::new(0.5, 1.0),
+        }
+    }
+}
+
 impl CardSpace<'_> {
+    /// The corner within `play` of `wanted` that is nearest to `last`, so that the card rests while its target bobs.
+    pub fn steadied(&self, wanted: Vec2, last: Vec2, play: f32) -> Vec2 {
+        let corner = last.max(wanted - play).min(wanted + play).min(self.slack()).max(Vec2::ZERO);
+        let halo = self.beside.map(|(_, halo)| halo);
+        let covered = self.overlap(corner, self.obstacles) + self.overlap(corner, halo.as_slice());
+        if covered < NO_OVERLAP { corner } else { wanted }
+    }
+
     pub fn place(&self) -> CardPlace {
         let best = self.wished_place(self.wishes);
         if self.overlap(best.corner, self.obstacles) < NO_OVERLAP {
@@ -115,5 +150,21 @@ mod tests {
             moved += usize::from(place.side.is_none());
         }
         assert!(moved > 50);
+    }
+
+    #[test]
+    fn it_changes_its_edge_only_when_the_light_comes_near() {
+        let mut edge = None;
+        let edges = [0.55, 0.4, 0.3, 0.6, 0.7].map(|height| *edge.insert(CardEdge::away_from(height, edge)));
+        assert_eq!(edges, [CardEdge::Top, CardEdge::Top, CardEdge::Bottom, CardEdge::Bottom, CardEdge::Top]);
+    }
+
+    #[test]
+    fn it_rests_within_its_play_unless_it_would_cover_something() {
+        let (size, screen) = (Vec2::splat(100.0), Vec2::splat(600.0));
+        let obstacles = &[Area::new(Vec2::ZERO, Vec2::splat(100.0))];
+        let space = CardSpace { size, screen, gap: 12.0, beside: None, anchor: Vec2::ZERO, wishes: &[], obstacles };
+        let steadied = |wanted, last| space.steadied(Vec2::new(wanted, 50.0), Vec2::new(last, 50.0), 5.0).x;
+        assert_eq!([steadied(303.0, 300.0), steadied(320.0, 300.0), steadied(101.0, 98.0)], [300.0, 315.0, 101.0]);
     }
 }

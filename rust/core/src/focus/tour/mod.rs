@@ -4,6 +4,6 @@ mod card_place;
 mod machine;
 mod stick_latch;
 
-pub use card_place::{CardPlace, CardSpace};
+pub use card_place::{CardEdge, CardPlace, CardSpace};
 pub use machine::{Access, Command, Game, Presence, Step, StepView, Tour, TourReport};
 pub use stick_latch::StickLatch;

@@ -66,6 +66,10 @@ impl StepSettings {
         first.into_iter().chain(self.extra_targets.iter().copied()).collect()
     }
 
+    pub fn has_target_in_world(&self) -> bool {
+        self.target.node().is_some_and(|target| target.is_class("Node2D") || target.is_class("Node3D"))
+    }
+
     /// What keeps it from waiting as it is set to.
     pub fn faults(&self) -> Vec<&'static str> {
         let mut faults = Vec::new();

@@ -45,7 +45,7 @@ properties! {
     var text: GString = "", rule hint(PropertyHint::MULTILINE_TEXT, "");
     /// Reads `text` as BBCode.
     var bbcode_enabled: bool = false;
-    /// The side of the target that the card takes if there is room.
+    /// The side of the target that the card takes if there is room. With Auto, it goes to an edge of the screen while the player acts on a 2D or 3D node.
     var preferred_side: Choice<CalloutSide> = CalloutSide::Auto;
     /// Freezes the current scene and the physics while the step explains, so that nothing can hurt a player who is reading. Sound plays on, and the tree is not paused.
     var freeze_scene: bool = false;

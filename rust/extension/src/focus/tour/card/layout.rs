@@ -3,7 +3,7 @@
 use glam::Vec2;
 use godot::classes::{BoxContainer, Control, RichTextLabel};
 use godot::prelude::*;
-use limelight_core::focus::tour::CardSpace;
+use limelight_core::focus::tour::{CardEdge, CardSpace};
 use limelight_core::focus::{Area, Side};
 
 use super::nodes::Card;
@@ -15,7 +15,9 @@ const WIDTH: f32 = 22.0;
 const LEAST_WIDTH: f32 = 12.0;
 const GAP: f32 = 1.0;
 const POINTER: f32 = 0.6;
-/// On a screen that is lower than this and wider, a card at the bottom would reach the player in the middle.
+/// How far the card lets its target move before it follows. The pointer then just reaches the light.
+const PLAY: f32 = GAP - POINTER;
+/// On a screen that is lower than this and wider, a card at an edge would reach the player in the middle.
 const LOW_SCREEN: f32 = 30.0;
 const STRIP_WIDTH: f32 = 40.0;
 
@@ -24,8 +26,10 @@ pub struct CardLayout {
     pub screen: Vector2,
     /// The target and the light around it.
     pub beside: Option<(Area, Area)>,
-    /// With no target, the card's place on the screen, from (0, 0) to (1, 1).
-    pub anchor: Vec2,
+    /// With nothing to be beside, whether the card goes to an edge of the screen, and not to its middle.
+    pub is_at_edge: bool,
+    /// The light that a card at an edge keeps away from.
+    pub away_from: Option<Area>,
     pub wish: Option<Side>,
     pub obstacles: Vec<Area>,
     /// While the player has a pointer down on the card, it doesn't follow a moving target.
@@ -104,21 +108,42 @@ impl Card {
         let mut root = self.root.clone();
         // It keeps its side for as long as that has room.
         let wishes: Vec<Side> = layout.wish.into_iter().chain(self.side.get()).collect();
+        let edge = self.edge_for(layout);
         let space = CardSpace {
             size: vec2(root.get_size()),
             screen: vec2(layout.screen),
             gap: self.sizes.em * GAP,
             beside: layout.beside,
-            anchor: layout.anchor,
+            anchor: edge.map_or(Vec2::splat(0.5), CardEdge::anchor),
             wishes: &wishes,
             obstacles: &layout.obstacles,
         };
         let place = space.place();
-        let corner = place.corner.round();
+        let mut corner = place.corner;
+        if place.side.is_some() && place.side == self.side.get() && self.is_seen() {
+            corner = space.steadied(corner, vec2(root.get_position()), (self.sizes.em * PLAY).floor());
+        }
+        let corner = corner.round();
         self.side.set(if layout.opacity > 0.0 { place.side } else { None });
+        self.edge.set(if layout.opacity > 0.0 { edge } else { None });
         self.point(layout, Area::new(corner, corner + space.size), place.side);
         if root.get_position() != vector2(corner) {
             root.set_position(vector2(corner));
+        }
+    }
+
+    fn is_seen(&self) -> bool {
+        self.reach.get().is_some()
+    }
+
+    fn edge_for(&self, layout: &CardLayout) -> Option<CardEdge> {
+        if !layout.is_at_edge {
+            return None;
+        }
+        let last = self.edge.get();
+        match layout.away_from {
+            Some(light) => Some(CardEdge::away_from(light.center().y / layout.screen.y, last)),
+            None => last.or(Some(CardEdge::Bottom)),
         }
     }
 
@@ -138,7 +163,7 @@ impl Card {
     /// Whether the card should be a low strip, with its buttons beside its text.
     fn is_strip(&self, layout: &CardLayout) -> bool {
         let screen = layout.screen / self.sizes.em;
-        layout.beside.is_none() && layout.anchor.y == 1.0 && screen.y < LOW_SCREEN && screen.x >= LOW_SCREEN
+        layout.beside.is_none() && layout.is_at_edge && screen.y < LOW_SCREEN && screen.x >= LOW_SCREEN
     }
 
     fn arrange(&self, is_strip: bool) {

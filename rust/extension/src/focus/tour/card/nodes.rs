@@ -7,6 +7,7 @@ use godot::classes::control::{LayoutDirection, MouseFilter};
 use godot::classes::{BaseButton, CanvasLayer, Control, Panel, Polygon2D, Theme, VScrollBar};
 use godot::prelude::*;
 use limelight_core::focus::Side;
+use limelight_core::focus::tour::CardEdge;
 
 use super::built_in::built_in;
 use super::layout::Sizing;
@@ -28,6 +29,8 @@ pub struct Card {
     pub(super) reach: Rc<Cell<Option<Rect2>>>,
     /// The side of the target that it has taken in this step.
     pub(super) side: Cell<Option<Side>>,
+    /// The same for the edge of the screen.
+    pub(super) edge: Cell<Option<CardEdge>>,
     pub(super) sizing: Cell<Sizing>,
     pub(super) selected: Cell<WeakNode>,
     /// The buttons that can't take the focus for now.
@@ -72,6 +75,7 @@ impl Card {
             is_built_in,
             reach,
             side: Cell::default(),
+            edge: Cell::default(),
             sizing: Cell::default(),
             selected: Cell::default(),
             unfocusable: RefCell::default(),
@@ -108,6 +112,7 @@ impl Card {
     pub fn end_step(&self) {
         self.reach.set(None);
         self.side.set(None);
+        self.edge.set(None);
         self.sizing.set(Sizing::default());
         self.forget_selection();
     }

@@ -1,6 +1,5 @@
 //! Draws the stage: the shade, the arrow, and the card with its content and its place.
 
-use glam::Vec2;
 use godot::classes::{ThemeDb, Viewport, Window};
 use godot::prelude::*;
 use limelight_core::focus::tour::{Access, StepView};
@@ -126,8 +125,14 @@ impl Stage {
         let (step, screen) = (now.step.as_ref()?, frame.screen);
         let lit = frame.subject.targets.iter().filter(|target| effect.light(target, frame).is_some());
         let mut extents = lit.map(|target| effect.extent(target, frame));
-        let beside = extents.next().map(|(target, halo)| (in_units(target, screen), in_units(halo, screen)));
+        let mut beside = extents.next().map(|(target, halo)| (in_units(target, screen), in_units(halo, screen)));
         let mut obstacles: Vec<Area> = extents.map(|(_, halo)| in_units(halo, screen)).collect();
+        // Beside a thing in the world, the card would hide the player's way to it.
+        let mut away_from = None;
+        if view.access != Access::Nothing && step.side.side().is_none() && step.has_target_in_world() {
+            away_from = beside.take().map(|(_, halo)| halo);
+            obstacles.extend(away_from);
+        }
         if view.access != Access::Nothing && !in_editor() {
             obstacles.extend(open_menus(&screen.viewport, self.dialog_of(step), view, guide));
         }
@@ -135,7 +140,8 @@ impl Stage {
             screen: screen.to_pixels.affine_inverse().basis_xform(screen.size).round(),
             beside,
             // While the game goes on, its middle has to be seen.
-            anchor: Vec2::new(0.5, if view.access == Access::All { 1.0 } else { 0.5 }),
+            is_at_edge: view.access == Access::All || away_from.is_some(),
+            away_from,
             wish: step.side.side(),
             obstacles,
             stays: guide.is_card_held(),
