@@ -45,12 +45,13 @@ func test_warnings_name_the_fix_and_clear_once_it_is_made():
 	pin.min_distance = 9.0
 	pin.max_distance = 5.0
 	var fixes = {light: "Source Viewport", film: "Filter to Ignore", focus: "Assign Wipe Mask"}
-	fixes.merge({step: "Input Map", pin: "Set Min Distance"})
+	fixes.merge({step: "Input Map", pin: "Set Min Distance", scene.get_node("Sun"): "Source"})
 	for node in fixes:
 		await until(func(): return fixes[node] in _warning(node), "a warning with " + fixes[node])
 	light.source_viewport = card
 	step.advance_action = &"ui_accept"
 	pin.max_distance = 0.0
+	scene.get_node("Sun").use_preset(ProjectorDirectionalLight.PATTERN_CLOUDS)
 	film.mouse_filter = Control.MOUSE_FILTER_IGNORE
 	focus.wipe_mask = editor.get_editor_theme().get_icon("GuiRadioChecked", "EditorIcons")
 	for node in fixes:
