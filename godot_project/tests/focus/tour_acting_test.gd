@@ -126,6 +126,19 @@ func test_cancel_leads_back_from_a_card_that_is_still_fading_in():
 	check_equal(ends, [], "the ends")
 
 
+func test_a_player_who_turns_to_a_target_can_bring_it_into_full_view():
+	var screen = get_viewport().get_visible_rect().size
+	var door = add(Sprite2D.new(), {texture = GradientTexture2D.new(), position = screen * Vector2(2, 0.5)})
+	add_step(door)
+	listens = true
+	await start()
+	for case in [[1.0, true], [0.9, true], [0.7, false]]:
+		door.position.x = screen.x * case[0]
+		await frames(3)
+		await hand.tap_key(KEY_A)
+		check_equal("_input" in take_heard(), case[1], "whether the game has input with the door at %s" % case[0])
+
+
 class TouchCounter:
 	extends Node2D
 

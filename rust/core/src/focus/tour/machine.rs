@@ -7,6 +7,8 @@ use std::collections::VecDeque;
 
 /// How many seconds a target has to show up in. A dialog or a list takes a few frames to show a target.
 const FINDING_TIME: f32 = 0.3;
+/// How many more seconds the player has to bring a target from the screen's edge into full view.
+const ARRIVING_TIME: f32 = 1.0;
 
 /// A step as it is on one frame.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +36,8 @@ pub enum Presence {
     NoTarget,
     /// Not there yet, freed, hidden or out of view.
     Missing,
+    /// A thing in the world that shows, but only at the screen's edge.
+    AtEdge,
     Shown,
 }
 
@@ -80,6 +84,8 @@ struct Running {
     index: usize,
     seconds: f32,
     has_shown_target: bool,
+    /// How long a target that came late has been at the screen's edge.
+    seconds_at_edge: f32,
     /// Whether the target showed on the last frame.
     was_lit: bool,
     /// Whether the game's pause is part of the step: it came before the step did, or brought the target.
@@ -171,8 +177,16 @@ impl Tour {
     }
 
     /// Call on each frame, with the running step as it is now.
-    pub fn view(&mut self, step: Step, game: Game, seconds: f32) -> Option<StepView> {
+    pub fn view(&mut self, mut step: Step, game: Game, seconds: f32) -> Option<StepView> {
         let running = self.running.as_mut()?;
+        let explains = !step.is_interactive && !step.waits;
+        if step.target == Presence::AtEdge {
+            // Shutting input now would stop a player who is turning to the target, with that half in view.
+            let is_arriving = explains && !running.has_shown_target && running.seconds >= FINDING_TIME;
+            running.seconds_at_edge += seconds;
+            let waits = is_arriving && running.seconds_at_edge < ARRIVING_TIME;
+            step.target = if waits { Presence::Missing } else { Presence::Shown };
+        }
         let lights_target = step.target == Presence::Shown;
         if !game.is_covered {
             running.seconds += seconds;
@@ -183,7 +197,6 @@ impl Tour {
         running.was_lit = lights_target;
         running.has_shown_target |= lights_target;
 
-        let explains = !step.is_interactive && !step.waits;
         let is_missing = step.target == Presence::Missing;
         let is_awaited = is_missing && !running.has_shown_target;
         let is_finding = is_awaited && running.seconds < FINDING_TIME;
@@ -213,8 +226,15 @@ impl Tour {
 
     fn go_to(&mut self, index: usize) {
         let Some(&id) = self.steps.get(index) else { return self.finish(true) };
-        self.running =
-            Some(Running { id, index, seconds: 0.0, has_shown_target: false, was_lit: false, expects_pause: None });
+        self.running = Some(Running {
+            id,
+            index,
+            seconds: 0.0,
+            has_shown_target: false,
+            seconds_at_edge: 0.0,
+            was_lit: false,
+            expects_pause: None,
+        });
         self.reports.push_back(TourReport::StepChanged(index));
     }
 
@@ -235,7 +255,8 @@ mod tests {
     use super::*;
 
     fn any_step(random: &mut Pcg32) -> Step {
-        let target = *[Presence::NoTarget, Presence::Missing, Presence::Shown].choose(random).unwrap();
+        let target =
+            *[Presence::NoTarget, Presence::Missing, Presence::AtEdge, Presence::Shown].choose(random).unwrap();
         Step { target, is_interactive: random.random(), waits: random.random(), is_stuck: random.random_ratio(1, 4) }
     }
 
@@ -280,6 +301,23 @@ mod tests {
         std::iter::from_fn(|| tour.next_report())
             .filter_map(|report| if let TourReport::Finished(it) = report { Some(it) } else { None })
             .collect()
+    }
+
+    #[test]
+    fn a_late_target_at_the_edge_shuts_input_once_it_is_in_full_view_or_has_stayed_there() {
+        let last_access = |targets: &[Presence]| {
+            let mut tour = started(vec![0]);
+            let mut access = None;
+            for &target in targets {
+                access = tour.view(step(target, false), Game::default(), 0.4).map(|view| view.access);
+            }
+            access.unwrap()
+        };
+        use Presence::{AtEdge, Missing, Shown};
+        assert_eq!(last_access(&[AtEdge]), Access::Nothing);
+        assert_eq!(last_access(&[Missing, AtEdge, AtEdge]), Access::All);
+        assert_eq!(last_access(&[Missing, AtEdge, AtEdge, AtEdge]), Access::Nothing);
+        assert_eq!(last_access(&[Missing, AtEdge, Shown, AtEdge]), Access::Nothing);
     }
 
     #[test]

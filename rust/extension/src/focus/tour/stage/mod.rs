@@ -21,6 +21,8 @@ use crate::runtime::{UserCalls, WeakNode, clock, in_editor};
 /// How long the shade and the card take to fade, in seconds.
 const SHADE_FADE: f32 = 0.2;
 const CARD_FADE: f32 = 0.15;
+/// The share of the screen on each side that counts as its edge.
+const EDGE_SHARE: f32 = 0.2;
 /// While a step only explains, nothing of the game works, so all of it is dimmed.
 const TOP_LAYER: i32 = 1 << 20;
 
@@ -166,10 +168,12 @@ impl Stage {
     }
 
     fn presence(&self, step: &StepSettings) -> Presence {
-        let is_first_shown = self.shade.tracker.target(0).is_some_and(|first| first.is_present && first.on_screen);
+        let shown = self.shade.tracker.target(0).filter(|first| first.is_present && first.on_screen);
+        let is_at_edge = shown.is_some_and(|first| (first.center - 0.5).abs().max_element() > 0.5 - EDGE_SHARE);
         match step.target {
             Named::Nobody if step.extra_targets.is_empty() => Presence::NoTarget,
-            Named::Nobody | Named::Node(_) if is_first_shown => Presence::Shown,
+            Named::Node(_) if is_at_edge && step.has_target_in_world() && !in_editor() => Presence::AtEdge,
+            Named::Nobody | Named::Node(_) if shown.is_some() => Presence::Shown,
             _ => Presence::Missing,
         }
     }
