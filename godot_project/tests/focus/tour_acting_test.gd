@@ -139,6 +139,19 @@ func test_a_player_who_turns_to_a_target_can_bring_it_into_full_view():
 		check_equal("_input" in take_heard(), case[1], "whether the game has input with the door at %s" % case[0])
 
 
+func test_a_target_that_passes_beside_the_camera_is_still_awaited():
+	var camera = add(Camera3D.new(), {current = true})
+	add_step(add(MeshInstance3D.new(), {mesh = SphereMesh.new(), position = Vector3(10, 0, 0)}))
+	listens = true
+	await start()
+	for tenths in range(0, 36, 2):
+		camera.rotation_degrees.y = -tenths / 10.0
+		await frames()
+	await get_tree().create_timer(1.1).timeout
+	await hand.tap_key(KEY_A)
+	check("_input" in take_heard(), "the game has no input")
+
+
 class TouchCounter:
 	extends Node2D
 

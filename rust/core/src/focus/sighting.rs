@@ -45,7 +45,15 @@ impl Sighting {
         // Cutting a box at the near plane would swing its rectangle round as the camera passes it.
         let middle = corners.iter().sum::<Vec4>() / corners.len() as f32;
         let is_whole = corners.iter().all(|&corner| past_near_plane(corner) > 0.0);
-        Self::sized(Placement::projected(middle, middle.w > 0.0)?, if is_whole { area.size() } else { Vec2::ZERO })
+        let placement = Placement::projected(middle, middle.w > 0.0)?;
+        let mut size = if is_whole { area.size() } else { Vec2::ZERO };
+        // Perspective stretches a box beside the camera outwards, so that size around its middle could reach the screen.
+        if Area::centered(placement.uv, size).reaches_into(Area::SCREEN) {
+            let beyond = (placement.uv - 0.5).abs() - 0.5;
+            let axis = beyond.max_position();
+            size[axis] = size[axis].min(beyond[axis].max(0.0) * 1.99);
+        }
+        Self::sized(placement, size)
     }
 
     /// The same on another screen that shows this one.
@@ -99,4 +107,33 @@ fn cut_at_near_plane(corners: &[Vec4]) -> Vec<Vec4> {
         }
     }
     points
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{Mat4, Vec3};
+    use rand::{Rng, SeedableRng};
+
+    use super::*;
+
+    #[test]
+    fn a_box_that_is_wholly_beyond_one_side_of_the_view_is_not_on_screen() {
+        let mut random = rand_pcg::Pcg32::seed_from_u64(7);
+        let projection = Mat4::perspective_rh_gl(1.3, 1.8, 0.01, 4000.0);
+        let mut tried = 0;
+        for _ in 0..20_000 {
+            let mut point = || Vec3::new(random.random(), random.random(), random.random());
+            let (near, size) = ((point() - 0.5) * Vec3::new(30.0, 30.0, 6.0), point() * 3.0);
+            let corners: [Vec4; 8] = std::array::from_fn(|index| {
+                let bits = Vec3::from_array([0, 1, 2].map(|axis| (index >> axis & 1) as f32));
+                projection * (near + size * bits).extend(1.0)
+            });
+            let sides = [Vec4::X, Vec4::NEG_X, Vec4::Y, Vec4::NEG_Y];
+            if sides.iter().any(|side| corners.iter().all(|corner| corner.dot(*side) > corner.w)) {
+                tried += 1;
+                assert!(!Sighting::of_boxes(&corners).is_some_and(Sighting::is_on_screen), "{near} {size}");
+            }
+        }
+        assert!(tried > 10_000);
+    }
 }
