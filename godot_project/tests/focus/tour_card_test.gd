@@ -45,12 +45,12 @@ func test_a_themes_large_font_leaves_a_target_in_the_middle_uncovered():
 		await frames(2)
 
 
-func test_it_keeps_to_the_far_edge_while_the_player_acts_on_a_thing_in_the_world():
+func test_it_keeps_to_a_free_edge_while_the_player_acts_on_a_thing_in_the_world():
 	var screen = get_viewport().get_visible_rect()
 	var coin = add(Polygon2D.new(), {polygon = COIN, position = screen.size * Vector2(0.5, 0.6)})
 	var step = add_step(coin, {interactive = true})
 	await start()
-	for case in [[0.6, 0], [0.4, 0], [0.2, 1], [0.6, 1], [0.8, 0]]:
+	for case in [[0.6, 0], [0.4, 0], [0.1, 1], [0.6, 1], [0.9, 0]]:
 		coin.position.y = screen.size.y * case[0]
 		await frames(SETTLE)
 		var card = part("Card").get_global_rect()

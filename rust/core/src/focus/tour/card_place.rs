@@ -37,15 +37,16 @@ pub enum CardEdge {
 }
 
 impl CardEdge {
-    /// The edge that is farther from a light, whose `height` is 0 at the top of the screen and 1 at the bottom. The card
-    /// keeps its `last` edge until the light is in that third of the screen, so that a jump doesn't send it across.
-    pub fn away_from(height: f32, last: Option<Self>) -> Self {
-        let limit = match last {
-            Some(Self::Top) => 1.0 / 3.0,
-            Some(Self::Bottom) => 2.0 / 3.0,
-            None => 0.5,
-        };
-        if height > limit { Self::Top } else { Self::Bottom }
+    /// This edge, unless a card there covers much more of the light than at the other. `reach` is how far it comes into a
+    /// screen of that `height`.
+    pub fn away_from(self, light: Area, reach: f32, height: f32) -> Self {
+        let at_top = (reach - light.near.y).max(0.0);
+        let at_bottom = (light.far.y - (height - reach)).max(0.0);
+        match self {
+            Self::Top if at_top > 2.0 * at_bottom => Self::Bottom,
+            Self::Bottom if at_bottom > 2.0 * at_top => Self::Top,
+            _ => self,
+        }
     }
 
     pub fn anchor(self) -> Vec2 {
@@ -154,9 +155,12 @@ mod tests {
 
     #[test]
     fn it_changes_its_edge_only_when_the_light_comes_near() {
-        let mut edge = None;
-        let edges = [0.55, 0.4, 0.3, 0.6, 0.7].map(|height| *edge.insert(CardEdge::away_from(height, edge)));
-        assert_eq!(edges, [CardEdge::Top, CardEdge::Top, CardEdge::Bottom, CardEdge::Bottom, CardEdge::Top]);
+        let mut edge = CardEdge::Top;
+        let edges = [(40.0, 60.0), (25.0, 45.0), (40.0, 60.0), (5.0, 99.0), (55.0, 75.0)].map(|(top, bottom)| {
+            edge = edge.away_from(Area::new(Vec2::splat(top), Vec2::splat(bottom)), 30.0, 100.0);
+            edge
+        });
+        assert_eq!(edges, [CardEdge::Top, CardEdge::Bottom, CardEdge::Bottom, CardEdge::Bottom, CardEdge::Top]);
     }
 
     #[test]

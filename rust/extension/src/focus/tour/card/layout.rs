@@ -141,10 +141,10 @@ impl Card {
             return None;
         }
         let last = self.edge.get();
-        match layout.away_from {
-            Some(light) => Some(CardEdge::away_from(light.center().y / layout.screen.y, last)),
-            None => last.or(Some(CardEdge::Bottom)),
-        }
+        let Some(light) = layout.away_from else { return last.or(Some(CardEdge::Bottom)) };
+        let reach = self.root.get_size().y + self.sizes.em * GAP;
+        // The top is mostly sky, and the bottom the ground that the player has to cross.
+        Some(last.unwrap_or(CardEdge::Top).away_from(light, reach, layout.screen.y))
     }
 
     /// The screen; or the wider side of the light, for a card that is too tall to go above or below it.

@@ -131,7 +131,6 @@ impl Stage {
         let mut away_from = None;
         if view.access != Access::Nothing && step.side.side().is_none() && step.has_target_in_world() {
             away_from = beside.take().map(|(_, halo)| halo);
-            obstacles.extend(away_from);
         }
         if view.access != Access::Nothing && !in_editor() {
             obstacles.extend(open_menus(&screen.viewport, self.dialog_of(step), view, guide));
