@@ -99,6 +99,8 @@ func still_level_change() -> Image:
 
 func still_tutorial() -> Image:
 	await open("tutorial")
+	# The card takes keys only once it has faded in.
+	await wait(1.0)
 	await photograph()
 	press(KEY_ENTER)
 	await wait(1.0)
