@@ -51,6 +51,7 @@ impl Sighting {
         if Area::centered(placement.uv, size).reaches_into(Area::SCREEN) {
             let beyond = (placement.uv - 0.5).abs() - 0.5;
             let axis = beyond.max_position();
+            // Just under twice the distance, so that it stops short of the screen's edge.
             size[axis] = size[axis].min(beyond[axis].max(0.0) * 1.99);
         }
         Self::sized(placement, size)

@@ -37,8 +37,8 @@ pub enum CardEdge {
 }
 
 impl CardEdge {
-    /// This edge, unless a card there covers much more of the light than at the other. `reach` is how far it comes into a
-    /// screen of that `height`.
+    /// This edge, unless a card there covers much more of the light than at the other. `reach` is how far the card comes
+    /// into a screen of that `height`.
     pub fn away_from(self, light: Area, reach: f32, height: f32) -> Self {
         let at_top = (reach - light.near.y).max(0.0);
         let at_bottom = (light.far.y - (height - reach)).max(0.0);
@@ -58,9 +58,9 @@ impl CardEdge {
 }
 
 impl CardSpace<'_> {
-    /// The corner within `play` of `wanted` that is nearest to `last`, so that the card rests while its target bobs.
-    pub fn steadied(&self, wanted: Vec2, last: Vec2, play: f32) -> Vec2 {
-        let corner = last.max(wanted - play).min(wanted + play).min(self.slack()).max(Vec2::ZERO);
+    /// The corner within `leeway` of `wanted` that is nearest to `last`, so that the card rests while its target bobs.
+    pub fn steadied(&self, wanted: Vec2, last: Vec2, leeway: f32) -> Vec2 {
+        let corner = last.max(wanted - leeway).min(wanted + leeway).min(self.slack()).max(Vec2::ZERO);
         let halo = self.beside.map(|(_, halo)| halo);
         let covered = self.overlap(corner, self.obstacles) + self.overlap(corner, halo.as_slice());
         if covered < NO_OVERLAP { corner } else { wanted }
@@ -164,7 +164,7 @@ mod tests {
     }
 
     #[test]
-    fn it_rests_within_its_play_unless_it_would_cover_something() {
+    fn it_rests_within_its_leeway_unless_it_would_cover_something() {
         let (size, screen) = (Vec2::splat(100.0), Vec2::splat(600.0));
         let obstacles = &[Area::new(Vec2::ZERO, Vec2::splat(100.0))];
         let space = CardSpace { size, screen, gap: 12.0, beside: None, anchor: Vec2::ZERO, wishes: &[], obstacles };

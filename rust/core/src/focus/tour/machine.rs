@@ -181,7 +181,7 @@ impl Tour {
         let running = self.running.as_mut()?;
         let explains = !step.is_interactive && !step.waits;
         if step.target == Presence::AtEdge {
-            // Shutting input now would stop a player who is turning to the target, with that half in view.
+            // Shutting input now would stop a player who is turning to the target while only half of it shows.
             let is_arriving = explains && !running.has_shown_target && running.seconds >= FINDING_TIME;
             running.seconds_at_edge += seconds;
             let waits = is_arriving && running.seconds_at_edge < ARRIVING_TIME;

@@ -360,7 +360,7 @@ impl Filter for Guide {
         if edge == PressEdge::Press {
             self.focus.note_key(keys::meaning_of(event));
         }
-        // A player who has come to the card may leave it before it is in full view.
+        // A player who has taken the keys to the card may give them back while it is still fading in.
         let is_leaving = self.is_in_card.get() && keys::meaning_of(event) == Some(Meaning::Cancel);
         if !self.has_keys(&rules) {
             self.watch_play(event, edge, &source, &rules, &card);

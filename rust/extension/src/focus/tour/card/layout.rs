@@ -16,7 +16,7 @@ const LEAST_WIDTH: f32 = 12.0;
 const GAP: f32 = 1.0;
 const POINTER: f32 = 0.6;
 /// How far the card lets its target move before it follows. The pointer then just reaches the light.
-const PLAY: f32 = GAP - POINTER;
+const LEEWAY: f32 = GAP - POINTER;
 /// On a screen that is lower than this and wider, a card at an edge would reach the player in the middle.
 const LOW_SCREEN: f32 = 30.0;
 const STRIP_WIDTH: f32 = 40.0;
@@ -121,7 +121,7 @@ impl Card {
         let place = space.place();
         let mut corner = place.corner;
         if place.side.is_some() && place.side == self.side.get() && self.is_seen() {
-            corner = space.steadied(corner, vec2(root.get_position()), (self.sizes.em * PLAY).floor());
+            corner = space.steadied(corner, vec2(root.get_position()), (self.sizes.em * LEEWAY).floor());
         }
         let corner = corner.round();
         self.side.set(if layout.opacity > 0.0 { place.side } else { None });
