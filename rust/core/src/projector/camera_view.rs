@@ -10,6 +10,9 @@ use crate::focus::Area;
 /// A crop has this many pixels around the pyramid, so that a pixel on its outline has all its neighbours.
 const MARGIN: f32 = 2.0;
 const SIZE_STEP: f32 = 32.0;
+/// The tangent of the widest angle from the camera's axis that a square takes in, which is 89°. The engine logs an error
+/// on each frame for a camera whose tangents across and upwards multiply to more than 100,000.
+const WIDEST_TANGENT: f32 = 57.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CameraView {
@@ -127,6 +130,19 @@ impl CameraView {
         (middle + (crop.start + (crop.size - self.size) / 2.0) * Vec2::new(pitch, -pitch), crop.size.y * pitch)
     }
 
+    /// The middle and half the side of a square around a crop: one unit ahead, or at any depth in an orthogonal view.
+    /// It leaves out what is almost beside the camera, and is `None` if that is all there is.
+    pub fn square_around(&self, crop: Crop) -> Option<(Vec2, f32)> {
+        let (middle, height) = self.window(crop);
+        let half_size = crop.size / crop.size.y * height / 2.0;
+        if self.is_orthogonal() {
+            return Some((middle, half_size.max_element()));
+        }
+        let start = ((middle - half_size) / self.near).max(Vec2::splat(-WIDEST_TANGENT));
+        let end = ((middle + half_size) / self.near).min(Vec2::splat(WIDEST_TANGENT));
+        end.cmpgt(start).all().then(|| (start.midpoint(end), (end - start).max_element() / 2.0))
+    }
+
     /// A far plane that is enough for the pyramid, and short of `anchors`.
     pub fn depth_to_cover(&self, pyramid: &[Vec3; 5]) -> f32 {
         farthest(pyramid).min(self.depth_short_of_anchors()).max(self.near * 1.01)
@@ -209,6 +225,30 @@ mod tests {
             }
         }
         assert!(seen > 1000);
+    }
+
+    #[test]
+    fn a_square_holds_its_crop_and_is_never_too_wide_for_the_engine() {
+        let mut random = rand_pcg::Pcg32::seed_from_u64(8);
+        let (mut held, mut cut) = (0, 0);
+        for _ in 0..1000 {
+            let mut share = || Vec2::new(random.random(), random.random());
+            let size = (share() * 12.0 + 1.0).exp2().round();
+            let mut view = CameraView { size, ..view(false) };
+            view.projection.x_axis.x = view.projection.y_axis.y * size.y / size.x;
+            let start = (share() * (size - 1.0)).floor();
+            let crop = Crop { start, size: (share() * (size - start)).floor().max(Vec2::ONE) };
+            let point = view.point_at((crop.start + crop.size * share()) / size, 1.0).truncate();
+            let square = view.square_around(crop);
+            assert!(square.is_none_or(|(middle, half)| (middle.abs() + half).element_product() < 20_000.0));
+            if point.abs().max_element() < WIDEST_TANGENT {
+                assert!(square.is_some_and(|(middle, half)| (point - middle).abs().max_element() <= half * 1.001));
+                held += 1;
+            } else {
+                cut += 1;
+            }
+        }
+        assert!(held > 500 && cut > 20);
     }
 
     #[test]

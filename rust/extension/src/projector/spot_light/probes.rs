@@ -139,19 +139,16 @@ impl Shadows {
 pub fn camera_shot(state: &ProjectorState, viewport: &Gd<Viewport>) -> Option<Shot> {
     let camera = SceneCamera::of(viewport)?;
     let pyramid = camera.pyramid(&state.pose, &state.framing.frame);
-    let crop = camera.view.crop(&pyramid)?;
-    let (middle, height) = camera.view.window(crop);
-    let is_orthogonal = camera.view.is_orthogonal();
-    let scale = if is_orthogonal { 1.0 } else { camera.view.near };
+    // A square keeps its buffers as the camera moves.
+    let (middle, half_side) = camera.view.square_around(camera.view.crop(&pyramid)?)?;
     // No lit point is farther from the lens than the range.
     let lens = vec3(camera.transform.affine_inverse() * state.pose.transform.origin);
     let far = (state.pose.range + lens.length()).min(camera.view.depth_to_cover(&pyramid));
     let view = DepthView {
         to_view: affine(camera.transform).inverse(),
-        middle: middle / scale,
-        // A square keeps its buffers as the camera moves.
-        half_size: Vec2::splat(height / crop.size.y * crop.size.max_element() / 2.0 / scale),
-        is_orthogonal,
+        middle,
+        half_size: Vec2::splat(half_side),
+        is_orthogonal: camera.view.is_orthogonal(),
         near: camera.view.near,
         far: far.max(camera.view.near + 0.1) * 1.01,
     };
