@@ -36,6 +36,9 @@ func test_no_shape_of_view_makes_a_light_log_anything():
 	light.rotation = Vector3.ZERO
 	light.beam_enabled = true
 	light.bounce_energy = 1.0
+	# The engine fits a sun's shadows to each camera, and can refuse one there too.
+	var sun = add(DirectionalLight3D.new(), {shadow_enabled = true}, screen)
+	sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
 	for backend in back_ends():
 		light.backend = backend
 		for shape in LIGHTS:
