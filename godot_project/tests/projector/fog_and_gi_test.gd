@@ -69,7 +69,7 @@ func test_fog_takes_as_much_light_as_from_a_spot_light():
 	check_near(ours / brightness(seen_at(await picture(), Vector3(0, 0, 2))), 1.0, 0.2, "its share of a spot light's")
 
 
-func test_a_fog_volume_takes_the_pictures_mean_colour():
+func test_a_fog_volume_takes_the_pictures_mean_colour_also_threaded():
 	if _is_skipped():
 		return
 	_add_fog(0.0)

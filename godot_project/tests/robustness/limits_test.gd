@@ -54,6 +54,37 @@ func test_film_and_focus_draw_over_a_projector_also_threaded():
 	check_equal((await capture(_screen, 3)).get_pixel(32, 24), Color.BLUE, "the closed wipe")
 
 
+## With a render thread, the engine logs a warning on every frame for a game that keeps waiting for it.
+func test_lights_answer_on_every_frame_in_silence_also_threaded_on_compatibility():
+	_light.interactive = true
+	_light.bounce_energy = 1.0
+	var sun = add(ProjectorDirectionalLight.new(), {source_viewport = _card, shadow_enabled = true}, _screen)
+	sun.directional_shadow_mode = DirectionalLight3D.SHADOW_ORTHOGONAL
+	var flat = add(ProjectorLight2D.new(), {source_viewport = _card, position = Vector2(20, 20)}, _screen)
+	var questions = [
+		_light.get_light_at.bind(Vector3.ZERO), sun.get_light_at.bind(Vector3.ZERO), flat.get_light_at.bind(flat.position)
+	]
+	for color in [Color.BLACK, Color.RED]:
+		_card.get_child(0).color = color
+		for frame in 12:
+			await get_tree().process_frame
+			_light.position.x += 0.001
+			questions.map(func(question): return question.call())
+		for question in questions:
+			check_equal(question.call().r > 0.1, color == Color.RED, "whether %s is lit" % question.get_object())
+
+
+## Once a game has waited on several frames in a row, the engine warns of each further wait, whoever's it is.
+func test_a_light_adds_no_warning_to_a_game_that_waits_for_the_renderer_also_threaded():
+	await _check_follows("the light")
+	for frame in 30:
+		RenderingServer.viewport_get_update_mode(_screen.get_viewport_rid())
+		await get_tree().process_frame
+	excuse_logged("Call to viewport_get_update_mode")
+	check_equal(engine_log.peek(), [], "the rest of the log")
+	await frames(2)
+
+
 func _check_follows(what):
 	for color in [Color.GREEN, Color.RED]:
 		_card.get_child(0).color = color

@@ -41,6 +41,15 @@ pub fn request_frame() {
     }
 }
 
+/// Does the work after all that has been sent to the server so far: at once, unless the renderer has a thread of its own.
+/// Questions to the server belong here. From the game's thread each would wait, and the engine warns of that.
+pub fn on_render_thread(work: impl Fn() + Send + Sync + 'static) {
+    #[cfg(target_family = "wasm")]
+    work();
+    #[cfg(not(target_family = "wasm"))]
+    server().call_on_render_thread(&Callable::from_sync_fn("limelight_work", move |_| work()));
+}
+
 /// Something in the rendering server that is freed when this is dropped.
 pub struct Owned(pub Rid);
 

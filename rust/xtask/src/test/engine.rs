@@ -52,7 +52,6 @@ pub fn run(suite: &Suite, pass: Pass) -> Result<()> {
     let name = pass.name();
     let project = project(suite)?;
     let log = suite.workspace.log(&name);
-    let drawn = |renderer| test_window(suite, project.path(), log.clone(), renderer);
     let script = ["-s", "tests/run.gd"];
     let run = match pass {
         Pass::Headless => suite.runtime.headless(project.path(), log.clone()).args(script),
@@ -64,16 +63,29 @@ pub fn run(suite: &Suite, pass: Pass) -> Result<()> {
             let run = suite.godot.drawn(project.path(), log.clone(), Screen::Private, "gl_compatibility");
             run.args(["--resolution", "1600x900", "--editor"])
         }
-        Pass::Threaded => drawn("forward_plus").args(["--render-thread", "separate", "--verbose"]).args(script),
-        _ => drawn(&name).args(script),
+        _ => test_window(suite, project.path(), log.clone(), &name).args(script),
     };
     let run =
         run.args(["--", &format!("--docs={}", suite.workspace.root.display()), &format!("--log={}", log.display())]);
-    let run = run.args(arguments(suite));
-    match pass {
-        Pass::Threaded => count(suite, &name, run.args(["--only=threaded"]), THREADED_EXCUSES),
-        _ => count(suite, &name, run, ""),
+    count(suite, &name, run.args(arguments(suite)), "")
+}
+
+/// Runs the tests that ask for it with a separate render thread. Compatibility gets only those that name it: there
+/// Godot 4.6 can crash when it draws new glyphs on that thread, even in an empty project.
+pub fn run_with_render_thread(suite: &Suite) -> Result<()> {
+    let project = project(suite)?;
+    for (renderer, only, excuses) in [
+        ("forward_plus", "--only=threaded", THREADED_EXCUSES),
+        ("gl_compatibility", "--only=threaded_on_compatibility", ""),
+    ] {
+        let name = format!("threaded_{renderer}");
+        let log = suite.workspace.log(&name);
+        let run = test_window(suite, project.path(), log.clone(), renderer);
+        let run = run.args(["--render-thread", "separate", "--verbose", "-s", "tests/run.gd", "--", only]);
+        let run = run.args([format!("--log={}", log.display())]);
+        count(suite, &name, run.args(arguments(suite)), excuses)?;
     }
+    Ok(())
 }
 
 /// Runs the tests of physical light units. They need a pass of their own, since the engine reads that setting only as it

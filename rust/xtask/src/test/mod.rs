@@ -107,6 +107,7 @@ impl Pass {
             Self::Source => source::run(suite),
             Self::Shipping => shipping::run(suite),
             Self::PhysicalUnits => engine::run_with_physical_units(suite),
+            Self::Threaded => engine::run_with_render_thread(suite),
             Self::Web => web::run(suite),
             Self::Windows => windows::run(suite),
             Self::Phones => source::type_check_phones(suite),

@@ -1,5 +1,7 @@
 //! Finds out what else in the room takes the light: volumetric fog and global illumination. Only Forward+ has either.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use godot::classes::rendering_server::{LightBakeMode, LightParam};
 use godot::classes::{Environment, Viewport};
 use godot::prelude::*;
@@ -7,10 +9,9 @@ use limelight_core::blur::Renderer;
 
 use crate::projector::scene::environment_of;
 use crate::projector::state::{Pose, ProjectorState};
-use crate::render::{renderer, server, vector3};
+use crate::render::{on_render_thread, renderer, server, vector3};
 use crate::runtime::clock;
 
-/// All lights look on the same ticks, since each look waits for the render thread.
 const TICKS_BETWEEN_LOOKS: u64 = 16;
 
 /// What the light has to be passed on to.
@@ -28,30 +29,43 @@ pub struct Room {
     /// The pose and the frame's pyramid on the last frame, if the light was seen.
     beam: Option<(Pose, [glam::Vec3; 5])>,
     has_looked: bool,
+    /// The instance ids that the last look found, until they have been sorted.
+    found: Arc<Mutex<Option<Vec<i64>>>>,
     has_voxel_gi: bool,
     has_fog_volume: bool,
 }
 
 impl Room {
-    /// Call it on each tick. It looks for volumes along the frame's middle and edges. At pre-draw that would make the
-    /// engine rebuild its atlas for each new light.
+    /// Call it on each tick. At pre-draw a look would make the engine rebuild its atlas for each new light.
     pub fn look(&mut self) {
-        let Some((pose, pyramid)) = self.beam.take() else { return };
-        if self.has_looked && !clock().ticks.is_multiple_of(TICKS_BETWEEN_LOOKS) {
-            return;
+        if let Some((pose, pyramid)) = self.beam.take()
+            && (!self.has_looked || clock().ticks.is_multiple_of(TICKS_BETWEEN_LOOKS))
+        {
+            self.has_looked = true;
+            self.search(pose, pyramid);
         }
-        self.has_looked = true;
+        let Some(ids) = self.found.lock().unwrap_or_else(PoisonError::into_inner).take() else { return };
         self.has_voxel_gi = false;
         self.has_fog_volume = false;
-        for end in pyramid[1..].iter().copied().map(vector3).chain([Vector3::FORWARD * pose.range]) {
-            let (from, to) = (pose.transform.origin, pose.transform * end);
-            for &id in server().instances_cull_ray_ex(from, to).scenario(pose.scenario).done().as_slice() {
-                let found = InstanceId::try_from_i64(id).and_then(|id| Gd::<Object>::try_from_instance_id(id).ok());
-                // The classes are asked for by name, since an engine may be built without them.
-                self.has_voxel_gi |= found.as_ref().is_some_and(|found| found.is_class("VoxelGI"));
-                self.has_fog_volume |= found.is_some_and(|found| found.is_class("FogVolume"));
-            }
+        for id in ids.into_iter().filter_map(InstanceId::try_from_i64) {
+            let Ok(found) = Gd::<Object>::try_from_instance_id(id) else { continue };
+            // The classes are asked for by name, since an engine may be built without them.
+            self.has_voxel_gi |= found.is_class("VoxelGI");
+            self.has_fog_volume |= found.is_class("FogVolume");
         }
+    }
+
+    /// Has the renderer list what lies along the frame's middle and edges.
+    fn search(&self, pose: Pose, pyramid: [glam::Vec3; 5]) {
+        let found = self.found.clone();
+        on_render_thread(move || {
+            let mut ids = Vec::new();
+            for end in pyramid[1..].iter().copied().map(vector3).chain([Vector3::FORWARD * pose.range]) {
+                let (from, to) = (pose.transform.origin, pose.transform * end);
+                ids.extend(server().instances_cull_ray_ex(from, to).scenario(pose.scenario).done().as_slice());
+            }
+            *found.lock().unwrap_or_else(PoisonError::into_inner) = Some(ids);
+        });
     }
 
     /// Call it on each frame in which the light is seen, with a viewport that sees it.

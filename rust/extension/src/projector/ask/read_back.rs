@@ -7,12 +7,10 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::UVec2;
 use godot::classes::DisplayServer;
-use godot::classes::image::Format;
 use godot::prelude::*;
-use limelight_core::blur::Renderer;
 use limelight_core::projector::Texels;
 
-use crate::render::{read_later, renderer, server};
+use crate::render::read_back;
 
 /// Whether the game runs headless, where no probe is ever drawn.
 pub fn draws_nothing() -> bool {
@@ -42,17 +40,11 @@ impl<T: Clone + Send + Sync + 'static> ReadBack<T> {
     pub fn fetch(&mut self) {
         let Some((texture, size, drawn_for)) = self.drawn.take() else { return };
         let newest = self.newest.clone();
-        let receive = move |bytes: Vec<u8>| {
+        read_back(texture, move |bytes| {
             if let Some(texels) = Texels::new(size, bytes) {
                 *newest.lock().unwrap_or_else(PoisonError::into_inner) = Some((drawn_for.clone(), texels));
             }
-        };
-        if renderer() != Renderer::Compatibility {
-            read_later(texture, receive);
-        } else if let Some(mut image) = server().texture_2d_get(texture) {
-            image.convert(Format::RGBA8);
-            receive(image.get_data().to_vec());
-        }
+        });
     }
 
     /// Looks at the newest texels that have come. `None` if none have.
