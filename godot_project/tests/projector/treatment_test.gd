@@ -1,6 +1,8 @@
 extends "res://tests/projector/stage.gd"
 ## `frame_aspect` and `film_stock`, and the room in the atlas.
 
+const Scripted = preload("res://tests/film/scripted.gd")
+
 
 func test_a_fixed_frame_holds_a_portrait_picture_or_is_filled_by_it():
 	for backend in back_ends():
@@ -64,3 +66,27 @@ func test_pictures_that_would_overflow_the_atlas_are_drawn_smaller_with_one_warn
 		add_light({source_texture = photo, frame_resolution = 4064, spot_angle = 10.0 + index * 0.1, refresh_mode = MANUAL})
 	await check_shows(Color.RED, "the picture", 3)
 	check_logged("drawn smaller")
+
+
+func test_a_light_that_draws_nothing_reads_its_stocks_lut_once():
+	light.free()
+	var makers = {
+		"out of view": add_light.bind({position = Vector3(0, 0, 90)}),
+		"with no range": add_light.bind({spot_range = 0.0}),
+		"dark": add_light.bind({light_energy = 0.0}),
+		"a sun in no picture": add.bind(ProjectorDirectionalLight.new(), {}, card),
+		"flat and out of view": add.bind(ProjectorLight2D.new(), {position = Vector2(9000, 0)}, screen),
+	}
+	for what in makers:
+		var reads = []
+		var stock = FilmStock.new()
+		stock.lut = Scripted.Cube.new(func(): reads.append(true))
+		var idle = makers[what].call()
+		idle.source_texture = PlaceholderTexture2D.new()
+		idle.film_stock = stock
+		await frames(2)
+		excuse_logged("lut is ignored")
+		reads.clear()
+		await frames(5)
+		check_equal(reads.size(), 0, "the number of further reads by a light that is %s" % what)
+		idle.free()

@@ -31,3 +31,4 @@ pub use node::FilmGrainRect;
 pub use overlay::{FilmOverlay, StockReading};
 pub use reduced_motion::register_setting;
 pub use stock::FilmStock;
+pub use textures::TextureReader;

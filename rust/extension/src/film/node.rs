@@ -1,5 +1,7 @@
 //! The film's class.
 
+use std::rc::Rc;
+
 use godot::builtin::{AnyArray, Side};
 use godot::classes::control::{LayoutPreset, MouseFilter};
 use godot::classes::notify::ControlNotification;
@@ -15,7 +17,7 @@ use super::settings::{Blend, FilmEvent, FilmSettings};
 use super::shaders::WarmUp;
 use super::state::{FilmPlace, FilmState};
 use super::stock::FilmStock;
-use super::textures::StockTextures;
+use super::textures::TextureReader;
 use super::{placement, reduced_motion, warnings};
 use crate::property::rules::{CanvasShader, intensity, range};
 use crate::property::{Checks, Choice, InspectorWatch, properties, register_enum, remove_usage};
@@ -42,6 +44,7 @@ pub struct FilmGrainRect {
     entered_unsized: bool,
     warm_up_timer: WarmUpTimer,
     warmed_up: LastValue<WarmUp>,
+    textures: Rc<TextureReader>,
     renderer: Option<FilmRenderer>,
     readers: ReaderSearch,
     checks: Checks,
@@ -199,6 +202,7 @@ impl IControl for FilmGrainRect {
             entered_unsized: false,
             warm_up_timer: WarmUpTimer::default(),
             warmed_up: LastValue::default(),
+            textures: Rc::default(),
             renderer: None,
             readers: ReaderSearch::default(),
             checks: Checks::of_node(CLASS, &base),
@@ -409,7 +413,8 @@ impl FilmGrainRect {
         };
         // Reading a scripted texture runs its code, so the node is not borrowed meanwhile.
         let stock = this.bind().stock();
-        let textures = StockTextures::read(stock.get()?);
+        let reader = this.bind().textures.clone();
+        let textures = reader.read(stock.get()?);
         if !is_in_tree(this) {
             return None;
         }
@@ -430,6 +435,7 @@ impl FilmGrainRect {
 
     fn stop_drawing(&mut self) {
         self.renderer = None;
+        self.textures.forget();
         self.readers = ReaderSearch::default();
     }
 

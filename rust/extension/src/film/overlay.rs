@@ -12,7 +12,7 @@ use super::settings::{Blend, FilmSettings};
 use super::shaders::{ShaderNeeds, ShaderPlace};
 use super::state::{FilmPlace, FilmState};
 use super::stock::FilmStock;
-use super::textures::StockTextures;
+use super::textures::{StockTextures, TextureReader};
 use crate::property::Checks;
 use crate::render::{Offscreen, TargetFormat, is_compatibility};
 use crate::runtime::Held;
@@ -27,9 +27,9 @@ pub struct StockReading {
 
 impl StockReading {
     /// A scripted texture's code runs during this.
-    pub fn of(stock: &Gd<FilmStock>, checks: &Checks) -> Self {
+    pub fn of(stock: &Gd<FilmStock>, reader: &TextureReader, checks: &Checks) -> Self {
         let values = stock.bind().values();
-        let textures = StockTextures::read(stock);
+        let textures = reader.read(stock);
         textures.report_faults(checks);
         Self { id: stock.instance_id(), values, textures }
     }

@@ -1,7 +1,7 @@
 //! A stock's mask and LUT, in the form that the shaders read. Each is copied once for all the films that use it, and
 //! again when it changes.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 
@@ -33,16 +33,30 @@ pub struct StockTextures {
     lut: Option<Rc<TextureCopy<Lut>>>,
 }
 
-impl StockTextures {
+/// Reads the textures of one node's stock. It keeps the last copies, which would otherwise be made anew on every frame
+/// in which the node draws nothing with them.
+#[derive(Default)]
+pub struct TextureReader(Cell<Option<StockTextures>>);
+
+impl TextureReader {
     /// A scripted texture's code runs during this.
-    pub fn read(stock: &Gd<FilmStock>) -> Self {
+    pub fn read(&self, stock: &Gd<FilmStock>) -> StockTextures {
         let (mask, lut) = stock.bind().textures();
-        Self {
+        let textures = StockTextures {
             mask: mask.get().map(|mask| shared_copy(&mask.clone().upcast(), copy_mask)),
             lut: lut.get().filter(|lut| !is_broken(lut)).map(|lut| shared_copy(lut, Lut::read)),
-        }
+        };
+        self.0.set(Some(textures.clone()));
+        textures
     }
 
+    /// Lets go of the copies.
+    pub fn forget(&self) {
+        self.0.set(None);
+    }
+}
+
+impl StockTextures {
     pub fn report_faults(&self, checks: &Checks) {
         if self.mask.as_ref().is_some_and(|copy| copy.made.is_none()) {
             checks.warn_once("damage_mask", || {

@@ -55,7 +55,9 @@ impl CopiedPart {
         let pixels = self.to_pixels * self.rect;
         // Towards 0 is up for a corner that is off the screen.
         let corner = pixels.position + (pixels.position + Vector2::splat(0.501)).sign().coord_min(Vector2::ZERO);
-        let padded = Rect2::new(corner + Vector2::splat(0.501), (pixels.size - Vector2::splat(0.01)).ceil());
+        // Forward+ logs an error for a copy that has a height and no width, or the reverse.
+        let size = (pixels.size - Vector2::splat(0.01)).ceil().coord_max(Vector2::ONE);
+        let padded = Rect2::new(corner + Vector2::splat(0.501), size);
         self.to_pixels.affine_inverse() * Rect2::new(padded.position, padded.size + Vector2::splat(0.25))
     }
 }

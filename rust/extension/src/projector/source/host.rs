@@ -15,6 +15,7 @@ use super::hosted_scene::{self, HostedScene};
 use super::settings::{SourceSettings, VideoSettings};
 use super::speaker::Speaker;
 use super::{preview, video};
+use crate::film::TextureReader;
 use crate::property::Checks;
 use crate::render::LastValue;
 use crate::runtime::{Helper, clock, discard_copied_helpers, in_editor, is_in_tree};
@@ -26,6 +27,7 @@ const ON_CHANGED: &str = "_limelight_sources_changed";
 pub struct SourceHost {
     pub checks: Checks,
     pub doze: Cell<Doze>,
+    pub stock_textures: TextureReader,
     /// See `Reading::time`.
     time: Cell<f64>,
     scene: RefCell<Option<HostedScene>>,
@@ -51,6 +53,7 @@ impl SourceHost {
         Rc::new(Self {
             checks,
             doze: Cell::default(),
+            stock_textures: TextureReader::default(),
             time: Cell::default(),
             scene: RefCell::default(),
             scene_is_outdated: Cell::default(),
@@ -80,7 +83,11 @@ impl SourceHost {
                     light.connect("tree_entered", &entered);
                 }
             }
-            NodeNotification::POST_ENTER_TREE | NodeNotification::EXIT_TREE => self.children_are_entering.set(false),
+            NodeNotification::POST_ENTER_TREE => self.children_are_entering.set(false),
+            NodeNotification::EXIT_TREE => {
+                self.children_are_entering.set(false);
+                self.stock_textures.forget();
+            }
             NodeNotification::TRANSLATION_CHANGED => self.refresh(),
             _ => {}
         }

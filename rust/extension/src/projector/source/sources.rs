@@ -57,11 +57,16 @@ impl Sources {
             Some(frame) => vector2(framed(vec2(own_size), frame.aspect, frame.is_filled)),
             None => own_size,
         };
+        let SourceHost { stock_textures, checks, .. } = &*self.host;
+        let film = self.settings.film_stock.get().map(|stock| StockReading::of(stock, stock_textures, checks));
+        if film.is_none() {
+            stock_textures.forget();
+        }
         Some(Reading {
             source_size: if source.is_empty_frame() { size } else { own_size },
             source,
             size,
-            film: self.settings.film_stock.get().map(|stock| StockReading::of(stock, &self.host.checks)),
+            film,
             time: self.host.time(),
             is_nearest: self.settings.options.is_nearest,
         })
