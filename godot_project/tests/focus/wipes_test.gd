@@ -174,6 +174,20 @@ func test_a_mask_follows_its_texture():
 	focus.wipe_mask = null
 
 
+func test_a_live_mask_is_followed_in_silence_also_threaded():
+	var source = add_screen(Vector2i(64, 64))
+	add_backdrop(source)
+	var shape = add_panel(source, Rect2(8, 24, 48, 16))
+	focus.wipe_shape = ScreenFocusController.WIPE_MASK
+	focus.intensity = 0.95
+	focus.wipe_mask = source.get_texture()
+	await frames(4)
+	shape.size.y = 32
+	await frames(12)
+	check_near(await hole_aspect(), 1.5, 0.2, "the hole")
+	focus.wipe_mask = null
+
+
 func test_a_freed_viewports_texture_is_not_read_again():
 	var source = add_screen(Vector2i(64, 64))
 	focus.wipe_shape = ScreenFocusController.WIPE_GRADIENT

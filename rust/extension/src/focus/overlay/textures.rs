@@ -7,8 +7,8 @@ use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture, Texture2D};
 use godot::prelude::*;
 
-use crate::render::{Sprite, TextureWatch, shown_pixels};
-use crate::runtime::Held;
+use crate::render::{Sprite, TextureWatch, server, shown_pixels};
+use crate::runtime::{Held, clock};
 
 /// How an effect wants a texture.
 #[derive(Clone, Copy)]
@@ -87,7 +87,9 @@ impl ReadTexture {
     }
 
     fn is_current(&self, used: &TextureUse) -> bool {
-        self.source.texture == used.texture && !self.is_live && !self.watch.has_changed()
+        // A read waits for a separate render thread. The engine warns of a game that does so on every frame.
+        let is_due = self.is_live && (server().is_on_render_thread() || clock().ticks.is_multiple_of(2));
+        self.source.texture == used.texture && !is_due && !self.watch.has_changed()
     }
 
     fn read(last: Option<Self>, source: TextureUse) -> Option<Self> {
