@@ -33,6 +33,8 @@ const LIGHTS = [
 
 
 func test_no_shape_of_view_makes_a_light_log_anything():
+	if OS.has_feature("web"):
+		return skip("WebGL reports a feedback loop where a cone holds the far end of the camera's view")
 	light.rotation = Vector3.ZERO
 	light.beam_enabled = true
 	light.bounce_energy = 1.0

@@ -176,7 +176,9 @@ func _memory_after(count):
 		await get_tree().process_frame
 		RenderingServer.force_draw(false)
 	RenderingServer.render_loop_enabled = true
-	var monitors = [Performance.OBJECT_COUNT, Performance.MEMORY_STATIC, Performance.RENDER_VIDEO_MEM_USED]
+	# The engine adds 2D buffers of 2 MB whenever a browser's GPU falls further behind, so there only textures count.
+	var video = Performance.RENDER_TEXTURE_MEM_USED if OS.has_feature("web") else Performance.RENDER_VIDEO_MEM_USED
+	var monitors = [Performance.OBJECT_COUNT, Performance.MEMORY_STATIC, video]
 	return monitors.map(Performance.get_monitor)
 
 
