@@ -39,6 +39,8 @@ func test_a_cube_file_loads_in_a_running_game_and_on_a_thread():
 	ResourceLoader.load_threaded_request(path)
 	while ResourceLoader.load_threaded_get_status(path) == ResourceLoader.THREAD_LOAD_IN_PROGRESS:
 		await frames()
+	# The engine calls a load done before its worker has let go. Collected in between, it leaks.
+	OS.delay_msec(50)
 	await _check_grades(ResourceLoader.load_threaded_get(path), "a cube from a thread")
 
 
